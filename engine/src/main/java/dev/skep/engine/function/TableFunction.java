@@ -1,0 +1,11 @@
+package dev.skep.engine.function;
+
+import dev.skep.engine.plan.Expr;
+import java.util.List;
+import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
+
+/** A function from one row's values to any number of rows. */
+public non-sealed interface TableFunction extends Function {
+  /** Checks the call as {@link ScalarFunction#resultType} does, and gives the output's columns. */
+  StructTypeInfo rowType(List<Expr> arguments);
+}

@@ -1,0 +1,8 @@
+package dev.skep.engine.plan;
+
+import java.util.List;
+
+/** A relational operator. */
+public interface Plan {
+  List<Column> columns();
+}

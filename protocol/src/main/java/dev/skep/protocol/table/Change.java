@@ -1,0 +1,38 @@
+package dev.skep.protocol.table;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.skep.protocol.QualifiedName;
+import java.util.List;
+
+/** One step of a commit. A commit's steps take effect in order, all or none. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+public sealed interface Change {
+  /** Creates a table or a view; {@code replace} is for views. */
+  record CreateTable(Table table, boolean ifNotExists, boolean replace) implements Change {}
+
+  /**
+   * Moves staged files into a partition whose files the catalog lists, creating it if need be.
+   *
+   * @param revision of the table that the files were written for; 0 if this commit creates it
+   */
+  record WriteFiles(
+      QualifiedName table,
+      long revision,
+      List<String> partition,
+      List<DataFile> files,
+      boolean overwrite)
+      implements Change {}
+
+  /** Moves the files of a staged folder into a folder; with overwrite, the old files go last. */
+  record PublishFolder(String staged, String target, boolean overwrite) implements Change {}
+
+  /** Records a partition; its location is null where the catalog lists its files. */
+  record AddPartition(QualifiedName table, Partition partition, boolean ifNotExists)
+      implements Change {}
+
+  /** Removes the source of a LOAD DATA, once everything else has been committed. */
+  record RemoveSource(String uri) implements Change {}
+
+  /** Defines a macro in the session, by the statement that a worker has checked. */
+  record CreateMacro(String name, String statement) implements Change {}
+}

@@ -1,0 +1,80 @@
+package dev.skep.protocol.wire;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.function.FunctionDefinition;
+import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.Database;
+import dev.skep.protocol.table.TableSnapshot;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a worker asks of the daemon during a statement. The daemon authorizes each request for that
+ * statement's user.
+ *
+ * @param <R> the type of the answer
+ */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+public sealed interface Request<R> {
+  Class<R> answerType();
+
+  /** A database, if it exists. */
+  record GetDatabase(String name) implements Request<Database> {
+    @Override
+    public Class<Database> answerType() {
+      return Database.class;
+    }
+  }
+
+  /** A table or view, if it exists; a temporary table comes first where the flag allows one. */
+  record GetTable(QualifiedName name, boolean temporaryToo) implements Request<TableSnapshot> {
+    @Override
+    public Class<TableSnapshot> answerType() {
+      return TableSnapshot.class;
+    }
+  }
+
+  /** The current version of a permanent function, if it exists. */
+  record GetFunction(QualifiedName name) implements Request<FunctionDefinition> {
+    @Override
+    public Class<FunctionDefinition> answerType() {
+      return FunctionDefinition.class;
+    }
+  }
+
+  /** Copies a resource of this session, or of a function it was given, into the worker's folder. */
+  record Localize(String sha256) implements Request<String> {
+    @Override
+    public Class<String> answerType() {
+      return String.class;
+    }
+  }
+
+  /** Checks a path or URI that the statement names, and answers with its absolute URI. */
+  record CheckPath(String path, boolean overwrite) implements Request<String> {
+    @Override
+    public Class<String> answerType() {
+      return String.class;
+    }
+  }
+
+  /**
+   * A new empty folder to write into, removed when the statement ends: hidden inside {@code
+   * location} (a URI is answered), or without one, for a managed table (a path is answered).
+   */
+  record Stage(@Nullable String location) implements Request<String> {
+    @Override
+    public Class<String> answerType() {
+      return String.class;
+    }
+  }
+
+  /** Commits the statement's changes. */
+  record Commit(List<Change> changes) implements Request<Void> {
+    @Override
+    public Class<Void> answerType() {
+      return Void.class;
+    }
+  }
+}
