@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.jspecify.annotations.Nullable;
 
 /** What every part of the engine may use while one statement runs. Safe on any thread. */
 public interface StatementContext {
@@ -31,6 +32,17 @@ public interface StatementContext {
 
   /** Runs the action, on another thread, if the statement is or will be cancelled. */
   void onCancel(Runnable action);
+
+  /**
+   * Notes that this thread is about to run a function's code, so that the daemon can name it should
+   * the process exit, crash or hang. Cheap enough to call per batch, not per row.
+   *
+   * @param function as an error should name it, or null on leaving user code
+   * @return what this thread had noted before, to be restored on leaving
+   */
+  default @Nullable String markCall(@Nullable String function) {
+    return null;
+  }
 
   /** Closes the resource when the statement ends, newest first. */
   <T extends AutoCloseable> T own(T resource);

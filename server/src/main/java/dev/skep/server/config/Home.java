@@ -1,0 +1,69 @@
+package dev.skep.server.config;
+
+import java.nio.file.Path;
+
+/** The layout of the folder that holds all that a server stores. Nothing here creates anything. */
+public record Home(Path root) {
+  public Home {
+    root = root.toAbsolutePath().normalize();
+  }
+
+  /** {@code $SKEP_HOME}, or else {@code ~/.skep}. */
+  public static Home byDefault() {
+    String named = System.getenv("SKEP_HOME");
+    return new Home(
+        named == null || named.isEmpty()
+            ? Path.of(System.getProperty("user.home"), ".skep")
+            : Path.of(named));
+  }
+
+  public Path catalog() {
+    return root.resolve("catalog.db");
+  }
+
+  /** Resources by their SHA-256. */
+  public Path store() {
+    return root.resolve("store");
+  }
+
+  /** Managed tables' files. Workers may read these, but not list them. */
+  public Path warehouse() {
+    return root.resolve("warehouse");
+  }
+
+  /** Unfinished writes to folders outside the home. */
+  public Path journal() {
+    return root.resolve("journal");
+  }
+
+  /** A folder per session. Emptied at each start. */
+  public Path sessions() {
+    return root.resolve("sessions");
+  }
+
+  /** A folder per worker. Emptied at each start. */
+  public Path workers() {
+    return root.resolve("workers");
+  }
+
+  /** Spooled results, downloads and uploads. Emptied at each start. */
+  public Path temporary() {
+    return root.resolve("tmp");
+  }
+
+  public Path logs() {
+    return root.resolve("logs");
+  }
+
+  public Path adminPassword() {
+    return root.resolve("admin.password");
+  }
+
+  Path lock() {
+    return root.resolve("lock");
+  }
+
+  Path addresses() {
+    return root.resolve("server.address");
+  }
+}

@@ -1,0 +1,110 @@
+package dev.skep.server.config;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.lang.reflect.Field;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Reads settings from a file, the environment and the command line, and checks every one. */
+public final class SettingsLoader {
+  private static final String PREFIX = "SKEP_";
+
+  /** Variables of the launcher and the shell, which share the prefix. */
+  private static final Set<String> NOT_SETTINGS =
+      Set.of(
+          "SKEP_HOME",
+          "SKEP_CONF",
+          "SKEP_JAVA_OPTS",
+          "SKEP_SKIP_BUILD",
+          "SKEP_CACHE",
+          "SKEP_URL",
+          "SKEP_USER",
+          "SKEP_PASSWORD");
+
+  private final Map<String, Setting<?>> known = new TreeMap<>();
+  private final List<String> families;
+
+  /**
+   * @param areas classes whose static {@link Setting} fields are the known keys
+   * @param families prefixes under which any key is allowed
+   */
+  public SettingsLoader(List<Class<?>> areas, List<String> families) {
+    this.families = families;
+    for (Class<?> area : areas) {
+      for (Field field : area.getDeclaredFields()) {
+        if (field.getType() == Setting.class) {
+          Setting<?> setting = constant(field);
+          known.put(setting.name(), setting);
+        }
+      }
+    }
+  }
+
+  public Set<String> names() {
+    return known.keySet();
+  }
+
+  /** Later sources win. The file need not exist. */
+  public Settings load(Path file, Map<String, String> environment, Map<String, String> overrides) {
+    Map<String, String> given = new HashMap<>();
+    read(file).forEach((key, value) -> put(given, (String) key, (String) value, file.toString()));
+    environment.forEach(
+        (variable, value) -> {
+          if (variable.startsWith(PREFIX) && !NOT_SETTINGS.contains(variable)) {
+            put(given, keyOf(variable), value, "the environment");
+          }
+        });
+    overrides.forEach((key, value) -> put(given, key, value, "the command line"));
+    Settings settings = new Settings(given);
+    known.values().forEach(settings::get);
+    return settings;
+  }
+
+  private void put(Map<String, String> given, String key, String value, String source) {
+    if (!known.containsKey(key) && families.stream().noneMatch(key::startsWith)) {
+      throw new StartupException(
+          "Unknown setting " + key + " in " + source + "; docs/settings.md lists them all");
+    }
+    given.put(key, value.strip());
+  }
+
+  private String keyOf(String variable) {
+    String bare = variable.substring(PREFIX.length());
+    for (String name : known.keySet()) {
+      if (name.replaceAll("[.-]", "_").equalsIgnoreCase(bare)) {
+        return name;
+      }
+    }
+    String dotted = bare.toLowerCase(Locale.ROOT).replace('_', '.');
+    return families.stream().anyMatch(dotted::startsWith) ? dotted : variable;
+  }
+
+  private static Properties read(Path file) {
+    Properties properties = new Properties();
+    try {
+      if (Files.exists(file)) {
+        properties.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      throw new StartupException("Cannot read " + file + " as UTF-8 properties: " + e, e);
+    }
+    return properties;
+  }
+
+  private static Setting<?> constant(Field field) {
+    try {
+      field.setAccessible(true);
+      return (Setting<?>) field.get(null);
+    } catch (IllegalAccessException e) {
+      throw new LinkageError(field.toString(), e);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.skep.server.operation;
+
+import dev.skep.protocol.ResultColumn;
+import dev.skep.protocol.SkepException;
+import dev.skep.rows.Batch;
+import dev.skep.server.session.Session;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** A statement, as a protocol sees it. Safe on any thread. */
+public interface Operation extends AutoCloseable {
+  /** A random UUID. */
+  String id();
+
+  Session session();
+
+  String sql();
+
+  OperationState state();
+
+  Instant startedAt();
+
+  Optional<Instant> endedAt();
+
+  /**
+   * Waits until there are rows to fetch or the statement has ended, and says whether that is so. A
+   * large result ends only as it is fetched, so it may still fail after this.
+   */
+  boolean await(Duration timeout);
+
+  /** Why it failed, was cancelled or timed out. */
+  Optional<SkepException> failure();
+
+  /** Known once {@link #await} has said yes. Empty if there is no result set. */
+  List<ResultColumn> columns();
+
+  /** The rows written; 0 for other statements. */
+  long updateCount();
+
+  /**
+   * The next batch, which has at least one row; empty at the end or if none came in time. Throws
+   * the statement's failure, if it has one.
+   */
+  Optional<Batch> next(Duration timeout);
+
+  /** Whether the statement has finished well and every batch has been taken. */
+  boolean isExhausted();
+
+  List<String> warnings();
+
+  /** The lines of its log, from that index on. */
+  List<String> log(int from);
+
+  /** From 0 to 1. */
+  double progress();
+
+  /** Ends the statement, unless it has ended or is committing. Does not wait. */
+  void cancel();
+
+  /** Waits until nothing works on the statement any more. */
+  void awaitStopped(Duration timeout);
+
+  /** Cancels the statement and drops its result. */
+  @Override
+  void close();
+}

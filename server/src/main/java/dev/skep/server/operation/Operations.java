@@ -1,0 +1,16 @@
+package dev.skep.server.operation;
+
+import dev.skep.server.session.Session;
+import dev.skep.server.statement.Command;
+import dev.skep.server.statement.Parameter;
+import java.time.Duration;
+import java.util.List;
+
+/** Starts the operations of sessions; see {@link Session} for each method. */
+public interface Operations {
+  Operation execute(Session session, String sql, List<Parameter> parameters, Duration timeout);
+
+  Operation execute(Session session, String title, Command command);
+
+  Operation describe(Session session, String sql);
+}

@@ -1,0 +1,131 @@
+package dev.skep.server.session;
+
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.server.config.ServerSettings;
+import dev.skep.server.config.Settings;
+import dev.skep.server.operation.Operations;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The open sessions of every protocol. */
+public final class Sessions implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
+
+  private final Map<String, Session> open = new ConcurrentHashMap<>();
+  private final Map<String, Integer> countByUser = new HashMap<>();
+  private final Operations operations;
+  private final Predicate<String> databaseExists;
+  private final InstantSource clock;
+  private final Duration idleTimeout;
+  private final int maxPerUser;
+
+  public Sessions(
+      Settings settings,
+      Operations operations,
+      Predicate<String> databaseExists,
+      InstantSource clock) {
+    this.operations = operations;
+    this.databaseExists = databaseExists;
+    this.clock = clock;
+    this.idleTimeout = settings.get(ServerSettings.IDLE_TIMEOUT);
+    this.maxPerUser = settings.get(ServerSettings.SESSIONS_PER_USER);
+  }
+
+  /**
+   * Opens a session, or throws why not.
+   *
+   * @param database empty for the default one
+   * @param settings as if given to SET
+   */
+  public Session open(
+      User user, String database, Map<String, String> settings, Map<String, String> hivevars) {
+    Session session = new Session(user, new SessionSettings(settings), operations, clock);
+    if (!database.isEmpty()) {
+      use(session, database);
+    }
+    register(session);
+    return session;
+  }
+
+  /** An open session of that user's. Another user's is as unknown as a closed one. */
+  public Session find(String id, User user) {
+    Session session = open.get(id);
+    if (session == null || !session.user().name().equals(user.name())) {
+      throw lost(id);
+    }
+    session.touch();
+    return session;
+  }
+
+  public Collection<Session> all() {
+    return List.copyOf(open.values());
+  }
+
+  /** Changes the session's current database, if that exists. */
+  public void use(Session session, String database) {
+    String name = database.toLowerCase(Locale.ROOT);
+    if (!name.equals("default") && !databaseExists.test(name)) {
+      throw new SkepException(ErrorCode.DATABASE_NOT_FOUND, "Database does not exist: " + database);
+    }
+    session.setDatabase(name);
+  }
+
+  /** Closes the sessions whose clients have been silent for too long. */
+  public void closeIdle() {
+    Instant cutoff = clock.instant().minus(idleTimeout);
+    for (Session session : open.values()) {
+      if (idleTimeout.isPositive() && session.lastUsed().isBefore(cutoff)) {
+        LOG.info("Closing idle session {}", session.id());
+        session.close();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    all().forEach(Session::close);
+  }
+
+  static SkepException lost(String id) {
+    return new SkepException(
+        ErrorCode.SESSION_LOST,
+        "Invalid SessionHandle: "
+            + id
+            + ". The session was closed, was idle for too long, or the server restarted; connect again");
+  }
+
+  private synchronized void register(Session session) {
+    String user = session.user().name();
+    if (countByUser.getOrDefault(user, 0) >= maxPerUser) {
+      throw new SkepException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "User "
+              + user
+              + " already has "
+              + maxPerUser
+              + " sessions ("
+              + ServerSettings.SESSIONS_PER_USER.name()
+              + ")");
+    }
+    countByUser.merge(user, 1, Integer::sum);
+    session.onClose(() -> unregister(session));
+    open.put(session.id(), session);
+  }
+
+  private synchronized void unregister(Session session) {
+    open.remove(session.id());
+    countByUser.computeIfPresent(
+        session.user().name(), (_, count) -> count == 1 ? null : count - 1);
+  }
+}

@@ -1,0 +1,15 @@
+package dev.skep.server.worker;
+
+import dev.skep.protocol.function.FunctionDefinition;
+import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.server.statement.Invocation;
+import java.util.List;
+
+/** What the daemon's own statements ask of a worker. */
+public interface Workers {
+  /** Loads, initializes and checks a function's class, or throws why it is no function. */
+  FunctionInfo inspect(Invocation invocation, FunctionDefinition function);
+
+  /** Every built-in function. Only the first call waits for a worker. */
+  List<FunctionInfo> builtins();
+}
