@@ -26,6 +26,14 @@ public sealed interface Expr {
   /** A field of a struct, or of each struct in an array. */
   record Field(Expr operand, int index, TypeInfo type) implements Expr {}
 
+  /** A body that refers to a value by the variable. The value is computed at most once per row. */
+  record Let(Column variable, Expr value, Expr body) implements Expr {
+    @Override
+    public TypeInfo type() {
+      return body.type();
+    }
+  }
+
   /** A subquery, which may refer to the columns around it. Only IN has operands. */
   record Subquery(Kind kind, List<Expr> operands, Plan plan, TypeInfo type) implements Expr {
     /** How the subquery's rows become one value. */
