@@ -7,6 +7,15 @@ import java.util.List;
 /** One step of a commit. A commit's steps take effect in order, all or none. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 public sealed interface Change {
+  /** Creates a database. */
+  record CreateDatabase(Database database, boolean ifNotExists) implements Change {}
+
+  /** Replaces the description of a database. */
+  record AlterDatabase(Database database) implements Change {}
+
+  /** Drops a database; without cascade, only one that holds no table, view or function. */
+  record DropDatabase(String name, boolean cascade) implements Change {}
+
   /** Creates a table or a view; {@code replace} is for views. */
   record CreateTable(Table table, boolean ifNotExists, boolean replace) implements Change {}
 
@@ -29,6 +38,27 @@ public sealed interface Change {
   /** Records a partition; its location is null where the catalog lists its files. */
   record AddPartition(QualifiedName table, Partition partition, boolean ifNotExists)
       implements Change {}
+
+  /** Replaces the description of a table or view, and with it perhaps the name. */
+  record AlterTable(QualifiedName table, long revision, Table altered) implements Change {}
+
+  /** Gives a table or view another owner. */
+  record SetOwner(QualifiedName table, long revision, String owner) implements Change {}
+
+  /** Drops a table or view, with the files of a managed table. */
+  record DropTable(QualifiedName table, long revision) implements Change {}
+
+  /** Drops a partition, with its files if the table is managed. */
+  record DropPartition(QualifiedName table, long revision, List<String> partition)
+      implements Change {}
+
+  /** Gives a partition other values or, if it is a folder, another location. */
+  record AlterPartition(
+      QualifiedName table, long revision, List<String> partition, Partition altered)
+      implements Change {}
+
+  /** Removes the files of a managed table's partition, and keeps the partition. */
+  record Truncate(QualifiedName table, long revision, List<String> partition) implements Change {}
 
   /** Removes the source of a LOAD DATA, once everything else has been committed. */
   record RemoveSource(String uri) implements Change {}

@@ -3,12 +3,14 @@ package dev.skep.protocol.table;
 import dev.skep.protocol.QualifiedName;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The description of a table or view.
  *
- * @param location the URI of its folder; null where the catalog lists its files, and for a view
+ * @param location the URI of its folder, unescaped as Hadoop's paths are; null where the catalog
+ *     lists its files, and for a view
  * @param viewText a view's query with every name qualified; null for a table
  */
 public record Table(
@@ -20,7 +22,44 @@ public record Table(
     Storage storage,
     Map<String, String> properties,
     @Nullable String location,
-    @Nullable String viewText) {
+    @Nullable String viewText,
+    @Nullable Buckets buckets,
+    List<Constraint> constraints) {
+  /** The property that holds a table's comment, as in Hive. */
+  public static final String COMMENT = "comment";
+
+  /** A table or view without buckets and constraints. */
+  public Table(
+      QualifiedName name,
+      Kind kind,
+      boolean temporary,
+      List<TableColumn> columns,
+      List<TableColumn> partitionColumns,
+      Storage storage,
+      Map<String, String> properties,
+      @Nullable String location,
+      @Nullable String viewText) {
+    this(
+        name,
+        kind,
+        temporary,
+        columns,
+        partitionColumns,
+        storage,
+        properties,
+        location,
+        viewText,
+        null,
+        List.of());
+  }
+
+  /** A copy with the changes that {@code edit} makes to a draft of it. */
+  public Table edited(Consumer<TableDraft> edit) {
+    TableDraft draft = new TableDraft(this);
+    edit.accept(draft);
+    return draft.toTable();
+  }
+
   /** Hive's table types. */
   public enum Kind {
     MANAGED_TABLE,

@@ -1,0 +1,48 @@
+package dev.skep.engine.ddl;
+
+import dev.skep.engine.StatementContext;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.table.Database;
+import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.wire.Request;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+
+/** Asks the daemon for what a statement names, and fails in Hive's words if it is not there. */
+public final class TableLookup {
+  private TableLookup() {}
+
+  public static Database database(StatementContext context, String name) {
+    return context
+        .ask(new Request.GetDatabase(name))
+        .orElseThrow(
+            () ->
+                new SkepException(
+                    ErrorCode.DATABASE_NOT_FOUND, "Database does not exist: " + name));
+  }
+
+  /** The table or view that a TOK_TABNAME names. */
+  public static TableSnapshot tableOrView(StatementContext context, ASTNode nameTree) {
+    QualifiedName name = Names.table(nameTree, context.session());
+    return context
+        .ask(new Request.GetTable(name, true))
+        .orElseThrow(() -> new SkepException(ErrorCode.TABLE_NOT_FOUND, "Table not found " + name));
+  }
+
+  /** The table that a TOK_TABNAME names, for a statement that cannot work on a view. */
+  public static TableSnapshot table(StatementContext context, ASTNode nameTree, String statement) {
+    TableSnapshot snapshot = tableOrView(context, nameTree);
+    if (snapshot.table().kind() == Table.Kind.VIRTUAL_VIEW) {
+      throw Trees.invalid(
+          snapshot.table().name() + " is a view, and " + statement + " needs a table");
+    }
+    return snapshot;
+  }
+
+  /** The absolute URI of a path that the statement names, if the user may name it. */
+  static String location(StatementContext context, ASTNode literal) {
+    return context.ask(new Request.CheckPath(Names.string(literal), false)).orElseThrow();
+  }
+}

@@ -1,0 +1,79 @@
+package dev.skep.engine.ddl;
+
+import dev.skep.protocol.table.TableColumn;
+import java.util.List;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.apache.hadoop.hive.ql.parse.ParseUtils;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+
+/** Reads types and column lists from Hive's syntax tree. */
+public final class TypeTrees {
+  private TypeTrees() {}
+
+  /** The type that a tree such as TOK_INT or TOK_MAP names. */
+  public static TypeInfo type(ASTNode node) {
+    return switch (node.getType()) {
+      case HiveParser.TOK_BOOLEAN -> TypeInfoFactory.booleanTypeInfo;
+      case HiveParser.TOK_TINYINT -> TypeInfoFactory.byteTypeInfo;
+      case HiveParser.TOK_SMALLINT -> TypeInfoFactory.shortTypeInfo;
+      case HiveParser.TOK_INT -> TypeInfoFactory.intTypeInfo;
+      case HiveParser.TOK_BIGINT -> TypeInfoFactory.longTypeInfo;
+      case HiveParser.TOK_FLOAT -> TypeInfoFactory.floatTypeInfo;
+      case HiveParser.TOK_DOUBLE -> TypeInfoFactory.doubleTypeInfo;
+      case HiveParser.TOK_STRING -> TypeInfoFactory.stringTypeInfo;
+      case HiveParser.TOK_BINARY -> TypeInfoFactory.binaryTypeInfo;
+      case HiveParser.TOK_DATE -> TypeInfoFactory.dateTypeInfo;
+      case HiveParser.TOK_TIMESTAMP -> TypeInfoFactory.timestampTypeInfo;
+      case HiveParser.TOK_TIMESTAMPLOCALTZ -> TypeInfoFactory.timestampLocalTZTypeInfo;
+      case HiveParser.TOK_INTERVAL_YEAR_MONTH -> TypeInfoFactory.intervalYearMonthTypeInfo;
+      case HiveParser.TOK_INTERVAL_DAY_TIME -> TypeInfoFactory.intervalDayTimeTypeInfo;
+      case HiveParser.TOK_CHAR, HiveParser.TOK_VARCHAR, HiveParser.TOK_DECIMAL -> sized(node);
+      case HiveParser.TOK_LIST -> TypeInfoFactory.getListTypeInfo(type(Trees.child(node, 0)));
+      case HiveParser.TOK_MAP ->
+          TypeInfoFactory.getMapTypeInfo(type(Trees.child(node, 0)), type(Trees.child(node, 1)));
+      case HiveParser.TOK_STRUCT -> struct(Trees.children(Trees.child(node, 0)));
+      case HiveParser.TOK_UNIONTYPE ->
+          TypeInfoFactory.getUnionTypeInfo(
+              Trees.children(Trees.child(node, 0)).stream().map(TypeTrees::type).toList());
+      default -> throw Trees.unsupported("the type " + node.getText().replace("TOK_", ""));
+    };
+  }
+
+  /** The columns among a node's children, as in TOK_TABCOLLIST. Constraints are not read here. */
+  public static List<TableColumn> columns(ASTNode list) {
+    return Trees.children(list).stream()
+        .filter(child -> child.getType() == HiveParser.TOK_TABCOL)
+        .map(
+            column ->
+                new TableColumn(
+                    Names.identifier(Trees.child(column, 0)),
+                    type(Trees.child(column, 1)).getTypeName(),
+                    Trees.find(column, HiveParser.StringLiteral).map(Names::string).orElse("")))
+        .toList();
+  }
+
+  private static TypeInfo sized(ASTNode node) {
+    try {
+      return switch (node.getType()) {
+        case HiveParser.TOK_CHAR -> ParseUtils.getCharTypeInfo(node);
+        case HiveParser.TOK_VARCHAR -> ParseUtils.getVarcharTypeInfo(node);
+        default -> ParseUtils.getDecimalTypeTypeInfo(node);
+      };
+    } catch (SemanticException | RuntimeException e) {
+      throw Trees.invalid(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static TypeInfo struct(List<ASTNode> fields) {
+    List<String> names =
+        fields.stream().map(field -> Names.identifier(Trees.child(field, 0))).toList();
+    if (names.stream().distinct().count() < names.size()) {
+      throw Trees.invalid("Duplicate field name in a struct: " + names);
+    }
+    return TypeInfoFactory.getStructTypeInfo(
+        names, fields.stream().map(field -> type(Trees.child(field, 1))).toList());
+  }
+}
