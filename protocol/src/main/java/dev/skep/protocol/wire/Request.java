@@ -3,6 +3,7 @@ package dev.skep.protocol.wire;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.function.FunctionDefinition;
+import dev.skep.protocol.function.Resource;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Database;
 import dev.skep.protocol.table.TableSnapshot;
@@ -48,6 +49,14 @@ public sealed interface Request<R> {
     @Override
     public Class<String> answerType() {
       return String.class;
+    }
+  }
+
+  /** Fetches, for this statement alone, a jar or file that one of its functions asks for. */
+  record Require(Resource.Kind kind, String source) implements Request<Resource[]> {
+    @Override
+    public Class<Resource[]> answerType() {
+      return Resource[].class;
     }
   }
 

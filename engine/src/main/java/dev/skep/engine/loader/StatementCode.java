@@ -1,0 +1,141 @@
+package dev.skep.engine.loader;
+
+import dev.skep.engine.StatementContext;
+import dev.skep.engine.loader.Loaders.Key;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.function.FunctionDefinition;
+import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.function.Resource.Kind;
+import dev.skep.protocol.wire.Request;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The classes and files of one statement. Safe on any thread. */
+public final class StatementCode implements AutoCloseable {
+  private static final String SESSION = "this connection";
+
+  private final StatementContext context;
+  private final Loaders loaders;
+  private final StatementFolder folder;
+  private final Map<Key, JarLoader> used = new HashMap<>();
+  private final Map<FunctionDefinition, Class<?>> classes = new HashMap<>();
+  private final Set<String> required = new HashSet<>();
+  private @Nullable ClassLoader sessionLoader;
+
+  StatementCode(StatementContext context, Loaders loaders, Shelf shelf) {
+    this.context = context;
+    this.loaders = loaders;
+    this.folder = new StatementFolder(context, shelf);
+  }
+
+  /**
+   * Places the session's and the function's files, and loads its class. The class is not yet
+   * initialized: that runs user code, and belongs inside the call boundary.
+   */
+  public synchronized Class<?> load(FunctionDefinition function) {
+    Class<?> loaded = classes.get(function);
+    if (loaded == null) {
+      String session = function.version() == 0 ? context.session().id() : null;
+      placeSessionFiles();
+      for (Resource resource : function.resources()) {
+        if (resource.kind() != Kind.JAR) {
+          folder.place(resource, "function " + function.name(), session);
+        }
+      }
+      loaded = load(function, loader(session, function.resources()));
+      classes.put(function, loaded);
+    }
+    return loaded;
+  }
+
+  /** A loader over the session's jars, newest first, for SerDes and {@code reflect}. */
+  public synchronized ClassLoader sessionLoader() {
+    if (sessionLoader == null) {
+      placeSessionFiles();
+      sessionLoader = loader(context.session().id(), context.session().resources().reversed());
+    }
+    return sessionLoader;
+  }
+
+  /** Fills the statement's folder for a script: the session's files, archives and jars. */
+  public synchronized void placeFiles() {
+    folder.use();
+    for (Resource resource : context.session().resources()) {
+      folder.place(resource, SESSION, context.session().id());
+    }
+  }
+
+  /** Fetches what a function asks for in {@code getRequiredJars} and {@code getRequiredFiles}. */
+  public synchronized void require(List<String> jars, List<String> files) {
+    for (String file : files) {
+      for (Resource resource : fetch(Kind.FILE, file)) {
+        folder.place(resource, "getRequiredFiles", context.session().id());
+      }
+    }
+    for (String jar : jars) {
+      for (Resource resource : fetch(Kind.JAR, jar)) {
+        used.forEach((key, loader) -> loaders.extend(key, resource, context));
+      }
+    }
+  }
+
+  /** Empties the folder, and gives up any loader whose classes may have seen other files. */
+  @Override
+  public synchronized void close() {
+    for (Key key : used.keySet()) {
+      if (!key.files().equals(folder.files())) {
+        loaders.spoil(key);
+      }
+    }
+    try {
+      folder.empty();
+    } finally {
+      loaders.trim();
+    }
+  }
+
+  private List<Resource> fetch(Kind kind, String source) {
+    return required.add(source)
+        ? List.of(context.ask(new Request.Require(kind, source)).orElseThrow())
+        : List.of();
+  }
+
+  private void placeSessionFiles() {
+    folder.use();
+    for (Resource resource : context.session().resources()) {
+      if (resource.kind() != Kind.JAR) {
+        folder.place(resource, SESSION, context.session().id());
+      }
+    }
+  }
+
+  private JarLoader loader(@Nullable String session, List<Resource> resources) {
+    List<String> jars =
+        resources.stream().filter(r -> r.kind() == Kind.JAR).map(Resource::sha256).toList();
+    return used.computeIfAbsent(
+        new Key(session, jars, folder.files()), key -> loaders.get(key, context));
+  }
+
+  private static Class<?> load(FunctionDefinition function, JarLoader loader) {
+    try {
+      return Class.forName(function.className(), false, loader);
+    } catch (ClassNotFoundException e) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION,
+          "Class %s of function %s was not found. Check its name, and add its jar with ADD JAR or USING JAR."
+              .formatted(function.className(), function.name()),
+          e);
+    } catch (LinkageError e) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION,
+          "Cannot load class %s of function %s: %s"
+              .formatted(function.className(), function.name(), LinkageErrors.explain(e)),
+          e);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.skep.engine.loader.legacy;
+
+import java.util.List;
+import org.apache.hadoop.hive.common.type.Date;
+import org.apache.hadoop.hive.common.type.Timestamp;
+import org.apache.hadoop.hive.serde2.io.DateWritableV2;
+import org.apache.hadoop.hive.serde2.io.TimestampWritableV2;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.objectinspector.StandardListObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.StandardMapObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.StandardStructObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.StructField;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.JavaDateObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.JavaTimestampObjectInspector;
+import org.jspecify.annotations.Nullable;
+
+/** Java inspectors of dates and timestamps that also take {@code java.sql}'s, as Hive 2's did. */
+public final class LegacyInspectors {
+  public static final JavaDateObjectInspector DATE = new DateInspector();
+  public static final JavaTimestampObjectInspector TIMESTAMP = new TimestampInspector();
+
+  private LegacyInspectors() {}
+
+  /**
+   * An inspector of the same type, through which to read what user code returns. It is the given
+   * one, unless that holds Java dates or timestamps. A struct's inspector stays a struct's.
+   */
+  public static ObjectInspector tolerant(ObjectInspector inspector) {
+    Class<?> kind = inspector.getClass();
+    if (kind == JavaDateObjectInspector.class) {
+      return DATE;
+    }
+    if (kind == JavaTimestampObjectInspector.class) {
+      return TIMESTAMP;
+    }
+    // Subclasses hold constants or other layouts. The factory gives equal parts the same inspector.
+    return switch (inspector) {
+      case StandardListObjectInspector list when kind == StandardListObjectInspector.class ->
+          ObjectInspectorFactory.getStandardListObjectInspector(
+              tolerant(list.getListElementObjectInspector()));
+      case StandardMapObjectInspector map when kind == StandardMapObjectInspector.class ->
+          ObjectInspectorFactory.getStandardMapObjectInspector(
+              tolerant(map.getMapKeyObjectInspector()), tolerant(map.getMapValueObjectInspector()));
+      case StandardStructObjectInspector struct when kind == StandardStructObjectInspector.class ->
+          tolerantStruct(struct);
+      default -> inspector;
+    };
+  }
+
+  private static ObjectInspector tolerantStruct(StandardStructObjectInspector struct) {
+    List<? extends StructField> fields = struct.getAllStructFieldRefs();
+    List<ObjectInspector> given =
+        fields.stream().map(StructField::getFieldObjectInspector).toList();
+    List<ObjectInspector> tolerant = given.stream().map(LegacyInspectors::tolerant).toList();
+    return tolerant.equals(given)
+        ? struct
+        : ObjectInspectorFactory.getStandardStructObjectInspector(
+            fields.stream().map(StructField::getFieldName).toList(), tolerant);
+  }
+
+  private static final class DateInspector extends JavaDateObjectInspector {
+    @Override
+    public @Nullable Date getPrimitiveJavaObject(@Nullable Object value) {
+      return (Date) LegacyValues.toHive(value);
+    }
+
+    @Override
+    public @Nullable DateWritableV2 getPrimitiveWritableObject(@Nullable Object value) {
+      return super.getPrimitiveWritableObject(getPrimitiveJavaObject(value));
+    }
+
+    @Override
+    public @Nullable Date get(@Nullable Object value) {
+      return getPrimitiveJavaObject(value);
+    }
+
+    @Override
+    public @Nullable Object copyObject(@Nullable Object value) {
+      return value == null
+          ? null
+          : Date.ofEpochDay(((Date) LegacyValues.toHive(value)).toEpochDay());
+    }
+  }
+
+  private static final class TimestampInspector extends JavaTimestampObjectInspector {
+    @Override
+    public @Nullable Timestamp getPrimitiveJavaObject(@Nullable Object value) {
+      return (Timestamp) LegacyValues.toHive(value);
+    }
+
+    @Override
+    public @Nullable TimestampWritableV2 getPrimitiveWritableObject(@Nullable Object value) {
+      return super.getPrimitiveWritableObject(getPrimitiveJavaObject(value));
+    }
+
+    @Override
+    public @Nullable Timestamp get(@Nullable Object value) {
+      return getPrimitiveJavaObject(value);
+    }
+
+    @Override
+    public @Nullable Object copyObject(@Nullable Object value) {
+      return super.copyObject(getPrimitiveJavaObject(value));
+    }
+  }
+}

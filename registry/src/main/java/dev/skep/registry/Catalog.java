@@ -1,0 +1,113 @@
+package dev.skep.registry;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import java.nio.file.Path;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+
+/**
+ * The database that describes all that users have stored. Writers take turns, also across servers,
+ * and readers see a snapshot, so the same SQL behaves alike on SQLite and on PostgreSQL.
+ */
+public final class Catalog implements AutoCloseable {
+  private static final int CONNECTIONS = 8;
+
+  private final HikariDataSource pool;
+  private final Jdbi jdbi;
+  private final boolean postgres;
+
+  /** Spares this server's writers the database's own way of waiting, which for SQLite is sleep. */
+  private final ReentrantLock writer = new ReentrantLock(true);
+
+  private Catalog(HikariConfig config, boolean postgres) {
+    config.setPoolName("catalog");
+    config.setMaximumPoolSize(CONNECTIONS);
+    config.setMinimumIdle(1);
+    try {
+      this.pool = new HikariDataSource(config);
+    } catch (PoolInitializationException e) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION, "Cannot open the catalog: " + e.getMessage(), e);
+    }
+    this.jdbi = Jdbi.create(pool);
+    this.postgres = postgres;
+    try {
+      Migrations.apply(pool);
+    } catch (RuntimeException e) {
+      pool.close();
+      throw e;
+    }
+  }
+
+  /** Opens or creates a catalog in one file. A commit is on disk when it returns. */
+  public static Catalog sqlite(Path file) {
+    HikariConfig config = new HikariConfig();
+    config.setDriverClassName("org.sqlite.JDBC");
+    config.setJdbcUrl("jdbc:sqlite:" + file.toUri());
+    config.addDataSourceProperty("journal_mode", "WAL");
+    config.addDataSourceProperty("synchronous", "FULL");
+    config.addDataSourceProperty("foreign_keys", "true");
+    config.addDataSourceProperty("busy_timeout", "30000");
+    return new Catalog(config, false);
+  }
+
+  /** Opens or creates a catalog in the database of a {@code jdbc:postgresql:} URL. */
+  public static Catalog postgres(String url) {
+    HikariConfig config = new HikariConfig();
+    config.setDriverClassName("org.postgresql.Driver");
+    config.setJdbcUrl(url);
+    return new Catalog(config, true);
+  }
+
+  /** Runs queries against one snapshot. */
+  public <T> T read(Function<Handle, T> queries) {
+    return jdbi.inTransaction(
+        handle -> {
+          if (postgres) {
+            handle.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+          }
+          return queries.apply(handle);
+        });
+  }
+
+  /** Runs as the only writer, and commits unless the work throws. */
+  public <T> T write(Function<Handle, T> work) {
+    writer.lock();
+    try {
+      return jdbi.inTransaction(
+          handle -> {
+            handle.execute("UPDATE catalog_revision SET revision = revision + 1");
+            return work.apply(handle);
+          });
+    } finally {
+      writer.unlock();
+    }
+  }
+
+  /** As {@link #write}, for work with no result. */
+  public void update(Consumer<Handle> work) {
+    write(
+        handle -> {
+          work.accept(handle);
+          return true;
+        });
+  }
+
+  /** A number that grows with every write by any server: what was read at it is still true. */
+  public long revision() {
+    return jdbi.withHandle(
+        handle -> handle.select("SELECT revision FROM catalog_revision").mapTo(long.class).one());
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+}
