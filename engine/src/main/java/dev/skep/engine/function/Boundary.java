@@ -1,0 +1,17 @@
+package dev.skep.engine.function;
+
+import dev.skep.engine.*;
+import dev.skep.engine.duckdb.*;
+import dev.skep.engine.plan.*;
+import dev.skep.engine.script.*;
+import dev.skep.protocol.function.*;
+import java.util.*;
+import java.util.concurrent.Callable;
+import org.apache.hadoop.hive.serde2.objectinspector.*;
+import org.apache.hadoop.hive.serde2.typeinfo.*;
+
+public final class Boundary {
+  public <T> T call(Callable<T> code) {
+    throw new UnsupportedOperationException();
+  }
+}
