@@ -3,6 +3,7 @@ package dev.skep.protocol.table;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.skep.protocol.QualifiedName;
 import java.util.List;
+import java.util.Map;
 
 /** One step of a commit. A commit's steps take effect in order, all or none. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
@@ -39,8 +40,12 @@ public sealed interface Change {
   record AddPartition(QualifiedName table, Partition partition, boolean ifNotExists)
       implements Change {}
 
-  /** Replaces the description of a table or view, and with it perhaps the name. */
-  record AlterTable(QualifiedName table, long revision, Table altered) implements Change {}
+  /**
+   * Replaces the description of a table or view, and with it perhaps the name.
+   *
+   * @param renamedColumns new names by old ones, so that the files that INSERT wrote can follow
+   */
+  record AlterTable(QualifiedName table, long revision, Table altered, Map<String, String> renamedColumns) implements Change {}
 
   /** Gives a table or view another owner. */
   record SetOwner(QualifiedName table, long revision, String owner) implements Change {}

@@ -14,4 +14,7 @@ public record Database(
     String comment,
     String owner,
     Map<String, String> properties,
-    @Nullable String location) {}
+    @Nullable String location) {
+  /** The database that always exists. */
+  public static final String DEFAULT = "default";
+}

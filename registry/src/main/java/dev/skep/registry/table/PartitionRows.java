@@ -1,0 +1,99 @@
+package dev.skep.registry.table;
+
+import dev.skep.protocol.table.DataFile;
+import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.TableColumn;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the rows of partitions and files, within one transaction. */
+final class PartitionRows {
+  private static final String ONE = "table_id = ? AND partition_values = ?";
+
+  record Row(@Nullable String location, long contentRevision) {}
+
+  private final Handle handle;
+  private final long revision;
+  private final Instant now;
+  private int fileCount;
+
+  PartitionRows(Handle handle, long revision, Instant now) {
+    this.handle = handle;
+    this.revision = revision;
+    this.now = now;
+  }
+
+  Optional<Row> find(String table, List<String> values) {
+    return handle.select("SELECT location, content_revision FROM table_partitions WHERE " + ONE, table, Json.write(values))
+        .map((row, _) -> new Row(row.getString(1), row.getLong(2)))
+        .findOne();
+  }
+
+  void add(String table, List<String> values, @Nullable String location) {
+    handle.createUpdate("INSERT INTO table_partitions VALUES (?, ?, ?, ?)")
+        .bind(0, table).bind(1, Json.write(values)).bind(2, location).bind(3, revision).execute();
+  }
+
+  void alter(String table, List<String> values, Partition altered) {
+    handle.createUpdate("UPDATE table_partitions SET partition_values = ?, location = ?, content_revision = ? WHERE " + ONE)
+        .bind(0, Json.write(altered.values())).bind(1, altered.location()).bind(2, revision)
+        .bind(3, table).bind(4, Json.write(values)).execute();
+  }
+
+  void drop(String table, List<String> values) {
+    empty(table, values);
+    handle.execute("DELETE FROM table_partitions WHERE " + ONE, table, Json.write(values));
+  }
+
+  void empty(String table, List<String> values) {
+    retire(ONE, table, Json.write(values));
+    touch(table, values);
+  }
+
+  void emptyAll(String table) {
+    retire("table_id = ?", table);
+  }
+
+  void addFiles(String table, List<String> values, List<DataFile> files) {
+    try (PreparedBatch batch = handle.prepareBatch("INSERT INTO table_files VALUES (?, ?, ?, ?, ?, ?, ?)")) {
+      for (DataFile file : files) {
+        batch.add(file.path(), table, Json.write(values), revision, fileCount++, file.size(), Json.write(file.writtenColumns()));
+      }
+      batch.execute();
+    }
+    touch(table, values);
+  }
+
+  /** Written columns that bore one of the new names before are no longer to be found by it. */
+  void renameColumns(String table, Map<String, String> renamed) {
+    for (String layout : handle.select("SELECT DISTINCT written_columns FROM table_files WHERE table_id = ?", table)
+        .mapTo(String.class).list()) {
+      List<TableColumn> columns = Json.readList(layout, TableColumn[].class).stream()
+          .map(column -> new TableColumn(newName(column.name(), renamed), column.type(), column.comment()))
+          .toList();
+      handle.execute("UPDATE table_files SET written_columns = ? WHERE table_id = ? AND written_columns = ?",
+          Json.write(columns), table, layout);
+    }
+  }
+
+  private static String newName(String name, Map<String, String> renamed) {
+    // No column can have a dot in its name.
+    return renamed.getOrDefault(name, renamed.containsValue(name) ? "." + name : name);
+  }
+
+  private void touch(String table, List<String> values) {
+    handle.execute("UPDATE table_partitions SET content_revision = ? WHERE " + ONE, revision, table, Json.write(values));
+  }
+
+  private void retire(String condition, Object... arguments) {
+    handle.execute(
+        "INSERT INTO retired_files SELECT path, %d, %d FROM table_files WHERE %s".formatted(revision, now.toEpochMilli(), condition),
+        arguments);
+    handle.execute("DELETE FROM table_files WHERE " + condition, arguments);
+  }
+}
