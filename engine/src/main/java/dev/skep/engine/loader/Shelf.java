@@ -6,9 +6,8 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.skep.engine.StatementContext;
+import dev.skep.protocol.Folders;
 import dev.skep.protocol.function.Archive;
 import dev.skep.protocol.function.Resource;
 import dev.skep.protocol.wire.Request;
@@ -99,8 +98,7 @@ final class Shelf {
   private void delete(Copy copy) {
     kept.remove(copy.name());
     try {
-      MoreFiles.deleteRecursively(
-          folder.resolve(copy.name()), RecursiveDeleteOption.ALLOW_INSECURE);
+      Folders.delete(folder.resolve(copy.name()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

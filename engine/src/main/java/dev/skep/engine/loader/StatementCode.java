@@ -40,17 +40,26 @@ public final class StatementCode implements AutoCloseable {
   public synchronized Class<?> load(FunctionDefinition function) {
     Class<?> loaded = classes.get(function);
     if (loaded == null) {
-      String session = function.version() == 0 ? context.session().id() : null;
       placeSessionFiles();
-      for (Resource resource : function.resources()) {
-        if (resource.kind() != Kind.JAR) {
-          folder.place(resource, "function " + function.name(), session);
-        }
-      }
-      loaded = load(function, loader(session, function.resources()));
+      loaded = loadWithOwnFiles(function);
       classes.put(function, loaded);
     }
     return loaded;
+  }
+
+  /**
+   * As {@link #load}, for checking a function that is being created. Its files take the place of
+   * any of the session's that have the same names.
+   */
+  public synchronized Class<?> loadForInspection(FunctionDefinition function) {
+    folder.use();
+    for (Resource resource : context.session().resources()) {
+      if (resource.kind() != Kind.JAR
+          && function.resources().stream().noneMatch(own -> own.name().equals(resource.name()))) {
+        folder.place(resource, SESSION, context.session().id());
+      }
+    }
+    return loadWithOwnFiles(function);
   }
 
   /** A loader over the session's jars, newest first, for SerDes and {@code reflect}. */
@@ -103,6 +112,16 @@ public final class StatementCode implements AutoCloseable {
     return required.add(source)
         ? List.of(context.ask(new Request.Require(kind, source)).orElseThrow())
         : List.of();
+  }
+
+  private Class<?> loadWithOwnFiles(FunctionDefinition function) {
+    String session = function.version() == 0 ? context.session().id() : null;
+    for (Resource resource : function.resources()) {
+      if (resource.kind() != Kind.JAR) {
+        folder.place(resource, "function " + function.name(), session);
+      }
+    }
+    return load(function, loader(session, function.resources()));
   }
 
   private void placeSessionFiles() {

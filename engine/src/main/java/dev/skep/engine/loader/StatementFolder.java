@@ -1,9 +1,8 @@
 package dev.skep.engine.loader;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.skep.engine.StatementContext;
 import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.Folders;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.Resource;
 import java.io.IOException;
@@ -82,7 +81,7 @@ final class StatementFolder {
     }
     try {
       placed.forEach((name, file) -> shelf.putBack(file.copy(), context.folder().resolve(name)));
-      MoreFiles.deleteDirectoryContents(context.folder(), RecursiveDeleteOption.ALLOW_INSECURE);
+      Folders.empty(context.folder());
       shelf.trim();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -15,6 +15,11 @@ CREATE TABLE databases (
 );
 INSERT INTO databases VALUES ('default', 'Default Hive database', 'public', '{}', NULL);
 
+-- At most one row: the name of this catalog's own folder in the file store.
+CREATE TABLE store_folder (
+  name TEXT PRIMARY KEY
+);
+
 -- A function's highest version is its current one.
 CREATE TABLE function_versions (
   database_name TEXT NOT NULL REFERENCES databases (name) ON DELETE CASCADE,

@@ -1,0 +1,225 @@
+package dev.skep.registry;
+
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.Resource;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+
+/** Permanent functions: every version of each, and the files that they own. */
+public final class FunctionCatalog {
+  /** What creating a function does if its name is taken. */
+  public enum IfExists {
+    FAIL,
+    KEEP,
+    REPLACE
+  }
+
+  /**
+   * A version to be.
+   *
+   * @param content where to copy each resource from
+   */
+  public record Draft(
+      FunctionInfo info, List<Resource> resources, Function<Resource, Path> content, String user) {}
+
+  private final Catalog catalog;
+  private final FileStore store;
+  private final InstantSource clock;
+
+  public FunctionCatalog(Catalog catalog, Path storeFolder, InstantSource clock) {
+    this.catalog = catalog;
+    this.store = new FileStore(storeFolder, catalog);
+    this.clock = clock;
+  }
+
+  /** Whether a database holds functions. Deleting its row drops them. */
+  public static boolean anyIn(Handle handle, String database) {
+    return handle
+        .select("SELECT 1 FROM function_versions WHERE database_name = ? LIMIT 1", database)
+        .mapTo(int.class)
+        .findOne()
+        .isPresent();
+  }
+
+  public Optional<FunctionVersion> current(QualifiedName name) {
+    return catalog.read(handle -> FunctionRows.current(handle, name));
+  }
+
+  /** Oldest first; empty if there is no such function. */
+  public List<FunctionVersion> versions(QualifiedName name) {
+    return catalog.read(handle -> FunctionRows.versions(handle, name));
+  }
+
+  /** The current version of every function, in no order. */
+  public List<FunctionInfo> list() {
+    return catalog.read(FunctionRows::allCurrent);
+  }
+
+  /** The current version, held for one statement. */
+  public Optional<PinnedFunction> pin(QualifiedName name) {
+    Optional<FunctionVersion> version = current(name);
+    while (version.isPresent()) {
+      try {
+        return Optional.of(pin(version.get()));
+      } catch (NoSuchFileException e) {
+        // Most likely it was dropped and collected between the lookup and now.
+        Optional<FunctionVersion> latest = current(name);
+        if (latest.equals(version)) {
+          throw new SkepException(
+              ErrorCode.INVALID_OPERATION,
+              "The store lacks %s, a file of function %s. Restore it, or replace the function."
+                  .formatted(e.getFile(), name),
+              e);
+        }
+        version = latest;
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Throws as {@link #create} would for this name, and tells whether it would make a version. */
+  public boolean wouldCreate(QualifiedName name, IfExists ifExists) {
+    return catalog.read(handle -> nextNumber(handle, name, ifExists)).isPresent();
+  }
+
+  /** The new version, or empty if an existing function was kept. */
+  public Optional<FunctionVersion> create(QualifiedName name, Draft draft, IfExists ifExists) {
+    return changeStore(
+        handle -> {
+          OptionalInt number = nextNumber(handle, name, ifExists);
+          if (number.isEmpty()) {
+            return Optional.empty();
+          }
+          for (Resource resource : draft.resources()) {
+            store.put(resource.sha256(), draft.content().apply(resource));
+          }
+          FunctionVersion version =
+              new FunctionVersion(
+                  number.getAsInt(),
+                  draft.info(),
+                  draft.resources(),
+                  draft.user(),
+                  clock.instant());
+          FunctionRows.insert(handle, name, version);
+          return Optional.of(version);
+        });
+  }
+
+  /** Adds a version that repeats an earlier one: the given one, or else the one before the last. */
+  public FunctionVersion rollBack(QualifiedName name, OptionalInt target, String user) {
+    return catalog.write(
+        handle -> {
+          List<FunctionVersion> versions = FunctionRows.versions(handle, name);
+          if (versions.isEmpty()) {
+            throw notFound(name.toString());
+          }
+          int number = target.orElse(versions.size() - 1);
+          if (number < 1 || number > versions.size()) {
+            throw new SkepException(
+                ErrorCode.INVALID_OPERATION,
+                "Function %s has no %s to roll back to. Its current version is %d."
+                    .formatted(
+                        name,
+                        target.isPresent() ? "version " + number : "earlier version",
+                        versions.size()));
+          }
+          FunctionVersion old = versions.get(number - 1);
+          FunctionVersion version =
+              new FunctionVersion(
+                  versions.size() + 1, old.info(), old.resources(), user, clock.instant());
+          FunctionRows.insert(handle, name, version);
+          return version;
+        });
+  }
+
+  /** Removes every version, and tells whether there was one. Their files await {@link #collect}. */
+  public boolean drop(QualifiedName name) {
+    return catalog.write(
+        handle ->
+            handle.execute(
+                    "DELETE FROM function_versions WHERE database_name = ? AND name = ?",
+                    name.database(),
+                    name.name())
+                > 0);
+  }
+
+  /** Deletes the store's files that no version needs. */
+  public void collect() {
+    if (catalog.read(FileStore::folderName).isPresent()) {
+      changeStore(
+          handle -> {
+            store.retain(
+                handle
+                    .select("SELECT DISTINCT sha256 FROM function_resources")
+                    .mapTo(String.class)
+                    .set());
+            return true;
+          });
+    }
+  }
+
+  public static SkepException notFound(String name) {
+    return new SkepException(ErrorCode.INVALID_FUNCTION, "Invalid function " + name);
+  }
+
+  private <T> T changeStore(Function<Handle, T> work) {
+    var _ = store.folder();
+    return catalog.write(work);
+  }
+
+  private PinnedFunction pin(FunctionVersion version) throws IOException {
+    Map<String, FileChannel> files = new HashMap<>();
+    PinnedFunction pinned = new PinnedFunction(version.definition(), files);
+    try {
+      for (Resource resource : version.resources()) {
+        if (!files.containsKey(resource.sha256())) {
+          files.put(resource.sha256(), store.open(resource.sha256()));
+        }
+      }
+      return pinned;
+    } catch (IOException e) {
+      pinned.close();
+      throw e;
+    }
+  }
+
+  private static OptionalInt nextNumber(Handle handle, QualifiedName name, IfExists ifExists) {
+    if (handle
+        .select("SELECT 1 FROM databases WHERE name = ?", name.database())
+        .mapTo(int.class)
+        .findOne()
+        .isEmpty()) {
+      throw new SkepException(
+          ErrorCode.DATABASE_NOT_FOUND, "Database does not exist: " + name.database());
+    }
+    Optional<FunctionVersion> current = FunctionRows.current(handle, name);
+    if (current.isEmpty()) {
+      return OptionalInt.of(1);
+    }
+    return switch (ifExists) {
+      case REPLACE -> OptionalInt.of(current.get().number() + 1);
+      case KEEP -> OptionalInt.empty();
+      case FAIL ->
+          throw new SkepException(
+              ErrorCode.ALREADY_EXISTS,
+              "Function %s already exists. Use CREATE OR REPLACE FUNCTION to change it."
+                  .formatted(name));
+    };
+  }
+}

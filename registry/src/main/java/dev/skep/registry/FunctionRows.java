@@ -1,0 +1,110 @@
+package dev.skep.registry;
+
+import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.Resource;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+
+/** The SQL behind {@link FunctionCatalog}. */
+final class FunctionRows {
+  private static final String VERSIONS =
+      "SELECT * FROM function_versions WHERE database_name = ? AND name = ?";
+
+  private FunctionRows() {}
+
+  static Optional<FunctionVersion> current(Handle handle, QualifiedName name) {
+    return select(handle, name, " ORDER BY version DESC LIMIT 1").stream().findFirst();
+  }
+
+  static List<FunctionVersion> versions(Handle handle, QualifiedName name) {
+    return select(handle, name, " ORDER BY version");
+  }
+
+  static List<FunctionInfo> allCurrent(Handle handle) {
+    return handle
+        .select(
+            """
+            SELECT * FROM function_versions f WHERE version = (
+              SELECT max(version) FROM function_versions
+              WHERE database_name = f.database_name AND name = f.name)
+            """)
+        .map((row, _) -> info(row))
+        .list();
+  }
+
+  static void insert(Handle handle, QualifiedName name, FunctionVersion version) {
+    FunctionInfo info = version.info();
+    handle.execute(
+        "INSERT INTO function_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        name.database(),
+        name.name(),
+        version.number(),
+        info.className(),
+        info.kind().name(),
+        info.description(),
+        info.extended(),
+        version.createdBy(),
+        version.createdAt().toEpochMilli());
+    int ordinal = 0;
+    for (Resource resource : version.resources()) {
+      handle.execute(
+          "INSERT INTO function_resources VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+          name.database(),
+          name.name(),
+          version.number(),
+          ordinal++,
+          resource.kind().name(),
+          resource.name(),
+          resource.sha256(),
+          resource.source());
+    }
+  }
+
+  private static List<FunctionVersion> select(Handle handle, QualifiedName name, String order) {
+    return handle
+        .select(VERSIONS + order, name.database(), name.name())
+        .map(
+            (row, _) ->
+                new FunctionVersion(
+                    row.getInt("version"),
+                    info(row),
+                    resources(handle, name, row.getInt("version")),
+                    row.getString("created_by"),
+                    Instant.ofEpochMilli(row.getLong("created_at"))))
+        .list();
+  }
+
+  private static List<Resource> resources(Handle handle, QualifiedName name, int version) {
+    return handle
+        .select(
+            """
+            SELECT kind, file_name, sha256, source FROM function_resources
+            WHERE database_name = ? AND function_name = ? AND version = ? ORDER BY ordinal
+            """,
+            name.database(),
+            name.name(),
+            version)
+        .map(
+            (row, _) ->
+                new Resource(
+                    Resource.Kind.valueOf(row.getString(1)),
+                    row.getString(2),
+                    row.getString(3),
+                    row.getString(4)))
+        .list();
+  }
+
+  private static FunctionInfo info(ResultSet row) throws SQLException {
+    return new FunctionInfo(
+        new QualifiedName(row.getString("database_name"), row.getString("name")).toString(),
+        FunctionInfo.Kind.valueOf(row.getString("kind")),
+        row.getString("class_name"),
+        row.getString("description"),
+        row.getString("extended_description"));
+  }
+}

@@ -1,0 +1,19 @@
+package dev.skep.registry;
+
+import dev.skep.protocol.function.FunctionDefinition;
+import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.Resource;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * One version of a permanent function.
+ *
+ * @param info under the name {@code database.name}
+ */
+public record FunctionVersion(
+    int number, FunctionInfo info, List<Resource> resources, String createdBy, Instant createdAt) {
+  public FunctionDefinition definition() {
+    return new FunctionDefinition(info.name(), number, info.className(), resources);
+  }
+}
