@@ -108,3 +108,9 @@ CREATE TABLE table_journal (
   leftovers TEXT NOT NULL, -- a JSON array
   PRIMARY KEY (server_id, entry_id)
 );
+
+CREATE TABLE accounts (
+  name TEXT PRIMARY KEY,
+  role TEXT NOT NULL,
+  password_hash TEXT -- NULL where an LDAP directory checks the password
+);

@@ -30,7 +30,7 @@ public final class Session implements AutoCloseable {
   private record Code(List<Resource> resources, Map<String, FunctionDefinition> functions) {}
 
   private final String id = UUID.randomUUID().toString();
-  private final User user;
+  private final User owner;
   private final SessionSettings settings;
   private final Operations runner;
   private final InstantSource clock;
@@ -39,12 +39,14 @@ public final class Session implements AutoCloseable {
   private final Map<String, Operation> operations = new ConcurrentHashMap<>();
   private final Map<Class<?>, Object> states = new HashMap<>();
   private final Resources owned = new Resources();
+  private volatile User user;
   private volatile String database = "default";
   private volatile Code code = new Code(List.of(), Map.of());
   private volatile Instant lastUsed;
   private volatile boolean closed;
 
   Session(User user, SessionSettings settings, Operations runner, InstantSource clock) {
+    this.owner = user;
     this.user = user;
     this.settings = settings;
     this.runner = runner;
@@ -58,8 +60,20 @@ public final class Session implements AutoCloseable {
     return id;
   }
 
+  /** The user, in the role that the session has now. */
   public User user() {
     return user;
+  }
+
+  /** The user, in the role that they logged in with. */
+  public User owner() {
+    return owner;
+  }
+
+  /** Acts in that role from now on, if the owner has it. */
+  public void assume(Role role) {
+    owner.require(role, "SET ROLE");
+    user = new User(owner.name(), role);
   }
 
   public SessionSettings settings() {

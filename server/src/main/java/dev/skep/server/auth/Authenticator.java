@@ -1,0 +1,25 @@
+package dev.skep.server.auth;
+
+import dev.skep.protocol.SkepException;
+import dev.skep.server.session.Role;
+import dev.skep.server.session.User;
+import java.net.InetAddress;
+
+/** Turns credentials into a user. */
+@FunctionalInterface
+public interface Authenticator {
+  /** With {@code --no-auth}, the name is the user and every user is an admin. */
+  Authenticator TRUSTING =
+      (name, _, _) -> new User(name.isEmpty() ? "anonymous" : name, Role.ADMIN);
+
+  /**
+   * Cheap when the same credentials come again, so call it on every request. Blocks for a while
+   * after repeated failures. Absent credentials are empty strings.
+   *
+   * @throws SkepException with {@code LOGIN_FAILED}
+   */
+  User authenticate(String name, String password, InetAddress peer);
+
+  /** Throws {@code LOGIN_FAILED} if the user has been removed or demoted since logging in. */
+  default void confirm(User user) {}
+}

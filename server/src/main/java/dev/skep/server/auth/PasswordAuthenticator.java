@@ -1,0 +1,116 @@
+package dev.skep.server.auth;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hashing;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.registry.AccountCatalog.Account;
+import dev.skep.server.session.User;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
+
+/** Checks a password against the user's stored hash or, where there is none, a directory. */
+final class PasswordAuthenticator implements Authenticator {
+  private final Accounts accounts;
+  private final Optional<LdapDirectory> directory;
+  private final LoginThrottle throttle;
+  private final Audit audit;
+
+  /** Leaves cores to the queries during a flood of logins. */
+  private final Semaphore hashing =
+      new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 2), true);
+
+  // Passwords that were right, by a keyed digest that also covers the hash that they matched.
+  private final HashFunction digest = Hashing.hmacSha256(PasswordHash.randomText().getBytes(UTF_8));
+  private final Cache<HashCode, Boolean> matchedHash =
+      CacheBuilder.newBuilder().maximumSize(100_000).build();
+  private final Cache<HashCode, Boolean> matchedDirectory =
+      CacheBuilder.newBuilder()
+          .maximumSize(100_000)
+          .expireAfterWrite(Duration.ofMinutes(1))
+          .build();
+
+  PasswordAuthenticator(
+      Accounts accounts, Optional<LdapDirectory> directory, LoginThrottle throttle, Audit audit) {
+    this.accounts = accounts;
+    this.directory = directory;
+    this.throttle = throttle;
+    this.audit = audit;
+  }
+
+  @Override
+  public User authenticate(String name, String password, InetAddress peer) {
+    // All impossible names share one turn, so that they cannot fill the throttle's memory.
+    String known = Accounts.canonical(name).orElse("");
+    return throttle
+        .attempt(known, peer, () -> check(known, password, peer))
+        .orElseThrow(
+            () ->
+                new SkepException(
+                    ErrorCode.LOGIN_FAILED,
+                    password.isEmpty()
+                        ? "A user name and password are required"
+                        : "Wrong user name or password"));
+  }
+
+  @Override
+  public void confirm(User user) {
+    Optional<Account> account = accounts.find(user.name());
+    if ((account.isEmpty() && directory.isEmpty())
+        || !accounts.user(user.name(), account).has(user.role())) {
+      throw new SkepException(
+          ErrorCode.LOGIN_FAILED,
+          "User " + user.name() + " has been removed or given a lower role; connect again");
+    }
+  }
+
+  private Optional<User> check(String name, String password, InetAddress peer) {
+    Optional<Account> account = accounts.find(name);
+    if (!name.isEmpty() && !password.isEmpty() && isRight(name, password, account)) {
+      return Optional.of(accounts.user(name, account));
+    }
+    // An unknown name is often a password that was typed into the wrong field.
+    audit.record(
+        account.isPresent() ? name : "(unknown)", "login-failed", "from " + peer.getHostAddress());
+    return Optional.empty();
+  }
+
+  private boolean isRight(String name, String password, Optional<Account> account) {
+    Optional<String> hash = account.map(Account::passwordHash);
+    if (hash.isEmpty() && directory.isPresent()) {
+      return remembered(
+          matchedDirectory, name, password, () -> directory.get().accepts(name, password));
+    }
+    String stored = hash.orElse(PasswordHash.UNMATCHABLE);
+    return remembered(matchedHash, stored, password, () -> matches(password, stored));
+  }
+
+  private boolean remembered(
+      Cache<HashCode, Boolean> matched, String subject, String password, BooleanSupplier check) {
+    HashCode key = digest.hashString(subject + '\0' + password, UTF_8);
+    if (matched.getIfPresent(key) == null) {
+      if (!check.getAsBoolean()) {
+        return false;
+      }
+      matched.put(key, true);
+    }
+    return true;
+  }
+
+  private boolean matches(String password, String stored) {
+    hashing.acquireUninterruptibly();
+    try {
+      return PasswordHash.matches(password, stored);
+    } finally {
+      hashing.release();
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package dev.skep.server.auth;
+
+import dev.skep.registry.AccountCatalog;
+import dev.skep.registry.Catalog;
+import dev.skep.server.config.Home;
+import dev.skep.server.config.Installation;
+import dev.skep.server.config.ServerSettings;
+import dev.skep.server.config.Settings;
+import dev.skep.server.config.StartupException;
+import dev.skep.server.statement.Grammar;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A server's means of deciding who may do what.
+ *
+ * @param grammar the statements on roles and users
+ */
+public record Security(
+    Authenticator authenticator,
+    Audit audit,
+    PathGuard pathGuard,
+    Optional<Tls> tls,
+    Grammar grammar) {
+
+  /**
+   * Refuses settings that would expose the server or its passwords, and creates the first admin.
+   */
+  public static Security open(
+      Settings settings, Home home, Installation installation, Catalog catalog, InstantSource clock)
+      throws IOException {
+    Optional<Tls> tls = Tls.of(settings);
+    checkExposure(settings, tls.isPresent());
+    Audit audit = audit(home, clock);
+    Accounts accounts = accounts(settings, home, catalog, audit);
+    Authenticator authenticator = Authenticator.TRUSTING;
+    if (settings.get(ServerSettings.AUTH_ENABLED)) {
+      var throttle = new LoginThrottle(Thread::sleep);
+      authenticator = new PasswordAuthenticator(accounts, directory(settings), throttle, audit);
+      accounts.createFirstAdmin();
+    }
+    return new Security(
+        authenticator,
+        audit,
+        pathGuard(settings, home, installation),
+        tls,
+        new UserGrammar(accounts));
+  }
+
+  static Audit audit(Home home, InstantSource clock) throws IOException {
+    return new AuditFile(Files.createDirectories(home.logs()).resolve("audit.log"), clock);
+  }
+
+  static Accounts accounts(Settings settings, Home home, Catalog catalog, Audit audit) {
+    return new Accounts(
+        new AccountCatalog(catalog), settings.get(AuthSettings.ADMINS), home, audit);
+  }
+
+  private static void checkExposure(Settings settings, boolean encrypted) {
+    String bind = settings.get(ServerSettings.BIND);
+    if (isLoopback(bind)) {
+      return;
+    }
+    if (!settings.get(ServerSettings.AUTH_ENABLED)) {
+      throw new StartupException("--no-auth is allowed on loopback only, and bind is " + bind);
+    }
+    if (!encrypted && !settings.get(AuthSettings.ALLOW_CLEARTEXT)) {
+      throw cleartext(bind, "set tls.certificate");
+    }
+  }
+
+  private static Optional<LdapDirectory> directory(Settings settings) {
+    Optional<URI> url = settings.get(AuthSettings.LDAP_URL);
+    Optional<List<String>> patterns = settings.get(AuthSettings.LDAP_USER_PATTERNS);
+    if (url.isPresent() != patterns.isPresent()) {
+      throw new StartupException("Set both of ldap.url and ldap.user-dn-pattern, or neither");
+    }
+    if (url.isEmpty()) {
+      return Optional.empty();
+    }
+    String host = url.get().getHost();
+    if (url.get().getScheme().equals("ldap")
+        && !settings.get(AuthSettings.ALLOW_CLEARTEXT)
+        && (host == null || !isLoopback(host))) {
+      throw cleartext(url.get().toString(), "use ldaps://");
+    }
+    return Optional.of(new LdapDirectory(url.get(), patterns.orElseThrow()));
+  }
+
+  private static PathGuard pathGuard(Settings settings, Home home, Installation installation) {
+    List<Path> guarded =
+        new ArrayList<>(
+            List.of(
+                home.root(),
+                installation.conf(),
+                installation.root().resolve("bin"),
+                installation.built("server"),
+                installation.built("engine"),
+                // It shows the daemon's environment and memory.
+                Path.of("/proc")));
+    settings.get(AuthSettings.TLS_CERTIFICATE).ifPresent(guarded::add);
+    settings.get(AuthSettings.TLS_KEY).ifPresent(guarded::add);
+    return new PathGuard(guarded);
+  }
+
+  private static boolean isLoopback(String host) {
+    try {
+      return Arrays.stream(InetAddress.getAllByName(host)).allMatch(InetAddress::isLoopbackAddress);
+    } catch (UnknownHostException e) {
+      throw new StartupException("Unknown host " + host, e);
+    }
+  }
+
+  private static StartupException cleartext(String address, String remedy) {
+    return new StartupException(
+        "Passwords would reach "
+            + address
+            + " in the clear: "
+            + remedy
+            + ", or accept that with "
+            + AuthSettings.ALLOW_CLEARTEXT.name()
+            + "=true");
+  }
+}
