@@ -31,6 +31,11 @@ public record Home(Path root) {
     return root.resolve("warehouse");
   }
 
+  /** External tables that name no location. Workers may read and write here. */
+  public Path external() {
+    return root.resolve("external");
+  }
+
   /** Unfinished writes to folders outside the home. */
   public Path journal() {
     return root.resolve("journal");

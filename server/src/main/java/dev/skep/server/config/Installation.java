@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,6 +29,31 @@ public record Installation(Path root, Path conf) {
   /** The build folder of a module, such as {@code examples}. */
   public Path built(String module) {
     return root.resolve(module).resolve("target");
+  }
+
+  public static Path java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java");
+  }
+
+  /** This installation's folder for what only speeds up a start, unless that is switched off. */
+  public Optional<Path> cache() {
+    return Optional.ofNullable(System.getProperty("skep.cache")).map(Path::of);
+  }
+
+  /** The JVM's start-up cache for a module, if one has been made since it was built. */
+  public Optional<Path> startupCache(String module) {
+    return cache()
+        .map(cache -> cache.resolve(module + ".aot"))
+        .filter(file -> isNewerThanBuild(file.toFile(), module));
+  }
+
+  private boolean isNewerThanBuild(File file, String module) {
+    try {
+      return Stream.of(classPath(module).split(File.pathSeparator))
+          .allMatch(jar -> new File(jar).lastModified() < file.lastModified());
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   /** A module's jar, and then its libraries in a fixed order. */

@@ -166,11 +166,15 @@ public final class Session implements AutoCloseable {
     return operation;
   }
 
-  /** Holds an operation until it is closed. */
+  /** Holds an operation until it has been closed and has stopped. */
   public synchronized void adopt(Operation operation) {
     checkOpen();
     touch();
     operations.put(operation.id(), operation);
+  }
+
+  public void disown(Operation operation) {
+    operations.remove(operation.id());
   }
 
   /** Notes that the client is still there. Starting, awaiting and fetching do so themselves. */

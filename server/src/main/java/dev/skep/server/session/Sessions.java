@@ -4,6 +4,7 @@ import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
+import dev.skep.server.config.StartupException;
 import dev.skep.server.operation.Operations;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,15 +28,23 @@ public final class Sessions implements AutoCloseable {
   private final Map<String, Integer> countByUser = new HashMap<>();
   private final Operations operations;
   private final Predicate<String> databaseExists;
+  private final Consumer<User> admission;
+  private final Map<String, String> defaults;
   private final InstantSource clock;
   private final Duration idleTimeout;
   private final int maxPerUser;
 
+  /**
+   * @param admission throws if the user may have no session
+   */
   public Sessions(
       Settings settings,
       Operations operations,
       Predicate<String> databaseExists,
+      Consumer<User> admission,
       InstantSource clock) {
+    this.admission = admission;
+    this.defaults = defaults(settings);
     this.operations = operations;
     this.databaseExists = databaseExists;
     this.clock = clock;
@@ -50,7 +60,10 @@ public final class Sessions implements AutoCloseable {
    */
   public Session open(
       User user, String database, Map<String, String> settings, Map<String, String> hivevars) {
-    Session session = new Session(user, new SessionSettings(settings), operations, clock);
+    admission.accept(user);
+    Session session = new Session(user, new SessionSettings(user, defaults), operations, clock);
+    settings.forEach(session.settings()::set);
+    hivevars.forEach(session.settings()::setVariable);
     if (!database.isEmpty()) {
       use(session, database);
     }
@@ -103,6 +116,17 @@ public final class Sessions implements AutoCloseable {
         "Invalid SessionHandle: "
             + id
             + ". The session was closed, was idle for too long, or the server restarted; connect again");
+  }
+
+  private static Map<String, String> defaults(Settings settings) {
+    Map<String, String> defaults = settings.family(ServerSettings.SESSION_DEFAULTS);
+    try {
+      defaults.forEach((key, value) -> HiveKeys.check(new User("", Role.ADMIN), key, value));
+    } catch (SkepException e) {
+      throw new StartupException(
+          "Malformed setting under " + ServerSettings.SESSION_DEFAULTS + "*: " + e.detail(), e);
+    }
+    return Map.copyOf(defaults);
   }
 
   private synchronized void register(Session session) {

@@ -1,6 +1,7 @@
 package dev.skep.server.statement;
 
 import dev.skep.server.session.Session;
+import java.util.function.Supplier;
 
 /** A statement, as the code that carries it out sees it. */
 public interface Invocation {
@@ -19,4 +20,15 @@ public interface Invocation {
 
   /** Runs the action, which must not block, if the statement is or will be cancelled. */
   void onCancel(Runnable action);
+
+  /**
+   * Makes a lasting change, unless cancelled already. From here on no cancel can hide the outcome.
+   */
+  default void commit(Runnable change) {
+    checkCancelled();
+    change.run();
+  }
+
+  /** Supplies the words that a timeout's message ends with, such as ", in function f". */
+  default void describeActivity(Supplier<String> description) {}
 }

@@ -4,6 +4,7 @@ import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.server.statement.Invocation;
 import java.util.List;
+import java.util.Map;
 
 /** What the daemon's own statements ask of a worker. */
 public interface Workers {
@@ -12,4 +13,9 @@ public interface Workers {
 
   /** Every built-in function. Only the first call waits for a worker. */
   List<FunctionInfo> builtins();
+
+  /** The default of each of Hive's keys. Only the first call waits for a worker. */
+  default Map<String, String> hiveDefaults() {
+    return Map.of();
+  }
 }

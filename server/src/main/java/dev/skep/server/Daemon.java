@@ -1,0 +1,137 @@
+package dev.skep.server;
+
+import com.google.common.net.InetAddresses;
+import dev.skep.protocol.Resources;
+import dev.skep.server.config.Addresses;
+import dev.skep.server.config.Home;
+import dev.skep.server.config.HomeLock;
+import dev.skep.server.config.Installation;
+import dev.skep.server.config.ServerSettings;
+import dev.skep.server.config.Settings;
+import dev.skep.server.config.StartupException;
+import dev.skep.server.http.HttpServer;
+import dev.skep.server.operation.StatementRunner;
+import dev.skep.server.session.Sessions;
+import dev.skep.server.statement.Grammar;
+import dev.skep.server.statement.ProcessGrammar;
+import dev.skep.server.statement.SessionGrammar;
+import dev.skep.server.statement.SetGrammar;
+import dev.skep.server.statement.Variables;
+import dev.skep.server.worker.Confinement;
+import dev.skep.server.worker.RequestHandlers;
+import dev.skep.server.worker.WorkerLauncher;
+import dev.skep.server.worker.WorkerPool;
+import dev.skep.server.worker.WorkerTasks;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.eclipse.jetty.server.Handler;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Builds the server's parts in order, and closes them in reverse. */
+final class Daemon implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
+
+  private final Settings settings;
+  private final Home home;
+  private final Installation installation;
+  private final InstantSource clock;
+  private final Resources parts = new Resources();
+  private @Nullable StatementRunner serving;
+
+  Daemon(Settings settings, HomeLock lock, Installation installation, InstantSource clock) {
+    this.settings = settings;
+    this.home = parts.own(lock).home();
+    this.installation = installation;
+    this.clock = clock;
+  }
+
+  synchronized Addresses start() throws IOException {
+    InetAddress address = bindAddress();
+    Timers timers = parts.own(new Timers());
+
+    // The first worker warms up while the rest starts.
+    Confinement confinement = new Confinement(settings, home, installation, secretPaths());
+    WorkerLauncher launcher = new WorkerLauncher(settings, home, installation, confinement);
+    WorkerPool pool = parts.own(new WorkerPool(settings, launcher, timers, clock));
+
+    // The areas add themselves to these lists before any statement can arrive.
+    List<RequestHandlers> requestHandlers = new ArrayList<>();
+    List<Grammar> grammars = new ArrayList<>();
+    List<Handler> httpHandlers = new ArrayList<>();
+    WorkerTasks workers = new WorkerTasks(settings, pool, requestHandlers, timers);
+
+    // The catalog and the areas that keep things in it.
+    Predicate<String> databaseExists = _ -> false;
+
+    // Sessions and their statements.
+    Variables variables = new Variables(System.getenv(), launcher.environment(), workers);
+    StatementRunner runner =
+        parts.own(new StatementRunner(settings, home, grammars, variables, workers, timers, clock));
+    Sessions sessions =
+        parts.own(new Sessions(settings, runner, databaseExists, confinement::admit, clock));
+    timers.every(Duration.ofSeconds(1), sessions::closeIdle);
+    grammars.add(new SessionGrammar(sessions));
+    grammars.add(new ProcessGrammar(sessions, clock));
+    grammars.add(new SetGrammar(variables, workers));
+
+    // The protocols.
+    int hive2Port = settings.get(ServerSettings.HIVE2_PORT);
+
+    HttpServer http =
+        parts.own(
+            new HttpServer(
+                address, settings.get(ServerSettings.PORT), httpHandlers, runner::isAccepting));
+
+    InetAddress local = address.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : address;
+    Addresses addresses =
+        new Addresses(InetAddresses.toUriString(local), http.port(), hive2Port, false);
+    addresses.write(home);
+    LOG.info("Skep {} is ready: {}", Main.VERSION, addresses);
+    serving = runner;
+    return addresses;
+  }
+
+  /** Refuses new statements and waits for the running ones. False if the server never started. */
+  synchronized boolean drain() {
+    if (serving == null) {
+      return false;
+    }
+    LOG.info("Stopping");
+    serving.drain(settings.get(ServerSettings.DRAIN_TIMEOUT));
+    return true;
+  }
+
+  @Override
+  public void close() {
+    parts.close(failure -> LOG.warn("A part did not close cleanly", failure));
+  }
+
+  /** Files outside the home and {@code conf} that user code must not reach. */
+  private List<Path> secretPaths() {
+    List<Path> paths = new ArrayList<>();
+    return paths;
+  }
+
+  private InetAddress bindAddress() {
+    String name = settings.get(ServerSettings.BIND);
+    try {
+      InetAddress address = InetAddress.getByName(name);
+      if (!address.isLoopbackAddress() && !settings.get(ServerSettings.AUTH_ENABLED)) {
+        throw new StartupException(
+            "--no-auth is allowed on a loopback address only, not on " + name);
+      }
+      return address;
+    } catch (UnknownHostException e) {
+      throw new StartupException("Malformed setting bind: unknown host " + name, e);
+    }
+  }
+}

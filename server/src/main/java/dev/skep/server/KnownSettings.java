@@ -1,0 +1,25 @@
+package dev.skep.server;
+
+import dev.skep.server.config.ServerSettings;
+import dev.skep.server.config.SettingsLoader;
+import dev.skep.server.worker.WorkerSettings;
+import java.util.List;
+
+/** The classes that declare settings, and the families of free keys. */
+public final class KnownSettings {
+  private static final Class<?>[] AREAS = {
+    ServerSettings.class, //
+    WorkerSettings.class,
+    Logging.class,
+  };
+
+  private static final String[] FAMILIES = {
+    ServerSettings.SESSION_DEFAULTS, //
+  };
+
+  private KnownSettings() {}
+
+  public static SettingsLoader loader() {
+    return new SettingsLoader(List.of(AREAS), List.of(FAMILIES));
+  }
+}

@@ -1,0 +1,37 @@
+package dev.skep.server;
+
+import dev.skep.server.config.StartupException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code skep} command. */
+@Command(
+    name = "skep",
+    description = "A function server: Hive UDF jars and HiveQL over JDBC.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    version = "Skep " + Main.VERSION,
+    subcommands = {
+      ServerCommand.class,
+    })
+public final class Main {
+  public static final String VERSION = "0.1.0";
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.exit(
+        new CommandLine(new Main())
+            .setExpandAtFiles(false)
+            .setExecutionExceptionHandler(
+                (failure, command, _) -> {
+                  if (!(failure instanceof StartupException)) {
+                    throw failure;
+                  }
+                  command.getErr().println("skep: " + failure.getMessage());
+                  return 1;
+                })
+            .execute(arguments));
+  }
+}

@@ -1,0 +1,336 @@
+package dev.skep.server.operation;
+
+import static dev.skep.server.operation.OperationState.CANCELLED;
+import static dev.skep.server.operation.OperationState.CLOSED;
+import static dev.skep.server.operation.OperationState.FAILED;
+import static dev.skep.server.operation.OperationState.FINISHED;
+import static dev.skep.server.operation.OperationState.QUEUED;
+import static dev.skep.server.operation.OperationState.RUNNING;
+import static dev.skep.server.operation.OperationState.STREAMING;
+import static dev.skep.server.operation.OperationState.TIMED_OUT;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.ResultColumn;
+import dev.skep.protocol.SkepException;
+import dev.skep.rows.Batch;
+import dev.skep.server.session.Session;
+import dev.skep.server.statement.Invocation;
+import dev.skep.server.worker.Results;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Where a statement's thread, which reports, meets its client, which waits and fetches. */
+final class LiveOperation implements Operation, Invocation, Results {
+  /** Most results end right after their first batch; saying both at once saves a round trip. */
+  private static final Duration LAST_BATCH_WAIT = Duration.ofMillis(20);
+
+  /** Other results free room in the spool without telling this one. */
+  private static final Duration ROOM_WAIT = Duration.ofMillis(200);
+
+  private final String id = UUID.randomUUID().toString();
+  private final Session session;
+  private final String sql;
+  private final InstantSource clock;
+  private final Instant startedAt;
+  private final Spool spool;
+  private final CappedLines log = new CappedLines();
+  private final CappedLines warnings = new CappedLines();
+  private final List<Runnable> cancelActions = new ArrayList<>();
+  private volatile OperationState state = RUNNING;
+  private volatile List<ResultColumn> columns = List.of();
+  private volatile long updateCount;
+  private volatile double progress;
+  private volatile Supplier<String> activity = () -> "";
+  private volatile @Nullable SkepException failure;
+  private volatile @Nullable Instant endedAt;
+  private @Nullable SkepException stopReason;
+  private boolean committing;
+  private boolean announced;
+  private boolean stopped;
+
+  LiveOperation(Session session, String sql, Spool spool, InstantSource clock) {
+    this.session = session;
+    this.sql = sql;
+    this.spool = spool;
+    this.clock = clock;
+    this.startedAt = clock.instant();
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public Session session() {
+    return session;
+  }
+
+  @Override
+  public String sql() {
+    return sql;
+  }
+
+  @Override
+  public OperationState state() {
+    return state;
+  }
+
+  @Override
+  public Instant startedAt() {
+    return startedAt;
+  }
+
+  @Override
+  public Optional<Instant> endedAt() {
+    return Optional.ofNullable(endedAt);
+  }
+
+  @Override
+  public synchronized boolean await(Duration timeout) {
+    session.touch();
+    if (!waitUntil(() -> state == STREAMING || state.isEnded(), timeout)) {
+      return false;
+    }
+    if (!announced) {
+      announced = true;
+      waitUntil(() -> state.isEnded(), LAST_BATCH_WAIT);
+    }
+    return true;
+  }
+
+  @Override
+  public Optional<SkepException> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  @Override
+  public List<ResultColumn> columns() {
+    return columns;
+  }
+
+  @Override
+  public void columns(List<ResultColumn> columns) {
+    this.columns = columns;
+  }
+
+  @Override
+  public long updateCount() {
+    return updateCount;
+  }
+
+  @Override
+  public void updateCount(long count) {
+    updateCount = count;
+  }
+
+  @Override
+  public double progress() {
+    return state == FINISHED ? 1 : progress;
+  }
+
+  @Override
+  public void progress(double fraction) {
+    progress = fraction;
+  }
+
+  @Override
+  public synchronized Optional<Batch> next(Duration timeout) {
+    session.touch();
+    waitUntil(() -> !spool.isEmpty() || state.isEnded(), timeout);
+    checkCancelled();
+    if (state == CLOSED) {
+      throw new SkepException(ErrorCode.CANCELLED, "The statement was closed");
+    }
+    notifyAll();
+    return spool.isEmpty() ? Optional.empty() : Optional.of(spool.take());
+  }
+
+  @Override
+  public synchronized void rows(Batch batch) {
+    while (batch.rowCount() > 0 && !state.isEnded() && !spool.offer(batch)) {
+      pause(ROOM_WAIT.toNanos());
+    }
+    if (!spool.isEmpty()) {
+      become(STREAMING);
+      notifyAll();
+    }
+  }
+
+  @Override
+  public synchronized boolean isExhausted() {
+    return state == FINISHED && spool.isEmpty();
+  }
+
+  @Override
+  public synchronized void waiting(boolean forWorker) {
+    become(forWorker ? QUEUED : RUNNING);
+  }
+
+  @Override
+  public List<String> warnings() {
+    return warnings.from(0);
+  }
+
+  @Override
+  public void warn(String message) {
+    warnings.add(message);
+    log("WARN  : " + message);
+  }
+
+  @Override
+  public List<String> log(int from) {
+    return log.from(from);
+  }
+
+  @Override
+  public void log(String text) {
+    text.lines().forEach(log::add);
+  }
+
+  @Override
+  public void checkCancelled() {
+    SkepException ending = failure;
+    if (ending != null) {
+      throw ending;
+    }
+  }
+
+  @Override
+  public void onCancel(Runnable action) {
+    synchronized (this) {
+      if (stopReason == null) {
+        cancelActions.add(action);
+        return;
+      }
+    }
+    action.run();
+  }
+
+  @Override
+  public void describeActivity(Supplier<String> description) {
+    activity = description;
+  }
+
+  @Override
+  public void commit(Runnable change) {
+    synchronized (this) {
+      checkCancelled();
+      committing = true;
+    }
+    change.run();
+  }
+
+  @Override
+  public void cancel() {
+    stop(new SkepException(ErrorCode.CANCELLED, "Query was cancelled"));
+  }
+
+  void timeOut(Duration limit) {
+    String time =
+        limit.toMillis() % 1000 == 0 ? limit.toSeconds() + " seconds" : limit.toMillis() + " ms";
+    stop(new SkepException(ErrorCode.TIMED_OUT, "Query timed out after " + time + activity.get()));
+  }
+
+  /** Called by the statement's thread, as the last thing that it does. */
+  synchronized void finish(@Nullable SkepException outcome) {
+    if (outcome == null) {
+      become(FINISHED);
+    } else {
+      fail(outcome);
+    }
+    cancelActions.clear();
+    stopped = true;
+    if (state == CLOSED) {
+      session.disown(this);
+    }
+    notifyAll();
+  }
+
+  @Override
+  public synchronized void awaitStopped(Duration timeout) {
+    waitUntil(() -> stopped, timeout);
+  }
+
+  @Override
+  public void close() {
+    if (!state.isEnded()) {
+      cancel();
+    }
+    synchronized (this) {
+      become(CLOSED);
+      spool.clear();
+      if (stopped) {
+        session.disown(this);
+      }
+    }
+  }
+
+  /** A commit that has begun decides the outcome, so that a client is never told a wrong one. */
+  private void stop(SkepException reason) {
+    List<Runnable> actions;
+    synchronized (this) {
+      if (state.isEnded() || stopReason != null) {
+        return;
+      }
+      stopReason = reason;
+      if (!committing) {
+        fail(reason);
+      }
+      actions = List.copyOf(cancelActions);
+    }
+    actions.forEach(Runnable::run);
+  }
+
+  private void fail(SkepException reason) {
+    if (!state.isEnded()) {
+      failure = reason;
+      spool.clear();
+      become(
+          reason.code() == ErrorCode.TIMED_OUT
+              ? TIMED_OUT
+              : reason.code() == ErrorCode.CANCELLED ? CANCELLED : FAILED);
+    }
+  }
+
+  private void become(OperationState next) {
+    if (state.canBecome(next)) {
+      state = next;
+      if (next.isEnded()) {
+        endedAt = endedAt == null ? clock.instant() : endedAt;
+        notifyAll();
+      }
+    }
+  }
+
+  private boolean waitUntil(BooleanSupplier condition, Duration timeout) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      long left = NANOSECONDS.convert(timeout) - (System.nanoTime() - start);
+      if (left <= 0) {
+        return false;
+      }
+      pause(left);
+    }
+    return true;
+  }
+
+  @SuppressWarnings("WaitNotInLoop") // Both callers loop.
+  private void pause(long nanoseconds) {
+    try {
+      NANOSECONDS.timedWait(this, nanoseconds);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SkepException(ErrorCode.CANCELLED, "The server is stopping", e);
+    }
+  }
+}

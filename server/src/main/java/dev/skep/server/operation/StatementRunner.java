@@ -1,0 +1,222 @@
+package dev.skep.server.operation;
+
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.wire.Message.Work;
+import dev.skep.server.Timers;
+import dev.skep.server.config.Home;
+import dev.skep.server.config.ServerSettings;
+import dev.skep.server.config.Settings;
+import dev.skep.server.session.HiveKeys;
+import dev.skep.server.session.Session;
+import dev.skep.server.statement.Command;
+import dev.skep.server.statement.Grammar;
+import dev.skep.server.statement.Parameter;
+import dev.skep.server.statement.Parameters;
+import dev.skep.server.statement.StatementText;
+import dev.skep.server.statement.Tokens;
+import dev.skep.server.statement.Variables;
+import dev.skep.server.worker.WorkerTasks;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
+
+/**
+ * Runs each statement on a thread of its own: in the daemon if a grammar knows it, else in a
+ * worker.
+ */
+public final class StatementRunner implements Operations, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(StatementRunner.class);
+
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(Thread.ofPlatform().name("statement-", 1).daemon().factory());
+  private final List<Grammar> grammars;
+  private final Variables variables;
+  private final WorkerTasks workers;
+  private final Timers timers;
+  private final InstantSource clock;
+  private final Spool.Space space;
+  private final long maxLength;
+  private final int maxOpen;
+
+  public StatementRunner(
+      Settings settings,
+      Home home,
+      List<Grammar> grammars,
+      Variables variables,
+      WorkerTasks workers,
+      Timers timers,
+      InstantSource clock) {
+    this.grammars = grammars;
+    this.variables = variables;
+    this.workers = workers;
+    this.timers = timers;
+    this.clock = clock;
+    this.space =
+        new Spool.Space(
+            home.temporary(),
+            new Spool.Budget(settings.get(ServerSettings.RESULT_MEMORY)),
+            new Spool.Budget(settings.get(ServerSettings.RESULT_DISK)));
+    this.maxLength = settings.get(ServerSettings.STATEMENT_LENGTH);
+    this.maxOpen = settings.get(ServerSettings.OPEN_STATEMENTS);
+  }
+
+  @Override
+  public Operation execute(
+      Session session, String sql, List<Parameter> parameters, Duration timeout) {
+    return start(
+        session,
+        sql,
+        timeout,
+        operation -> {
+          String prepared = prepare(session, sql);
+          String text = parameters.isEmpty() ? prepared : Parameters.splice(prepared, parameters);
+          StatementText.checkLength(text, maxLength);
+          parse(text)
+              .ifPresentOrElse(
+                  command -> run(operation, command, leadingWords(text)),
+                  () -> workers.run(operation, new Work.Execute(text), operation));
+        });
+  }
+
+  @Override
+  public Operation execute(Session session, String title, Command command) {
+    return start(session, title, Duration.ZERO, operation -> run(operation, command, title));
+  }
+
+  @Override
+  public Operation describe(Session session, String sql) {
+    return start(
+        session,
+        sql,
+        Duration.ZERO,
+        operation -> {
+          String text = Parameters.spliceNulls(prepare(session, sql));
+          parse(text)
+              .ifPresentOrElse(
+                  command -> operation.columns(command.columns()),
+                  () -> workers.run(operation, new Work.Describe(text), operation));
+        });
+  }
+
+  public boolean isAccepting() {
+    return !threads.isShutdown();
+  }
+
+  /** Refuses new statements, and waits for the running ones. */
+  public void drain(Duration timeout) {
+    threads.shutdown();
+    try {
+      var _ = threads.awaitTermination(timeout.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void close() {
+    threads.shutdown();
+  }
+
+  private Operation start(
+      Session session, String sql, Duration timeout, Consumer<LiveOperation> body) {
+    if (session.operations().size() >= maxOpen) {
+      throw new SkepException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "This session has "
+              + maxOpen
+              + " statements open ("
+              + ServerSettings.OPEN_STATEMENTS.name()
+              + "); close some");
+    }
+    LiveOperation operation = new LiveOperation(session, sql, new Spool(space), clock);
+    session.adopt(operation);
+    try {
+      threads.execute(() -> carryOut(operation, timeout, body));
+    } catch (RejectedExecutionException e) {
+      operation.finish(new SkepException(ErrorCode.SESSION_LOST, "The server is stopping"));
+    }
+    return operation;
+  }
+
+  private void carryOut(LiveOperation operation, Duration timeout, Consumer<LiveOperation> body) {
+    MDC.put("session", operation.session().id());
+    MDC.put("statement", operation.id());
+    Duration limit = timeLimit(operation, timeout);
+    Future<?> deadline =
+        limit.isZero() ? null : timers.after(limit, () -> operation.timeOut(limit));
+    SkepException failure = null;
+    try {
+      body.accept(operation);
+    } catch (Throwable thrown) {
+      failure = SkepException.from(thrown);
+    }
+    operation.finish(failure);
+    if (deadline != null) {
+      deadline.cancel(false);
+    }
+    // Neither the text nor a user's error is logged: both may hold secrets.
+    if (failure != null && failure.code() == ErrorCode.INTERNAL) {
+      LOG.error("Internal error", failure);
+    }
+    if (LOG.isInfoEnabled()) {
+      LOG.info(
+          "Statement of {} ended after {} ms: {}",
+          operation.session().user().name(),
+          Duration.between(operation.startedAt(), clock.instant()).toMillis(),
+          operation.failure().map(ending -> ending.code().name()).orElse("OK"));
+    }
+    MDC.clear();
+  }
+
+  /** The shorter of the client's and the session's. SET is exempt, so a limit can be lifted. */
+  private static Duration timeLimit(Operation operation, Duration requested) {
+    String setting = operation.session().settings().changed().get(HiveKeys.QUERY_TIMEOUT);
+    if (setting == null || new Tokens(operation.sql()).acceptAny("SET", "RESET")) {
+      return requested;
+    }
+    Duration own = HiveKeys.timeout(setting);
+    return own.isZero() || (requested.isPositive() && requested.compareTo(own) < 0)
+        ? requested
+        : own;
+  }
+
+  private String prepare(Session session, String sql) {
+    StatementText.checkLength(sql, maxLength);
+    return StatementText.trim(variables.substitute(session, sql, maxLength));
+  }
+
+  private Optional<Command> parse(String sql) {
+    for (Grammar grammar : grammars) {
+      Optional<Command> command = grammar.parse(new Tokens(sql));
+      if (command.isPresent()) {
+        return command;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static void run(LiveOperation operation, Command command, String name) {
+    operation.session().user().require(command.role(), name);
+    operation.checkCancelled();
+    List<Command.Row> rows = command.run(operation);
+    operation.columns(command.columns());
+    RowBatches.encode(command.columns(), rows, operation::rows);
+  }
+
+  private static String leadingWords(String sql) {
+    Tokens tokens = new Tokens(sql);
+    return (tokens.next() + " " + tokens.next()).strip().toUpperCase(Locale.ROOT);
+  }
+}

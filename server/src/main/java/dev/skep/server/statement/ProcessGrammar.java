@@ -1,0 +1,140 @@
+package dev.skep.server.statement;
+
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.ResultColumn;
+import dev.skep.protocol.SkepException;
+import dev.skep.server.operation.Operation;
+import dev.skep.server.session.HiveKeys;
+import dev.skep.server.session.Role;
+import dev.skep.server.session.Session;
+import dev.skep.server.session.Sessions;
+import dev.skep.server.statement.Command.Row;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** SHOW SESSIONS, SHOW QUERIES and KILL QUERY. Only an admin reaches other users'. */
+public final class ProcessGrammar implements Grammar {
+  private static final int SHOWN_LENGTH = 1000;
+  private static final List<ResultColumn> SESSION_COLUMNS =
+      List.of(
+          text("session_id"),
+          text("user_name"),
+          text("database_name"),
+          text("opened_at"),
+          number("idle_seconds"),
+          number("running_queries"));
+  private static final List<ResultColumn> QUERY_COLUMNS =
+      List.of(
+          text("query_id"),
+          text("session_id"),
+          text("user_name"),
+          text("state"),
+          number("elapsed_ms"),
+          text("query"));
+
+  private final Sessions sessions;
+  private final InstantSource clock;
+
+  public ProcessGrammar(Sessions sessions, InstantSource clock) {
+    this.sessions = sessions;
+    this.clock = clock;
+  }
+
+  @Override
+  public Optional<Command> parse(Tokens tokens) {
+    Command command;
+    if (tokens.accept("SHOW", "SESSIONS")) {
+      command =
+          Command.query(
+              Role.READER, SESSION_COLUMNS, asker -> visibleTo(asker).map(this::row).toList());
+    } else if (tokens.accept("SHOW", "QUERIES")) {
+      command =
+          Command.query(
+              Role.READER, QUERY_COLUMNS, asker -> queriesVisibleTo(asker).map(this::row).toList());
+    } else if (tokens.accept("KILL", "QUERY")) {
+      List<String> ids = new ArrayList<>();
+      do {
+        ids.add(tokens.string());
+      } while (tokens.accept(",") || tokens.atString());
+      command = Command.action(Role.READER, asker -> kill(asker, ids));
+    } else {
+      return Optional.empty();
+    }
+    tokens.expectEnd();
+    return Optional.of(command);
+  }
+
+  private void kill(Invocation asker, List<String> ids) {
+    List<Operation> found = new ArrayList<>();
+    for (String id : ids) {
+      found.add(
+          queriesVisibleTo(asker)
+              .filter(query -> query.id().equals(id))
+              .findAny()
+              .orElseThrow(
+                  () ->
+                      new SkepException(
+                          ErrorCode.INVALID_OPERATION,
+                          "No running query has the id '" + id + "'; see SHOW QUERIES")));
+    }
+    found.forEach(Operation::cancel);
+  }
+
+  private Stream<Session> visibleTo(Invocation asker) {
+    var user = asker.session().user();
+    return sessions.all().stream()
+        .filter(session -> user.has(Role.ADMIN) || session.user().name().equals(user.name()))
+        .sorted(Comparator.comparing(Session::openedAt));
+  }
+
+  private Stream<Operation> queriesVisibleTo(Invocation asker) {
+    return visibleTo(asker)
+        .flatMap(ProcessGrammar::running)
+        .filter(query -> !query.id().equals(asker.id()))
+        .sorted(Comparator.comparing(Operation::startedAt));
+  }
+
+  private static Stream<Operation> running(Session session) {
+    return session.operations().stream().filter(operation -> !operation.state().isEnded());
+  }
+
+  private Row row(Session session) {
+    return Row.of(
+        session.id(),
+        session.user().name(),
+        session.database(),
+        session.openedAt().truncatedTo(ChronoUnit.SECONDS),
+        since(session.lastUsed()).toSeconds(),
+        running(session).count());
+  }
+
+  private Row row(Operation query) {
+    String sql = query.sql().substring(0, Math.min(query.sql().length(), SHOWN_LENGTH));
+    return Row.of(
+        query.id(),
+        query.session().id(),
+        query.session().user().name(),
+        query.state(),
+        since(query.startedAt()).toMillis(),
+        new Tokens(sql).peek("SET") && HiveKeys.isSecret(sql) ? "SET ..." : sql);
+  }
+
+  private Duration since(Instant then) {
+    return Duration.between(then, clock.instant());
+  }
+
+  private static ResultColumn text(String label) {
+    return new ResultColumn(label, "string");
+  }
+
+  private static ResultColumn number(String label) {
+    return new ResultColumn(label, "bigint");
+  }
+}

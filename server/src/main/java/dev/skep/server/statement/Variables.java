@@ -1,0 +1,101 @@
+package dev.skep.server.statement;
+
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.server.session.HiveKeys;
+import dev.skep.server.session.Role;
+import dev.skep.server.session.Session;
+import dev.skep.server.worker.Workers;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Hive's {@code ${namespace:name}} variables. One that is not defined stays as it was written. */
+public final class Variables {
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^}$ ]++)}");
+  private static final int MAX_DEPTH = 40;
+
+  private final Map<String, String> serverEnvironment;
+  private final Map<String, String> workerEnvironment;
+  private final Workers workers;
+
+  public Variables(
+      Map<String, String> serverEnvironment,
+      Map<String, String> workerEnvironment,
+      Workers workers) {
+    this.serverEnvironment = serverEnvironment;
+    this.workerEnvironment = workerEnvironment;
+    this.workers = workers;
+  }
+
+  /** Replaces references, and those in their values, as long as the text stays within the limit. */
+  public String substitute(Session session, String sql, long maxLength) {
+    if (!sql.contains("${") || !session.settings().flag("hive.variable.substitute", true)) {
+      return sql;
+    }
+    String text = sql;
+    for (int depth = 0; depth < MAX_DEPTH; depth++) {
+      StringBuilder next = new StringBuilder();
+      boolean replaced = false;
+      Matcher reference = REFERENCE.matcher(text);
+      while (reference.find()) {
+        String value = valueInStatement(session, reference.group(1));
+        if (value != null) {
+          replaced = true;
+          reference.appendReplacement(next, Matcher.quoteReplacement(value));
+          StatementText.checkLength(next, maxLength);
+        }
+      }
+      if (!replaced) {
+        return text;
+      }
+      text = reference.appendTail(next).toString();
+    }
+    throw new SkepException(
+        ErrorCode.LIMIT_EXCEEDED,
+        "Variable substitution depth is deeper than "
+            + MAX_DEPTH
+            + "; does a variable refer to itself?");
+  }
+
+  /** The value of a name with a namespace, or of a setting. */
+  @Nullable String value(Session session, String name) {
+    int colon = name.indexOf(':');
+    String bare = name.substring(colon + 1);
+    return switch (name.substring(0, colon + 1)) {
+      case "hivevar:" -> session.settings().variables().get(bare);
+      case "hiveconf:" -> setting(session, bare);
+      case "env:", "system:" -> ofServer(session, name, bare);
+      default -> setting(session, name);
+    };
+  }
+
+  private @Nullable String valueInStatement(Session session, String name) {
+    return name.contains(":") ? value(session, name) : session.settings().variables().get(name);
+  }
+
+  private @Nullable String setting(Session session, String key) {
+    String value = session.settings().changed().get(key);
+    if (value != null) {
+      return session.settings().isOperatorsSecret(key) ? null : value;
+    }
+    value = HiveKeys.defaults().get(key);
+    return value == null && key.startsWith("hive.") ? workers.hiveDefaults().get(key) : value;
+  }
+
+  /** A developer sees only the environment that a function could read anyway. */
+  private @Nullable String ofServer(Session session, String name, String bare) {
+    session.user().require(Role.DEVELOPER, "Reading " + name);
+    if (bare.isEmpty()
+        || HiveKeys.isSecret(bare)
+        || bare.startsWith("SKEP_")
+        || bare.equals("sun.java.command")) {
+      return null;
+    }
+    if (name.startsWith("system:")) {
+      return System.getProperty(bare);
+    }
+    return (session.user().has(Role.ADMIN) ? serverEnvironment : workerEnvironment).get(bare);
+  }
+}

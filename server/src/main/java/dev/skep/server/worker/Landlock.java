@@ -1,0 +1,109 @@
+package dev.skep.server.worker;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.skep.protocol.Posix;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** Linux's Landlock, by which a thread gives up rights for itself and all that it starts. */
+final class Landlock {
+  /** The first version that can keep a process from signalling others. */
+  static final int SIGNAL_VERSION = 6;
+
+  private static final int CREATE_RULESET = 444;
+  private static final int ADD_RULE = 445;
+  private static final int RESTRICT_SELF = 446;
+  private static final int PR_SET_NO_NEW_PRIVS = 38;
+  private static final int O_PATH_CLOEXEC = 0x280000;
+
+  private static final long EXECUTE = 1;
+  private static final long WRITE_FILE = 1 << 1;
+  private static final long READ_FILE = 1 << 2;
+  private static final long READ_DIR = 1 << 3;
+  private static final long MAKE_DEVICES = 1 << 6 | 1 << 11;
+  private static final long REFER = 1 << 13;
+  private static final long TRUNCATE = 1 << 14;
+  private static final long ALL = (TRUNCATE << 1) - 1;
+  private static final long ON_FILES = EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE;
+  private static final long SCOPE_SIGNAL = 1 << 1;
+
+  /** What may be done at and below a path. */
+  enum Access {
+    NONE(0),
+    /** Files can be read by those who know their names. */
+    READ_UNLISTED(READ_FILE),
+    READ(EXECUTE | READ_FILE | READ_DIR),
+    WRITE(ALL & ~MAKE_DEVICES);
+
+    private final long rights;
+
+    Access(long rights) {
+      this.rights = rights;
+    }
+  }
+
+  private Landlock() {}
+
+  /** The kernel's version of Landlock, or 0 where there is none. */
+  static int version() {
+    return Posix.isLinux() ? Math.max(0, Posix.call("syscall", CREATE_RULESET, 0, 0, 1, 0)) : 0;
+  }
+
+  /** Restricts the calling thread for good. A path that is gone gets no rule. */
+  static void restrictThread(int version, Map<Path, Access> rules) throws IOException {
+    long handled = ALL & ~(version < 2 ? REFER : 0) & ~(version < 3 ? TRUNCATE : 0);
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment attributes =
+          arena.allocateFrom(JAVA_LONG, handled, 0, version < SIGNAL_VERSION ? 0 : SCOPE_SIGNAL);
+      int ruleset =
+          check(
+              Posix.call(
+                  "syscall", CREATE_RULESET, attributes.address(), attributes.byteSize(), 0, 0),
+              "create its rules");
+      try {
+        rules.forEach((path, access) -> allow(arena, ruleset, path, access.rights & handled));
+        check(Posix.call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "drop privileges");
+        check(Posix.call("syscall", RESTRICT_SELF, ruleset, 0, 0, 0), "apply its rules");
+      } finally {
+        Posix.call("close", ruleset, 0, 0, 0, 0);
+      }
+    }
+  }
+
+  /** A rule that the kernel rejects, such as one for a link, allows nothing. */
+  private static void allow(Arena arena, int ruleset, Path path, long rights) {
+    int noFollow = System.getProperty("os.arch").matches("aarch64|ppc.*") ? 0x8000 : 0x20000;
+    int file =
+        Posix.call(
+            "open",
+            arena.allocateFrom(path.toString()).address(),
+            O_PATH_CLOEXEC | noFollow,
+            0,
+            0,
+            0);
+    if (file >= 0) {
+      MemorySegment rule = arena.allocate(JAVA_LONG, 2);
+      rule.set(
+          JAVA_LONG,
+          0,
+          Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS) ? rights : rights & ON_FILES);
+      rule.set(JAVA_INT, Long.BYTES, file);
+      Posix.call("syscall", ADD_RULE, ruleset, 1, rule.address(), 0);
+      Posix.call("close", file, 0, 0, 0, 0);
+    }
+  }
+
+  private static int check(int result, String step) throws IOException {
+    if (result < 0) {
+      throw new IOException("Landlock could not " + step);
+    }
+    return result;
+  }
+}

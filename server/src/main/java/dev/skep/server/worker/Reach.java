@@ -1,0 +1,109 @@
+package dev.skep.server.worker;
+
+import dev.skep.server.worker.Landlock.Access;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files that one worker can reach. Landlock's rules only allow, so a folder that holds a more
+ * closed path is split: each of its entries gets a rule, and entries that appear later have none.
+ */
+final class Reach {
+  private final Map<Path, Access> policy;
+  private final Map<Path, Access> rules = new HashMap<>();
+  private final Map<Path, Access> split = new HashMap<>();
+  private final Set<Object> ruledFiles = new HashSet<>();
+
+  /**
+   * @param policy by real path; the nearest ancestor's access holds, and the root's is WRITE
+   */
+  Reach(Map<Path, Access> policy) {
+    this.policy = policy;
+    if (!policy.isEmpty()) {
+      visit(Path.of("/"), Access.WRITE);
+      policy.forEach(this::visit);
+    }
+  }
+
+  Map<Path, Access> rules() {
+    return rules;
+  }
+
+  /** Whether this worker cannot reach the path although one started now could. */
+  boolean misses(Path path) {
+    if (split.isEmpty()) {
+      return false;
+    }
+    for (Path entry = real(path); entry.getParent() != null; entry = entry.getParent()) {
+      Access inherited = split.get(entry.getParent());
+      if (inherited != null) {
+        Object identity = identity(entry);
+        return policy.getOrDefault(entry, inherited) != Access.NONE
+            && !split.containsKey(entry)
+            && identity != null
+            && !ruledFiles.contains(identity);
+      }
+    }
+    return false;
+  }
+
+  /** The path with every link resolved, as far as it exists. */
+  static Path real(Path path) {
+    Path absolute = path.toAbsolutePath();
+    Path existing = absolute.getRoot();
+    for (Path name : absolute) {
+      try {
+        existing = existing.resolve(name).toRealPath();
+      } catch (IOException e) {
+        return existing.resolve(name);
+      }
+    }
+    return existing;
+  }
+
+  private void visit(Path path, Access access) {
+    Object identity = identity(path);
+    if (access == Access.NONE || identity == null || split.containsKey(path)) {
+      return;
+    }
+    if (policy.entrySet().stream()
+        .noneMatch(
+            rule -> rule.getKey().startsWith(path) && rule.getValue().compareTo(access) < 0)) {
+      rules.put(path, access);
+      ruledFiles.add(identity);
+      return;
+    }
+    split.put(path, access);
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
+      for (Path entry : entries) {
+        visit(entry, policy.getOrDefault(entry, access));
+      }
+    } catch (IOException | DirectoryIteratorException e) {
+      // What the server itself may not list stays out of the worker's reach.
+    }
+  }
+
+  /** Null for a link, which its target's rule covers, and for what is gone. */
+  private static @Nullable Object identity(Path path) {
+    try {
+      BasicFileAttributes attributes =
+          Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+      return attributes.isSymbolicLink()
+          ? null
+          : Objects.requireNonNullElse(attributes.fileKey(), path);
+    } catch (IOException e) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package dev.skep.server.worker;
+
+import dev.skep.protocol.ResultColumn;
+import dev.skep.rows.Batch;
+import java.util.List;
+
+/** Takes what a worker reports of a statement. */
+public interface Results {
+  /** The statement has begun, or has ceased, to wait for a worker. */
+  default void waiting(boolean forWorker) {}
+
+  default void columns(List<ResultColumn> columns) {}
+
+  /** Blocks while there is no room. */
+  default void rows(Batch batch) {}
+
+  default void updateCount(long count) {}
+
+  default void progress(double fraction) {}
+}

@@ -1,0 +1,108 @@
+package dev.skep.server.worker;
+
+import dev.skep.protocol.Folders;
+import dev.skep.protocol.wire.Message;
+import dev.skep.protocol.wire.Wire;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One worker: its process, its socket and its folder. */
+final class Worker {
+  private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+
+  private final WorkerProcess process;
+  private final Path folder;
+  private final Reach reach;
+  private final Set<String> sessions = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable Wire wire;
+  private long tasks;
+
+  Worker(WorkerProcess process, Path folder, Reach reach) {
+    this.process = process;
+    this.folder = folder;
+    this.reach = reach;
+  }
+
+  /** Waits until the process has connected and warmed up. */
+  void awaitReady() throws IOException {
+    // Not in the home, whose path may be too long for a socket's.
+    Path rendezvous = Files.createTempDirectory("skep");
+    Path socket = rendezvous.resolve("s");
+    String token = UUID.randomUUID().toString();
+    try (ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+      listener.bind(UnixDomainSocketAddress.of(socket));
+      process.onExit(() -> closeQuietly(listener));
+      process.tell(String.join("\n", socket.toString(), token, process.marksFile().toString()));
+      SocketChannel channel = listener.accept();
+      process.onExit(() -> closeQuietly(channel::shutdownInput));
+      wire = new Wire(channel);
+    } finally {
+      Folders.delete(rendezvous);
+    }
+    if (!wire().receive().equals(new Message.Hello(token))
+        || !(wire().receive() instanceof Message.Ready)) {
+      throw new IOException("Something other than the worker answered");
+    }
+  }
+
+  WorkerProcess process() {
+    return process;
+  }
+
+  Wire wire() {
+    return Objects.requireNonNull(wire);
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  Reach reach() {
+    return reach;
+  }
+
+  /** Counts a task for that session, and returns the task's number. */
+  long beginTask(String sessionId) {
+    sessions.add(sessionId);
+    return ++tasks;
+  }
+
+  /** Lets the worker free what it keeps for a session that has closed. */
+  void release(String sessionId) {
+    try {
+      if (sessions.remove(sessionId)) {
+        wire().send(new Message.Release(sessionId));
+      }
+    } catch (IOException e) {
+      LOG.debug("Worker {} has gone", process.pid(), e);
+    }
+  }
+
+  void close() {
+    closeQuietly(process::close);
+    if (wire != null) {
+      closeQuietly(wire);
+    }
+    closeQuietly(() -> Folders.delete(folder));
+  }
+
+  private void closeQuietly(AutoCloseable part) {
+    try {
+      part.close();
+    } catch (Exception e) {
+      LOG.debug("While closing worker {}", process.pid(), e);
+    }
+  }
+}

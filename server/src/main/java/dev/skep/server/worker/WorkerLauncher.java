@@ -1,0 +1,119 @@
+package dev.skep.server.worker;
+
+import com.google.common.base.Splitter;
+import dev.skep.protocol.Folders;
+import dev.skep.server.config.Home;
+import dev.skep.server.config.Installation;
+import dev.skep.server.config.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A worker's command line, environment and folder. */
+public final class WorkerLauncher {
+  static final String MAIN_CLASS = "dev.skep.engine.worker.WorkerMain";
+
+  /** The options that a start-up cache must be made with too. */
+  static final List<String> JVM_OPTIONS =
+      List.of(
+          "--enable-native-access=ALL-UNNAMED",
+          "--add-opens=java.base/java.net=ALL-UNNAMED",
+          "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
+          "--sun-misc-unsafe-memory-access=allow",
+          "-XX:+UseParallelGC",
+          "-XX:+ExitOnOutOfMemoryError",
+          "-XX:-CreateCoredumpOnCrash",
+          "-XX:-UsePerfData",
+          "-XX:-OmitStackTraceInFastThrow",
+          "-XX:+DisableAttachMechanism",
+          "-Xlog:disable",
+          "-Xms96m",
+          "-Xss8m",
+          "-Djava.awt.headless=true");
+
+  private static final List<String> PASSED_VARIABLES =
+      List.of("PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "USER", "JAVA_HOME");
+
+  private final Home home;
+  private final Installation installation;
+  private final Confinement confinement;
+  private final long heap;
+  private final List<String> options = new ArrayList<>(JVM_OPTIONS);
+  private final Map<String, String> environment = new HashMap<>();
+  private final AtomicInteger launched = new AtomicInteger();
+
+  public WorkerLauncher(
+      Settings settings, Home home, Installation installation, Confinement confinement)
+      throws IOException {
+    this.home = home;
+    this.installation = installation;
+    this.confinement = confinement;
+    this.heap = WorkerSettings.heap(settings);
+    long spill =
+        settings.get(WorkerSettings.SPILL).orElse(home.root().toFile().getUsableSpace() / 4);
+    options.add("-Xmx" + (heap >> 20) + "m");
+    options.add("-Duser.timezone=" + ZoneId.systemDefault().getId());
+    options.add("-Dskep.engine.memory=" + WorkerSettings.engineMemory(settings));
+    options.add("-Dskep.engine.spill=" + spill);
+    options.add(
+        "-Dskep.engine.threads="
+            + settings.get(WorkerSettings.THREADS).orElse(WorkerSettings.cores()));
+    installation.cache().ifPresent(cache -> options.add("-Dskep.cache=" + cache));
+    Splitter.on(' ')
+        .omitEmptyStrings()
+        .split(settings.get(WorkerSettings.JAVA_OPTIONS))
+        .forEach(options::add);
+    options.addAll(List.of("-cp", installation.classPath("engine")));
+    System.getenv()
+        .forEach(
+            (name, value) -> {
+              if (PASSED_VARIABLES.contains(name)
+                  || settings.get(WorkerSettings.ENVIRONMENT).contains(name)) {
+                environment.put(name, value);
+              }
+            });
+  }
+
+  /** The part of the server's environment that workers get. */
+  public Map<String, String> environment() {
+    return Map.copyOf(environment);
+  }
+
+  /** Starts a process, which {@link Worker#awaitReady} then waits for. */
+  Worker launch() throws IOException, InterruptedException {
+    Path folder =
+        Files.createDirectory(home.workers().resolve(String.valueOf(launched.incrementAndGet())));
+    try {
+      Path temporary = Files.createDirectory(folder.resolve("tmp"));
+      List<String> command = new ArrayList<>();
+      command.add(Installation.java().toString());
+      command.add("-Djava.io.tmpdir=" + temporary);
+      command.add("-Dskep.engine.spillFolder=" + folder.resolve("spill"));
+      command.add("-XX:ErrorFile=" + temporary.resolve("crash.log"));
+      installation.startupCache("engine").ifPresent(file -> command.add("-XX:AOTCache=" + file));
+      command.addAll(options);
+      command.add(MAIN_CLASS);
+      ProcessBuilder builder =
+          new ProcessBuilder(command)
+              .directory(Files.createDirectory(folder.resolve("statement")).toFile())
+              .redirectErrorStream(true);
+      builder.environment().clear();
+      builder
+          .environment()
+          .putAll(Map.of("HOME", temporary.toString(), "TMPDIR", temporary.toString()));
+      builder.environment().putAll(environment);
+      Reach reach = confinement.reach(folder);
+      return new Worker(
+          new WorkerProcess(confinement.start(builder, reach), folder, heap), folder, reach);
+    } catch (IOException e) {
+      Folders.delete(folder);
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,222 @@
+package dev.skep.server.worker;
+
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.wire.Wire;
+import dev.skep.server.Timers;
+import dev.skep.server.config.Settings;
+import dev.skep.server.worker.Schedule.Claim;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts, lends and retires workers as its {@link Schedule} says. */
+public final class WorkerPool implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(WorkerPool.class);
+  private static final Duration START_LIMIT = Duration.ofMinutes(2);
+  private static final int FAILURES_TO_GIVE_UP = 3;
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(10);
+
+  private final WorkerLauncher launcher;
+  private final Timers timers;
+  private final InstantSource clock;
+  private final Schedule<Worker> schedule;
+  private final int queueSize;
+  private final Set<Worker> warming = new HashSet<>();
+  private final ExecutorService background =
+      Executors.newCachedThreadPool(
+          Thread.ofPlatform()
+              .name("worker-pool")
+              .daemon()
+              .inheritInheritableThreadLocals(false)
+              .factory());
+  private int starting;
+  private int failuresInARow;
+  private Instant pausedUntil = Instant.MIN;
+  private boolean closed;
+
+  public WorkerPool(
+      Settings settings, WorkerLauncher launcher, Timers timers, InstantSource clock) {
+    this.launcher = launcher;
+    this.timers = timers;
+    this.clock = clock;
+    this.queueSize = settings.get(WorkerSettings.QUEUE);
+    this.schedule =
+        new Schedule<>(
+            WorkerSettings.maxWorkers(settings),
+            WorkerSettings.cores(),
+            settings.get(WorkerSettings.IDLE_TIMEOUT));
+    advance();
+    background.execute(Wire::warmUp);
+    timers.every(Schedule.BRIEF, this::advance);
+  }
+
+  /** Queues a claim. Once it is granted, its worker must be given back or retired. */
+  synchronized void submit(Claim<Worker> claim) {
+    if (closed) {
+      throw stopping();
+    }
+    List<Claim<Worker>> queue = schedule.queue();
+    // A full queue still takes a user's first statement, so that no one can lock others out.
+    if (queue.size() >= queueSize
+        && queue.stream().anyMatch(other -> other.user.equals(claim.user))) {
+      throw new SkepException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The queue is full: all workers are busy and "
+              + queue.size()
+              + " statements are waiting ("
+              + WorkerSettings.QUEUE.name()
+              + "). Try again later");
+    }
+    queue.add(claim);
+    advance();
+  }
+
+  /** Withdraws a claim, unless it has been granted. */
+  synchronized void withdraw(Claim<Worker> claim) {
+    if (schedule.queue().remove(claim)) {
+      claim.granted.completeExceptionally(
+          new SkepException(ErrorCode.CANCELLED, "Query was cancelled"));
+    }
+  }
+
+  synchronized void giveBack(Worker worker) {
+    if (!worker.process().isAlive()) {
+      retire(worker, "it died");
+      return;
+    }
+    schedule.free(worker, clock.instant());
+    advance();
+  }
+
+  synchronized void retire(Worker worker, String reason) {
+    if (schedule.remove(worker)) {
+      dispose(worker, reason);
+      advance();
+    }
+  }
+
+  /** Retires the idle workers that match. */
+  synchronized void retireIdle(Predicate<Worker> unfit, String reason) {
+    for (Worker worker : schedule.workers()) {
+      if (unfit.test(worker) && schedule.removeIfIdle(worker)) {
+        dispose(worker, reason);
+      }
+    }
+    advance();
+  }
+
+  void sessionClosed(String sessionId) {
+    List<Worker> workers;
+    synchronized (this) {
+      schedule.forget(sessionId);
+      workers = schedule.workers();
+    }
+    workers.forEach(worker -> worker.release(sessionId));
+  }
+
+  @Override
+  public void close() {
+    synchronized (this) {
+      closed = true;
+      failWaiting(stopping());
+      warming.forEach(worker -> worker.process().kill());
+      schedule.workers().forEach(worker -> retire(worker, "the server is stopping"));
+    }
+    background.close();
+  }
+
+  private synchronized void advance() {
+    Instant now = clock.instant();
+    if (closed || (now.isBefore(pausedUntil) && schedule.queue().isEmpty())) {
+      return;
+    }
+    Schedule.Plan<Worker> plan = schedule.advance(now, starting);
+    plan.retire().forEach(worker -> dispose(worker, "it was idle"));
+    for (int i = 0; i < plan.start(); i++) {
+      starting++;
+      background.execute(this::start);
+    }
+  }
+
+  private void dispose(Worker worker, String reason) {
+    LOG.info("Retiring worker {}: {}", worker.process().pid(), reason);
+    background.execute(worker::close);
+  }
+
+  private void start() {
+    Worker worker;
+    try {
+      worker = launcher.launch();
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      startFailed(e.toString());
+      return;
+    }
+    Future<?> deadline = timers.after(START_LIMIT, worker.process()::kill);
+    try {
+      beginWarming(worker);
+      worker.awaitReady();
+      started(worker);
+    } catch (IOException | RuntimeException e) {
+      String cause = worker.process().causeOfDeath();
+      worker.close();
+      startFailed(
+          worker.process().lastOutput().isEmpty() ? "it " + cause : worker.process().lastOutput());
+    } finally {
+      deadline.cancel(false);
+      synchronized (this) {
+        warming.remove(worker);
+      }
+    }
+  }
+
+  private synchronized void beginWarming(Worker worker) {
+    warming.add(worker);
+    if (closed) {
+      worker.process().kill();
+    }
+  }
+
+  private synchronized void started(Worker worker) {
+    if (closed) {
+      throw stopping();
+    }
+    LOG.info("Worker {} is ready", worker.process().pid());
+    starting--;
+    failuresInARow = 0;
+    schedule.add(worker, clock.instant());
+    worker.process().onExit(() -> retireIdle(worker::equals, "it died"));
+    advance();
+  }
+
+  /** A single failure may be a kill from outside, so waiting statements get another start. */
+  private synchronized void startFailed(String cause) {
+    starting--;
+    if (!closed) {
+      LOG.error("A worker did not start: {}", cause);
+      if (++failuresInARow >= FAILURES_TO_GIVE_UP) {
+        pausedUntil = clock.instant().plus(PAUSE_AFTER_FAILURE);
+        failWaiting(new SkepException(ErrorCode.INTERNAL, "A worker did not start: " + cause));
+      }
+    }
+  }
+
+  private void failWaiting(SkepException failure) {
+    schedule.queue().forEach(claim -> claim.granted.completeExceptionally(failure));
+    schedule.queue().clear();
+  }
+
+  private static SkepException stopping() {
+    return new SkepException(ErrorCode.SESSION_LOST, "The server is stopping");
+  }
+}

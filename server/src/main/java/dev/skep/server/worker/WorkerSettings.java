@@ -1,0 +1,58 @@
+package dev.skep.server.worker;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.skep.server.config.Setting;
+import dev.skep.server.config.Settings;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** The size of the pool and the limits on each worker. What is unset follows the machine. */
+public final class WorkerSettings {
+  static final Setting<Optional<Integer>> MAX =
+      Setting.integer("worker.max", 1, 1, 1024).optional();
+  static final Setting<Integer> QUEUE = Setting.integer("worker.queue-size", 1000, 1, 100_000);
+  static final Setting<Duration> IDLE_TIMEOUT = Setting.duration("worker.idle-timeout", "10m");
+  static final Setting<Optional<Long>> HEAP = Setting.size("worker.heap", "").optional();
+  static final Setting<Optional<Long>> ENGINE_MEMORY =
+      Setting.size("worker.engine-memory", "").optional();
+  static final Setting<Optional<Long>> SPILL = Setting.size("worker.spill", "").optional();
+  static final Setting<Optional<Integer>> THREADS =
+      Setting.integer("worker.threads", 1, 1, 1024).optional();
+  static final Setting<Boolean> RETRY = Setting.flag("worker.retry", false);
+  static final Setting<String> JAVA_OPTIONS = Setting.text("worker.java-options", "");
+  static final Setting<List<String>> ENVIRONMENT = Setting.list("worker.environment", "");
+  static final Setting<Boolean> CONFINE = Setting.flag("worker.confine", true);
+  static final Setting<List<String>> HIDDEN_PATHS = Setting.list("worker.hidden-paths", "");
+  static final Setting<Boolean> TRUST_DEVELOPERS =
+      Setting.flag("worker.allow-unconfined-developers", false);
+
+  private static final long GIB = 1L << 30;
+
+  private WorkerSettings() {}
+
+  static int maxWorkers(Settings settings) {
+    return settings
+        .get(MAX)
+        .orElseGet(() -> Math.clamp(memory() / GIB, 2, Math.clamp(2L * cores(), 8, 64)));
+  }
+
+  static long heap(Settings settings) {
+    return settings.get(HEAP).orElseGet(() -> Math.clamp(memory() / 8, GIB / 4, 16 * GIB));
+  }
+
+  static long engineMemory(Settings settings) {
+    return settings.get(ENGINE_MEMORY).orElseGet(() -> Math.max(memory() / 4, GIB / 4));
+  }
+
+  static int cores() {
+    return Runtime.getRuntime().availableProcessors();
+  }
+
+  /** Of the container, where there is one. */
+  private static long memory() {
+    return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
+        .getTotalMemorySize();
+  }
+}

@@ -1,0 +1,220 @@
+package dev.skep.server.worker;
+
+import com.google.common.base.Suppliers;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SessionView;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.function.FunctionDefinition;
+import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.wire.Message;
+import dev.skep.protocol.wire.Message.Work;
+import dev.skep.server.Timers;
+import dev.skep.server.config.Settings;
+import dev.skep.server.session.Session;
+import dev.skep.server.statement.Invocation;
+import dev.skep.server.worker.Schedule.Claim;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** Has work done by a worker: finds one, and tries another where that is safe and of use. */
+public final class WorkerTasks implements Workers {
+  /** Words by which a statement can run a script or a method of its user's choice. */
+  private static final Pattern OWN_CODE =
+      Pattern.compile("(?i)\\busing\\b(?!\\s*\\()|reflect|java_method");
+
+  /** Each costs a JVM's start, and only a file system in constant change needs several. */
+  private static final int MAX_FRESH_STARTS = 8;
+
+  private final WorkerPool pool;
+  private final List<RequestHandlers> handlers;
+  private final Timers timers;
+  private final boolean retry;
+  private final Supplier<List<FunctionInfo>> builtins =
+      Suppliers.memoize(
+          () -> report(new Errand(), new Work.ListBuiltins(), Message.Functions.class).functions());
+  private final Supplier<Map<String, String>> defaults =
+      Suppliers.memoize(
+          () -> report(new Errand(), new Work.ListDefaults(), Message.Defaults.class).settings());
+
+  public WorkerTasks(
+      Settings settings, WorkerPool pool, List<RequestHandlers> handlers, Timers timers) {
+    this.pool = pool;
+    this.handlers = handlers;
+    this.timers = timers;
+    this.retry = settings.get(WorkerSettings.RETRY);
+  }
+
+  @Override
+  public FunctionInfo inspect(Invocation invocation, FunctionDefinition function) {
+    return report(invocation, new Work.Inspect(function), Message.Functions.class)
+        .functions()
+        .getFirst();
+  }
+
+  @Override
+  public List<FunctionInfo> builtins() {
+    return builtins.get();
+  }
+
+  @Override
+  public Map<String, String> hiveDefaults() {
+    return defaults.get();
+  }
+
+  /** Returns when the work is done and its worker is free; throws its failure. */
+  public void run(Invocation invocation, Work work, Results results) {
+    var _ = attempt(invocation, work, results);
+  }
+
+  private <T extends Message> T report(Invocation invocation, Work work, Class<T> type) {
+    return type.cast(Objects.requireNonNull(attempt(invocation, work, new Results() {}).report()));
+  }
+
+  private Exchange attempt(Invocation invocation, Work work, Results results) {
+    SessionView view = viewOf(invocation);
+    Set<Path> needed = new HashSet<>(NamedPaths.in(work, view));
+    // Earlier attempts stay open, because a folder that one created is what the next must reach.
+    List<Exchange> attempts = new ArrayList<>();
+    boolean mayRetry = retry;
+    try {
+      while (true) {
+        Worker worker =
+            acquire(invocation, view, bringsCode(work, view), Set.copyOf(needed), results);
+        Exchange exchange = new Exchange(worker, invocation, view, work, results, handlers, timers);
+        attempts.add(exchange);
+        Exchange.Ending ending = exchange.run();
+        if (ending instanceof Exchange.Ending.OutOfReach(List<Path> paths)
+            && attempts.size() < MAX_FRESH_STARTS) {
+          needed.addAll(paths);
+        } else if (ending instanceof Exchange.Ending.Died died
+            && (died.beforeStart() || (mayRetry && exchange.isRepeatable()))
+            && attempts.size() < MAX_FRESH_STARTS) {
+          mayRetry &= died.beforeStart();
+          if (!died.beforeStart()) {
+            invocation.warn(died.failure().detail() + ". Trying again on a fresh worker");
+          }
+        } else {
+          return conclude(exchange, ending, invocation);
+        }
+        exchange.giveUpWorker(pool);
+      }
+    } finally {
+      for (Exchange exchange : attempts) {
+        exchange.close();
+        exchange.giveUpWorker(pool);
+      }
+    }
+  }
+
+  private Exchange conclude(Exchange exchange, Exchange.Ending ending, Invocation invocation) {
+    switch (ending) {
+      case Exchange.Ending.Done(Message.Failure failure) -> {
+        if (failure != null) {
+          List<Path> named = NamedPaths.in(failure.detail());
+          pool.retireIdle(
+              worker -> named.stream().anyMatch(worker.reach()::misses), Exchange.STALE);
+          throw failure.toException();
+        }
+      }
+      case Exchange.Ending.Died died -> {
+        if (!exchange.hasCommitted()) {
+          throw died.failure();
+        }
+        invocation.warn("The changes were committed. Afterwards: " + died.failure().detail());
+      }
+      case Exchange.Ending.OutOfReach(List<Path> paths) ->
+          throw new SkepException(
+              ErrorCode.INVALID_OPERATION, "A confined worker cannot reach " + paths);
+    }
+    return exchange;
+  }
+
+  private Worker acquire(
+      Invocation invocation,
+      SessionView view,
+      boolean bringsCode,
+      Set<Path> needed,
+      Results results) {
+    invocation.checkCancelled();
+    Claim<Worker> claim =
+        new Claim<>(
+            view.user(),
+            view.id(),
+            bringsCode,
+            worker -> needed.stream().noneMatch(worker.reach()::misses));
+    if (!needed.isEmpty()) {
+      pool.retireIdle(claim.suits.negate(), Exchange.STALE);
+    }
+    pool.submit(claim);
+    if (!claim.granted.isDone()) {
+      results.waiting(true);
+      invocation.onCancel(() -> pool.withdraw(claim));
+    }
+    try {
+      return claim.granted.join();
+    } catch (CompletionException e) {
+      throw SkepException.from(Objects.requireNonNullElse(e.getCause(), e));
+    } finally {
+      results.waiting(false);
+    }
+  }
+
+  private SessionView viewOf(Invocation invocation) {
+    if (invocation instanceof Errand) {
+      return new SessionView("", "", false, "default", Map.of(), List.of(), Map.of(), Map.of());
+    }
+    Session session = invocation.session();
+    session.state(Farewell.class, () -> new Farewell(pool, session.id()));
+    return session.view();
+  }
+
+  private static boolean bringsCode(Work work, SessionView view) {
+    return work instanceof Work.Inspect
+        || !view.resources().isEmpty()
+        || view.functions().values().stream().anyMatch(function -> !function.resources().isEmpty())
+        || (view.mayRunCode()
+            && (OWN_CODE.matcher(NamedPaths.sqlOf(work)).find()
+                || view.macros().values().stream().anyMatch(OWN_CODE.asPredicate())));
+  }
+
+  /** Tells the workers when a session that used them closes. */
+  private record Farewell(WorkerPool pool, String sessionId) implements AutoCloseable {
+    @Override
+    public void close() {
+      pool.sessionClosed(sessionId);
+    }
+  }
+
+  /** Work that the daemon wants for itself: it has no session, and no one cancels it. */
+  private static final class Errand implements Invocation {
+    @Override
+    public String id() {
+      return "";
+    }
+
+    @Override
+    public Session session() {
+      throw new IllegalStateException("This work has no session");
+    }
+
+    @Override
+    public void warn(String message) {}
+
+    @Override
+    public void log(String text) {}
+
+    @Override
+    public void checkCancelled() {}
+
+    @Override
+    public void onCancel(Runnable action) {}
+  }
+}
