@@ -2,13 +2,18 @@ package dev.skep.server;
 
 import com.google.common.net.InetAddresses;
 import dev.skep.protocol.Resources;
+import dev.skep.registry.Catalog;
+import dev.skep.registry.table.Databases;
+import dev.skep.server.auth.Security;
 import dev.skep.server.config.Addresses;
+import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.HomeLock;
 import dev.skep.server.config.Installation;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;
+import dev.skep.server.function.FunctionArea;
 import dev.skep.server.http.HttpServer;
 import dev.skep.server.operation.StatementRunner;
 import dev.skep.server.session.Sessions;
@@ -70,7 +75,18 @@ final class Daemon implements AutoCloseable {
     WorkerTasks workers = new WorkerTasks(settings, pool, requestHandlers, timers);
 
     // The catalog and the areas that keep things in it.
-    Predicate<String> databaseExists = _ -> false;
+    Catalog catalog = parts.own(CatalogSettings.open(settings, home));
+    Security security = Security.open(settings, home, installation, catalog, clock);
+    grammars.add(security.grammar());
+    FunctionArea functions = FunctionArea.open(settings, home, catalog, security, workers, clock);
+    grammars.addAll(functions.grammars());
+    requestHandlers.add(functions.requestHandlers());
+    // A crash or a dropped database may leave files in the store.
+    var _ =
+        timers.after(
+            Duration.ofSeconds(1), () -> Thread.startVirtualThread(functions.catalog()::collect));
+    timers.every(Duration.ofMinutes(1), functions.catalog()::collect);
+    Predicate<String> databaseExists = new Databases(catalog)::exists;
 
     // Sessions and their statements.
     Variables variables = new Variables(System.getenv(), launcher.environment(), workers);
@@ -118,6 +134,7 @@ final class Daemon implements AutoCloseable {
   /** Files outside the home and {@code conf} that user code must not reach. */
   private List<Path> secretPaths() {
     List<Path> paths = new ArrayList<>();
+    settings.get(CatalogSettings.STORE).ifPresent(paths::add);
     return paths;
   }
 

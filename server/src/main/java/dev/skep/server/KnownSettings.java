@@ -1,7 +1,9 @@
 package dev.skep.server;
 
+import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.SettingsLoader;
+import dev.skep.server.resource.ResourceSettings;
 import dev.skep.server.worker.WorkerSettings;
 import java.util.List;
 
@@ -11,10 +13,13 @@ public final class KnownSettings {
     ServerSettings.class, //
     WorkerSettings.class,
     Logging.class,
+    CatalogSettings.class,
+    ResourceSettings.class,
   };
 
   private static final String[] FAMILIES = {
     ServerSettings.SESSION_DEFAULTS, //
+    ResourceSettings.HADOOP,
   };
 
   private KnownSettings() {}

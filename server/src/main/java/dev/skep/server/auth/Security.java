@@ -2,6 +2,7 @@ package dev.skep.server.auth;
 
 import dev.skep.registry.AccountCatalog;
 import dev.skep.registry.Catalog;
+import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Installation;
 import dev.skep.server.config.ServerSettings;
@@ -109,6 +110,7 @@ public record Security(
                 Path.of("/proc")));
     settings.get(AuthSettings.TLS_CERTIFICATE).ifPresent(guarded::add);
     settings.get(AuthSettings.TLS_KEY).ifPresent(guarded::add);
+    settings.get(CatalogSettings.STORE).ifPresent(guarded::add);
     return new PathGuard(guarded);
   }
 

@@ -1,14 +1,16 @@
 package dev.skep.server.metadata;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A JDBC search pattern, in any letter case: {@code %}, {@code _} and a backslash to escape them.
  * Thrift clients also send {@code *} and {@code .*} for {@code %}. Null matches every name.
  */
-final class NamePattern implements Predicate<String> {
+public final class NamePattern implements Predicate<String> {
   private static final char ANY_TEXT = '\u0000';
   private static final char ANY_CHARACTER = '\u0001';
 
@@ -27,6 +29,15 @@ final class NamePattern implements Predicate<String> {
           });
     }
     pattern = marked.toString();
+  }
+
+  /** The LIKE of a SHOW statement: alternatives between {@code |}, where a star is no wildcard. */
+  public static Predicate<String> like(String text) {
+    List<NamePattern> alternatives =
+        Stream.of(text.split("\\|"))
+            .map(part -> new NamePattern(part.strip().replaceAll("(?<!\\\\)\\*", "\\\\*")))
+            .toList();
+    return name -> alternatives.stream().anyMatch(alternative -> alternative.test(name));
   }
 
   /** Returns only to the latest wildcard, so no pattern takes exponential time. */

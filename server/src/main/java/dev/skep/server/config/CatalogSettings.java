@@ -1,0 +1,40 @@
+package dev.skep.server.config;
+
+import dev.skep.protocol.SkepException;
+import dev.skep.registry.Catalog;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Where the catalog and the file store are. */
+public final class CatalogSettings {
+  /** A PostgreSQL database, with the user and password in the URL. Without it, SQLite. */
+  public static final Setting<Optional<String>> URL =
+      new Setting<>("catalog.url", "", CatalogSettings::postgresUrl).optional();
+
+  /** Servers that share a catalog must share this folder too. */
+  public static final Setting<Optional<Path>> STORE = Setting.optionalPath("catalog.store");
+
+  private CatalogSettings() {}
+
+  public static Catalog open(Settings settings, Home home) {
+    try {
+      return settings
+          .get(URL)
+          .map(Catalog::postgres)
+          .orElseGet(() -> Catalog.sqlite(home.catalog()));
+    } catch (SkepException e) {
+      throw new StartupException(e.detail(), e);
+    }
+  }
+
+  public static Path store(Settings settings, Home home) {
+    return settings.get(STORE).orElse(home.store());
+  }
+
+  private static String postgresUrl(String text) {
+    if (!text.startsWith("jdbc:postgresql:")) {
+      throw new IllegalArgumentException("expected a URL that begins with jdbc:postgresql:");
+    }
+    return text;
+  }
+}

@@ -1,0 +1,11 @@
+package dev.skep.server.function;
+
+import dev.skep.protocol.function.Resource;
+import dev.skep.registry.FunctionCatalog.IfExists;
+import dev.skep.server.statement.Name;
+import java.util.List;
+
+/** A parsed CREATE FUNCTION statement. */
+record CreateFunction(Name name, String className, List<Using> using, IfExists ifExists) {
+  record Using(Resource.Kind kind, String source) {}
+}

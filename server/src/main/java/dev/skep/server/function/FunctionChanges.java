@@ -1,0 +1,197 @@
+package dev.skep.server.function;
+
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.function.FunctionDefinition;
+import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.function.Resource.Kind;
+import dev.skep.registry.FunctionCatalog;
+import dev.skep.registry.FunctionCatalog.Draft;
+import dev.skep.registry.FunctionCatalog.IfExists;
+import dev.skep.registry.FunctionVersion;
+import dev.skep.server.auth.Audit;
+import dev.skep.server.resource.Fetcher;
+import dev.skep.server.resource.SessionCode;
+import dev.skep.server.resource.TemporaryFunction;
+import dev.skep.server.statement.Invocation;
+import dev.skep.server.statement.Name;
+import dev.skep.server.worker.Workers;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+
+/** Creates and drops functions. A class is checked in a worker before anything changes. */
+public final class FunctionChanges {
+  private final FunctionCatalog catalog;
+  private final Fetcher fetcher;
+  private final Workers workers;
+  private final Audit audit;
+
+  public FunctionChanges(FunctionCatalog catalog, Fetcher fetcher, Workers workers, Audit audit) {
+    this.catalog = catalog;
+    this.fetcher = fetcher;
+    this.workers = workers;
+    this.audit = audit;
+  }
+
+  void createTemporary(Invocation call, CreateFunction statement) {
+    String name = statement.name().name();
+    SessionCode code = fetcher.code(call);
+    if (statement.ifExists() == IfExists.KEEP && code.function(name).isPresent()) {
+      return;
+    }
+    try {
+      List<Resource> own = fetch(call, statement);
+      Optional<Resource> holder =
+          code.holder(statement.className(), own)
+              .or(() -> code.holder(statement.className(), code.jars()));
+      TemporaryFunction function =
+          new TemporaryFunction(
+              name, statement.className(), own, holder.map(Resource::source).orElse(null));
+      FunctionDefinition definition = function.definition(code.jars());
+      FunctionInfo info = inspect(call, definition);
+      code.define(function, info);
+      call.session().macros().remove(name);
+      record(call, "create-temporary-function", definition);
+    } finally {
+      code.sweep(call);
+    }
+  }
+
+  void create(Invocation call, CreateFunction statement) {
+    QualifiedName name = statement.name().in(call.session().database());
+    if (!catalog.wouldCreate(name, statement.ifExists())) {
+      return;
+    }
+    SessionCode code = fetcher.code(call);
+    try {
+      List<Resource> resources = withJars(fetch(call, statement), statement.className(), code);
+      // Inspected as the session's own, so that a class that is refused leaves no shared state.
+      FunctionInfo info =
+          inspect(
+              call, new FunctionDefinition(name.toString(), 0, statement.className(), resources));
+      if (isBuiltin(name.name())) {
+        call.warn(
+            "%s is also a built-in function, which comes first. Call this one as %s."
+                .formatted(name.name(), name));
+      }
+      call.checkCancelled();
+      Draft draft =
+          new Draft(info, resources, r -> code.file(r.sha256()), call.session().user().name());
+      catalog
+          .create(name, draft, statement.ifExists())
+          .map(FunctionVersion::definition)
+          .ifPresent(
+              made ->
+                  record(call, made.version() == 1 ? "create-function" : "replace-function", made));
+    } finally {
+      code.sweep(call);
+    }
+  }
+
+  void rollBack(Invocation call, Name name, OptionalInt target) {
+    FunctionVersion version =
+        catalog.rollBack(name.in(call.session().database()), target, call.session().user().name());
+    record(call, "rollback-function", version.definition());
+  }
+
+  void dropTemporary(Invocation call, Name name, boolean ifExists) {
+    SessionCode code = fetcher.code(call);
+    if (code.drop(name.name())) {
+      code.sweep(call);
+      audit.record(call.session().user().name(), "drop-temporary-function", name.name());
+    } else {
+      refuseIfMissingMatters(call, name, ifExists);
+    }
+  }
+
+  void drop(Invocation call, Name name, boolean ifExists) {
+    QualifiedName qualified = name.in(call.session().database());
+    if (catalog.drop(qualified)) {
+      audit.record(call.session().user().name(), "drop-function", qualified.toString());
+      catalog.collect();
+    } else if (!ifExists && fetcher.code(call).function(name.toString()).isPresent()) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION,
+          "Function %s does not exist, and %s is temporary. Use DROP TEMPORARY FUNCTION."
+              .formatted(qualified, name));
+    } else {
+      refuseIfMissingMatters(call, name, ifExists);
+    }
+  }
+
+  private void refuseIfMissingMatters(Invocation call, Name name, boolean ifExists) {
+    if (ifExists) {
+      return;
+    }
+    if (isBuiltin(name.toString())) {
+      throw new SkepException(ErrorCode.BUILTIN_FUNCTION, "Cannot drop native function " + name);
+    }
+    if (!call.session().settings().flag("hive.exec.drop.ignorenonexistent", true)) {
+      throw FunctionCatalog.notFound(name.toString());
+    }
+  }
+
+  private List<Resource> fetch(Invocation call, CreateFunction statement) {
+    Map<String, Resource> byName = new LinkedHashMap<>();
+    for (CreateFunction.Using using : statement.using()) {
+      for (Resource resource : fetcher.fetch(call, using.kind(), using.source())) {
+        Resource other = byName.putIfAbsent(resource.name(), resource);
+        if (other != null && !other.equals(resource)) {
+          throw new SkepException(
+              ErrorCode.INVALID_OPERATION,
+              "Function %s cannot have two files named %s: %s and %s"
+                  .formatted(statement.name(), resource.name(), other.source(), resource.source()));
+        }
+      }
+    }
+    return List.copyOf(byName.values());
+  }
+
+  /** A function that names no jar takes the session's, if its class is in one. That comes first. */
+  private static List<Resource> withJars(List<Resource> own, String className, SessionCode code) {
+    List<Resource> all = new ArrayList<>(own);
+    if (own.stream().noneMatch(resource -> resource.kind() == Kind.JAR)) {
+      all.addAll(code.jars());
+    }
+    Optional<Resource> holder = code.holder(className, all);
+    if (holder.isEmpty()) {
+      return own;
+    }
+    all.remove(holder.get());
+    all.addFirst(holder.get());
+    return all;
+  }
+
+  private FunctionInfo inspect(Invocation call, FunctionDefinition definition) {
+    FunctionInfo found = workers.inspect(call, definition);
+    return new FunctionInfo(
+        definition.name(),
+        found.kind(),
+        definition.className(),
+        found.description(),
+        found.extended());
+  }
+
+  private boolean isBuiltin(String name) {
+    return workers.builtins().stream().anyMatch(builtin -> builtin.name().equals(name));
+  }
+
+  private void record(Invocation call, String action, FunctionDefinition function) {
+    String version = function.version() == 0 ? "" : " version " + function.version();
+    String files =
+        function.resources().stream()
+            .map(resource -> " " + resource.source() + " " + resource.sha256())
+            .collect(Collectors.joining(","));
+    audit.record(
+        call.session().user().name(),
+        action,
+        function.name() + version + " " + function.className() + files);
+  }
+}

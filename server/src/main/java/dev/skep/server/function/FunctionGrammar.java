@@ -1,0 +1,160 @@
+package dev.skep.server.function;
+
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.registry.FunctionCatalog.IfExists;
+import dev.skep.server.function.CreateFunction.Using;
+import dev.skep.server.resource.ResourceStatements;
+import dev.skep.server.session.Role;
+import dev.skep.server.statement.Command;
+import dev.skep.server.statement.Grammar;
+import dev.skep.server.statement.Name;
+import dev.skep.server.statement.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** The statements that create, change, drop and show functions. */
+public final class FunctionGrammar implements Grammar {
+  private static final String LABEL = "tab_name";
+  private static final int LONGEST_NAME = 128;
+
+  private final FunctionChanges changes;
+  private final FunctionListing listing;
+
+  public FunctionGrammar(FunctionChanges changes, FunctionListing listing) {
+    this.changes = changes;
+    this.listing = listing;
+  }
+
+  @Override
+  public Optional<Command> parse(Tokens tokens) {
+    Optional<Command> command = statement(tokens);
+    if (command.isPresent()) {
+      tokens.expectEnd();
+    }
+    return command;
+  }
+
+  private Optional<Command> statement(Tokens tokens) {
+    if (tokens.accept("CREATE")) {
+      boolean replace = tokens.accept("OR", "REPLACE");
+      boolean temporary = tokens.accept("TEMPORARY");
+      return tokens.accept("FUNCTION")
+          ? Optional.of(create(tokens, replace, temporary))
+          : Optional.empty();
+    }
+    if (tokens.accept("DROP")) {
+      boolean temporary = tokens.accept("TEMPORARY");
+      return tokens.accept("FUNCTION") ? Optional.of(drop(tokens, temporary)) : Optional.empty();
+    }
+    if (tokens.accept("ALTER", "FUNCTION")) {
+      return Optional.of(rollBack(tokens));
+    }
+    if (tokens.accept("RELOAD")) {
+      tokens.acceptAny("FUNCTIONS", "FUNCTION");
+      // Nothing is cached that could go stale.
+      return Optional.of(Command.action(Role.READER, _ -> {}));
+    }
+    if (tokens.accept("DESCRIBE", "FUNCTION") || tokens.accept("DESC", "FUNCTION")) {
+      return Optional.of(describe(tokens));
+    }
+    return tokens.accept("SHOW") ? show(tokens) : Optional.empty();
+  }
+
+  private Command create(Tokens tokens, boolean replace, boolean temporary) {
+    boolean keep = tokens.accept("IF", "NOT", "EXISTS");
+    if (replace && keep) {
+      throw new SkepException(
+          ErrorCode.SEMANTIC, "OR REPLACE and IF NOT EXISTS cannot be used together");
+    }
+    Name name = name(tokens, temporary);
+    if (!name.name().matches("[^\\s.`\\p{Cntrl}]{1," + LONGEST_NAME + "}")) {
+      throw new SkepException(
+          ErrorCode.SEMANTIC,
+          "A function's name has 1 to %d characters, and no blank, dot or back quote"
+              .formatted(LONGEST_NAME));
+    }
+    if (tokens.peek("(") || tokens.peek("LOCATION")) {
+      throw new SkepException(
+          ErrorCode.UNSUPPORTED, "Impala's form of CREATE FUNCTION. Write AS 'class' instead.");
+    }
+    tokens.expect("AS");
+    String className = tokens.string().strip();
+    List<Using> using = new ArrayList<>();
+    if (tokens.accept("USING")) {
+      do {
+        using.add(new Using(ResourceStatements.expectKind(tokens), tokens.string()));
+      } while (tokens.accept(","));
+    }
+    IfExists ifExists = replace ? IfExists.REPLACE : keep ? IfExists.KEEP : IfExists.FAIL;
+    CreateFunction statement = new CreateFunction(name, className, using, ifExists);
+    return temporary
+        ? Command.action(Role.DEVELOPER, call -> changes.createTemporary(call, statement))
+        : Command.action(Role.ADMIN, call -> changes.create(call, statement));
+  }
+
+  private Command drop(Tokens tokens, boolean temporary) {
+    boolean ifExists = tokens.accept("IF", "EXISTS");
+    Name name = name(tokens, temporary);
+    return temporary
+        ? Command.action(Role.DEVELOPER, call -> changes.dropTemporary(call, name, ifExists))
+        : Command.action(Role.ADMIN, call -> changes.drop(call, name, ifExists));
+  }
+
+  private Command rollBack(Tokens tokens) {
+    Name name = tokens.name();
+    tokens.expect("ROLLBACK");
+    OptionalInt version =
+        tokens.accept("TO", "VERSION") ? OptionalInt.of(tokens.integer()) : OptionalInt.empty();
+    return Command.action(Role.ADMIN, call -> changes.rollBack(call, name, version));
+  }
+
+  private Command describe(Tokens tokens) {
+    boolean extended = tokens.accept("EXTENDED");
+    if (tokens.atEnd()) {
+      throw tokens.error("a function's name");
+    }
+    // An operator is a function too, and may be several tokens.
+    StringBuilder written = new StringBuilder();
+    while (!tokens.atEnd()) {
+      written.append(tokens.atString() ? tokens.string() : tokens.next().replace("`", ""));
+    }
+    String name = written.toString().toLowerCase(Locale.ROOT);
+    return Command.lines(Role.READER, LABEL, call -> listing.describe(call, name, extended));
+  }
+
+  private Optional<Command> show(Tokens tokens) {
+    if (tokens.accept("FUNCTIONS")) {
+      String database = tokens.acceptAny("IN", "FROM") ? tokens.identifier() : null;
+      boolean like = tokens.accept("LIKE");
+      String pattern = !like ? "%" : tokens.atString() ? tokens.string() : tokens.identifier();
+      return Optional.of(
+          Command.lines(Role.READER, LABEL, call -> listing.names(call, database, pattern)));
+    }
+    if (tokens.accept("FUNCTION", "VERSIONS")) {
+      Name name = tokens.name();
+      return Optional.of(
+          Command.query(
+              Role.READER, FunctionListing.VERSION_COLUMNS, call -> listing.versions(call, name)));
+    }
+    if (tokens.accept("CREATE", "FUNCTION")) {
+      Name name = tokens.name();
+      return Optional.of(
+          Command.lines(
+              Role.READER, "createfunc_stmt", call -> List.of(listing.statement(call, name))));
+    }
+    return Optional.empty();
+  }
+
+  private static Name name(Tokens tokens, boolean temporary) {
+    Name name = tokens.name();
+    if (temporary && name.database() != null) {
+      throw new SkepException(
+          ErrorCode.SEMANTIC, "Temporary function cannot be created with a qualified name.");
+    }
+    return name;
+  }
+}

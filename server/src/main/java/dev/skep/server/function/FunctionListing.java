@@ -1,0 +1,176 @@
+package dev.skep.server.function;
+
+import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.ResultColumn;
+import dev.skep.protocol.function.FunctionDefinition;
+import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.Resource;
+import dev.skep.registry.FunctionCatalog;
+import dev.skep.registry.FunctionVersion;
+import dev.skep.registry.table.Databases;
+import dev.skep.server.config.Home;
+import dev.skep.server.metadata.NamePattern;
+import dev.skep.server.resource.SessionCode;
+import dev.skep.server.session.Session;
+import dev.skep.server.statement.Command.Row;
+import dev.skep.server.statement.Invocation;
+import dev.skep.server.statement.Name;
+import dev.skep.server.statement.Parameters;
+import dev.skep.server.worker.Workers;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Lists and describes the functions that a session can call. */
+public final class FunctionListing {
+  static final List<ResultColumn> VERSION_COLUMNS =
+      List.of(
+          new ResultColumn("version", "int"),
+          new ResultColumn("class", "string"),
+          new ResultColumn("files", "string"),
+          new ResultColumn("sha256", "string"),
+          new ResultColumn("created_by", "string"),
+          new ResultColumn("created_at", "string"));
+
+  private static final String MACRO_CLASS = "org.apache.hadoop.hive.ql.udf.generic.GenericUDFMacro";
+
+  private final FunctionCatalog catalog;
+  private final Databases databases;
+  private final Workers workers;
+  private final Home home;
+
+  public FunctionListing(FunctionCatalog catalog, Databases databases, Workers workers, Home home) {
+    this.catalog = catalog;
+    this.databases = databases;
+    this.workers = workers;
+    this.home = home;
+  }
+
+  /** Built-in, temporary and permanent functions, by name. A permanent one is {@code db.name}. */
+  public List<FunctionInfo> all(Session session) {
+    Map<String, FunctionInfo> byName = new TreeMap<>();
+    workers.builtins().forEach(info -> byName.put(info.name(), info));
+    catalog.list().forEach(info -> byName.put(info.name(), info));
+    session.macros().keySet().forEach(name -> byName.put(name, macro(name)));
+    SessionCode.of(session, home).functions().forEach(info -> byName.put(info.name(), info));
+    return List.copyOf(byName.values());
+  }
+
+  List<String> names(Invocation call, @Nullable String database, String pattern) {
+    Predicate<String> matches = NamePattern.like(pattern);
+    if (database == null) {
+      return all(call.session()).stream().map(FunctionInfo::name).filter(matches).toList();
+    }
+    if (!databases.exists(database)) {
+      throw Databases.notFound(database);
+    }
+    String prefix = database + ".";
+    return catalog.list().stream()
+        .map(FunctionInfo::name)
+        .filter(name -> name.startsWith(prefix))
+        .filter(name -> matches.test(name) || matches.test(name.substring(prefix.length())))
+        .sorted()
+        .toList();
+  }
+
+  /** Finds the name as a query would. */
+  List<String> describe(Invocation call, String name, boolean extended) {
+    Session session = call.session();
+    Optional<FunctionDefinition> temporary = SessionCode.of(session, home).function(name);
+    if (temporary.isPresent()) {
+      // Its jar may have been rebuilt since it was created.
+      FunctionInfo info = workers.inspect(call, temporary.get());
+      return new Description(info, "TEMPORARY", List.of(), List.of()).lines(name, extended);
+    }
+    if (session.macros().containsKey(name)) {
+      return new Description(macro(name), "TEMPORARY", List.of(), List.of()).lines(name, extended);
+    }
+    return builtin(name)
+        .or(() -> permanent(session, name))
+        .map(description -> description.lines(name, extended))
+        .orElse(List.of("Function '" + name + "' does not exist."));
+  }
+
+  List<Row> versions(Invocation call, Name name) {
+    List<FunctionVersion> versions = catalog.versions(name.in(call.session().database()));
+    if (versions.isEmpty()) {
+      throw FunctionCatalog.notFound(name.toString());
+    }
+    return versions.stream()
+        .map(
+            version ->
+                Row.of(
+                    version.number(),
+                    version.info().className(),
+                    join(version.resources(), Resource::name),
+                    join(version.resources(), Resource::sha256),
+                    version.createdBy(),
+                    version.createdAt().truncatedTo(ChronoUnit.SECONDS)))
+        .toList();
+  }
+
+  /** A statement that would create the function as it is now. */
+  String statement(Invocation call, Name name) {
+    Optional<FunctionDefinition> temporary =
+        SessionCode.of(call.session(), home).function(name.toString());
+    if (temporary.isPresent()) {
+      return "CREATE TEMPORARY FUNCTION `%s` %s".formatted(name, clauses(temporary.get()));
+    }
+    QualifiedName qualified = name.in(call.session().database());
+    FunctionVersion version =
+        catalog.current(qualified).orElseThrow(() -> FunctionCatalog.notFound(name.toString()));
+    return "CREATE FUNCTION `%s`.`%s` %s"
+        .formatted(qualified.database(), qualified.name(), clauses(version.definition()));
+  }
+
+  private Optional<Description> builtin(String name) {
+    if (name.contains(".")) {
+      return Optional.empty();
+    }
+    List<FunctionInfo> builtins = workers.builtins();
+    return builtins.stream()
+        .filter(info -> info.name().equals(name))
+        .findFirst()
+        .map(info -> new Description(info, "BUILTIN", synonyms(info, builtins), List.of()));
+  }
+
+  private Optional<Description> permanent(Session session, String name) {
+    int dot = name.indexOf('.');
+    String database = dot < 0 ? session.database() : name.substring(0, dot);
+    return catalog
+        .current(new QualifiedName(database, name.substring(dot + 1)))
+        .map(
+            version ->
+                new Description(version.info(), "PERSISTENT", List.of(), version.resources()));
+  }
+
+  private static List<String> synonyms(FunctionInfo function, List<FunctionInfo> builtins) {
+    return builtins.stream()
+        .filter(other -> other.className().equals(function.className()))
+        .map(FunctionInfo::name)
+        .filter(other -> !other.equals(function.name()))
+        .sorted()
+        .toList();
+  }
+
+  private static FunctionInfo macro(String name) {
+    return new FunctionInfo(name, FunctionInfo.Kind.SCALAR, MACRO_CLASS, "", "");
+  }
+
+  private static String clauses(FunctionDefinition function) {
+    String using = join(function.resources(), r -> r.kind() + " " + Parameters.quote(r.source()));
+    return "AS "
+        + Parameters.quote(function.className())
+        + (using.isEmpty() ? "" : " USING " + using);
+  }
+
+  private static String join(List<Resource> resources, Function<Resource, String> text) {
+    return resources.stream().map(text).collect(Collectors.joining(", "));
+  }
+}
