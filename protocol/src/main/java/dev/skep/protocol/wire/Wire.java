@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.introspect.Annotated;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
+import com.fasterxml.jackson.databind.jsontype.NamedType;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.rows.Batch;
@@ -18,6 +21,8 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +38,7 @@ public final class Wire implements Closeable {
                   .streamReadConstraints(
                       StreamReadConstraints.builder().maxStringLength(MAX_FRAME).build())
                   .build())
+          .setAnnotationIntrospector(new SealedSubtypes())
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
   private static final ObjectReader READER = JSON.readerFor(Message.class);
   private static final ObjectWriter WRITER = JSON.writerFor(Message.class);
@@ -105,5 +111,16 @@ public final class Wire implements Closeable {
   @Override
   public void close() throws IOException {
     channel.close();
+  }
+
+  /** Takes a sealed interface's subtypes from its declaration, so that no list must repeat them. */
+  private static final class SealedSubtypes extends JacksonAnnotationIntrospector {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public List<NamedType> findSubtypes(Annotated type) {
+      Class<?>[] permitted = type.getRawType().getPermittedSubclasses();
+      return permitted == null ? List.of() : Stream.of(permitted).map(NamedType::new).toList();
+    }
   }
 }

@@ -168,10 +168,10 @@ public final class WorkerPool implements AutoCloseable {
       worker.awaitReady();
       started(worker);
     } catch (IOException | RuntimeException e) {
-      String cause = worker.process().causeOfDeath();
+      worker.process().awaitExit();
       worker.close();
       startFailed(
-          worker.process().lastOutput().isEmpty() ? "it " + cause : worker.process().lastOutput());
+          worker.process().lastOutput().isEmpty() ? e.toString() : worker.process().lastOutput());
     } finally {
       deadline.cancel(false);
       synchronized (this) {

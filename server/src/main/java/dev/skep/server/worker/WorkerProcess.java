@@ -82,16 +82,22 @@ final class WorkerProcess {
     return tail.strip();
   }
 
-  /** Completes "Function f ..." or "The statement ...", once the worker's socket has failed. */
-  String causeOfDeath() {
+  /** Gives it a moment to end and to say its last words. False if it lives on. */
+  boolean awaitExit() {
     try {
-      if (!process.waitFor(EXIT_WAIT)) {
-        return "broke the worker's connection to the server";
+      if (process.waitFor(EXIT_WAIT)) {
+        drainer.join(Duration.ofMillis(500));
       }
-      drainer.join(Duration.ofMillis(500));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      return "lost its worker";
+    }
+    return !process.isAlive();
+  }
+
+  /** Completes "Function f ..." or "The statement ...", once the worker's socket has failed. */
+  String causeOfDeath() {
+    if (!awaitExit()) {
+      return "broke the worker's connection to the server";
     }
     int code = process.exitValue();
     if (tail.contains("Terminating due to java.lang.OutOfMemoryError")) {

@@ -1,0 +1,45 @@
+package dev.skep.engine.worker;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.hadoop.hive.conf.HiveConf;
+
+/** A {@link HiveConf} per distinct set of settings, because making one takes milliseconds. */
+final class Confs {
+  private static final int KEPT = 32;
+
+  private final HiveConf defaults = new HiveConf();
+  private final LinkedHashMap<Map<String, String>, HiveConf> recent =
+      new LinkedHashMap<>(KEPT, 1, true);
+
+  Confs() {
+    // Reading one key makes Hadoop parse its defaults, once for all copies.
+    var _ = defaults.get("fs.defaultFS");
+  }
+
+  synchronized HiveConf with(Map<String, String> settings) {
+    HiveConf conf = recent.get(settings);
+    if (conf == null) {
+      conf = new HiveConf(defaults);
+      settings.forEach(conf::set);
+      recent.put(settings, conf);
+      if (recent.size() > KEPT) {
+        recent.pollFirstEntry();
+      }
+    }
+    return conf;
+  }
+
+  /** Hive's documented defaults, which name no path of this machine. */
+  static Map<String, String> hiveDefaults() {
+    Map<String, String> all = new HashMap<>();
+    for (HiveConf.ConfVars variable : HiveConf.ConfVars.values()) {
+      String value = variable.getDefaultExpr();
+      if (value != null) {
+        all.put(variable.varname, value);
+      }
+    }
+    return all;
+  }
+}

@@ -1,0 +1,72 @@
+package dev.skep.engine.worker;
+
+import dev.skep.protocol.wire.Message;
+import dev.skep.protocol.wire.Request;
+import dev.skep.protocol.wire.Wire;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+
+/**
+ * The worker's end of the socket. A socket closes if an interrupted thread uses it, and functions
+ * do leave threads interrupted, so each use sets the flag aside.
+ */
+final class DaemonLink {
+  private interface Use {
+    void run() throws IOException;
+  }
+
+  private final Wire wire;
+  private final Deque<Message> postponed = new ArrayDeque<>();
+
+  DaemonLink(Wire wire) {
+    this.wire = wire;
+  }
+
+  void send(Message message) {
+    uninterrupted(() -> wire.send(message));
+  }
+
+  /** Leaves the message to go with the next one that is sent. */
+  void queue(Message message) {
+    uninterrupted(() -> wire.queue(message));
+  }
+
+  synchronized Message next() {
+    if (postponed.isEmpty()) {
+      receive();
+    }
+    return postponed.removeFirst();
+  }
+
+  synchronized <R> Optional<R> ask(Request<R> request) {
+    send(new Message.Ask(request));
+    do {
+      receive();
+    } while (!(postponed.getLast() instanceof Message.Answer));
+    Message.Answer answer = (Message.Answer) postponed.removeLast();
+    if (answer.failure() != null) {
+      throw answer.failure().toException();
+    }
+    return Optional.ofNullable(Wire.fromTree(answer.value(), request.answerType()));
+  }
+
+  private void receive() {
+    uninterrupted(() -> postponed.addLast(wire.receive()));
+  }
+
+  private static void uninterrupted(Use use) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      use.run();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}
