@@ -4,6 +4,7 @@ import com.google.common.net.InetAddresses;
 import dev.skep.protocol.Resources;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.table.Databases;
+import dev.skep.server.auth.AuthSettings;
 import dev.skep.server.auth.Security;
 import dev.skep.server.config.Addresses;
 import dev.skep.server.config.CatalogSettings;
@@ -14,7 +15,11 @@ import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;
 import dev.skep.server.function.FunctionArea;
+import dev.skep.server.hive2.Hive2;
+import dev.skep.server.http.Health;
 import dev.skep.server.http.HttpServer;
+import dev.skep.server.http.Port;
+import dev.skep.server.metadata.Metadata;
 import dev.skep.server.operation.StatementRunner;
 import dev.skep.server.session.Sessions;
 import dev.skep.server.statement.Grammar;
@@ -100,16 +105,25 @@ final class Daemon implements AutoCloseable {
     grammars.add(new SetGrammar(variables, workers));
 
     // The protocols.
-    int hive2Port = settings.get(ServerSettings.HIVE2_PORT);
+    Metadata metadata = new Metadata(catalog, functions.listing()::all);
+    Hive2 hive2 = new Hive2(settings, security, sessions, metadata);
+    httpHandlers.addFirst(hive2.httpTransport());
+    int hive2Port = parts.own(hive2.listen(address)).port();
 
-    HttpServer http =
-        parts.own(
-            new HttpServer(
-                address, settings.get(ServerSettings.PORT), httpHandlers, runner::isAccepting));
+    httpHandlers.addFirst(new Health(runner::isAccepting));
+    Port port =
+        new Port(
+            "--port",
+            address,
+            settings.get(ServerSettings.PORT),
+            security.tls(),
+            Duration.ofSeconds(30));
+    HttpServer http = parts.own(new HttpServer(port, hive2.binaryRefusal(), httpHandlers));
 
     InetAddress local = address.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : address;
     Addresses addresses =
-        new Addresses(InetAddresses.toUriString(local), http.port(), hive2Port, false);
+        new Addresses(
+            InetAddresses.toUriString(local), http.port(), hive2Port, security.tls().isPresent());
     addresses.write(home);
     LOG.info("Skep {} is ready: {}", Main.VERSION, addresses);
     serving = runner;
@@ -135,6 +149,8 @@ final class Daemon implements AutoCloseable {
   private List<Path> secretPaths() {
     List<Path> paths = new ArrayList<>();
     settings.get(CatalogSettings.STORE).ifPresent(paths::add);
+    settings.get(AuthSettings.TLS_CERTIFICATE).ifPresent(paths::add);
+    settings.get(AuthSettings.TLS_KEY).ifPresent(paths::add);
     return paths;
   }
 

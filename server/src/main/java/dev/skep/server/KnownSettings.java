@@ -1,8 +1,10 @@
 package dev.skep.server;
 
+import dev.skep.server.auth.AuthSettings;
 import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.SettingsLoader;
+import dev.skep.server.hive2.Hive2Settings;
 import dev.skep.server.resource.ResourceSettings;
 import dev.skep.server.worker.WorkerSettings;
 import java.util.List;
@@ -12,6 +14,8 @@ public final class KnownSettings {
   private static final Class<?>[] AREAS = {
     ServerSettings.class, //
     WorkerSettings.class,
+    AuthSettings.class,
+    Hive2Settings.class,
     Logging.class,
     CatalogSettings.class,
     ResourceSettings.class,

@@ -1,5 +1,6 @@
 package dev.skep.server;
 
+import dev.skep.server.auth.UserCommand;
 import dev.skep.server.config.StartupException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -14,6 +15,7 @@ import picocli.CommandLine.ScopeType;
     version = "Skep " + Main.VERSION,
     subcommands = {
       ServerCommand.class,
+      UserCommand.class,
     })
 public final class Main {
   public static final String VERSION = "0.1.0";

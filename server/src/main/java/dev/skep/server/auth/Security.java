@@ -33,9 +33,7 @@ public record Security(
     Optional<Tls> tls,
     Grammar grammar) {
 
-  /**
-   * Refuses settings that would expose the server or its passwords, and creates the first admin.
-   */
+  /** Refuses settings that would expose passwords, and creates the first admin. */
   public static Security open(
       Settings settings, Home home, Installation installation, Catalog catalog, InstantSource clock)
       throws IOException {
@@ -68,13 +66,8 @@ public record Security(
 
   private static void checkExposure(Settings settings, boolean encrypted) {
     String bind = settings.get(ServerSettings.BIND);
-    if (isLoopback(bind)) {
-      return;
-    }
-    if (!settings.get(ServerSettings.AUTH_ENABLED)) {
-      throw new StartupException("--no-auth is allowed on loopback only, and bind is " + bind);
-    }
-    if (!encrypted && !settings.get(AuthSettings.ALLOW_CLEARTEXT)) {
+
+    if (!isLoopback(bind) && !encrypted && !settings.get(AuthSettings.ALLOW_CLEARTEXT)) {
       throw cleartext(bind, "set tls.certificate");
     }
   }
@@ -108,6 +101,7 @@ public record Security(
                 installation.built("engine"),
                 // It shows the daemon's environment and memory.
                 Path.of("/proc")));
+    settings.get(CatalogSettings.STORE).ifPresent(guarded::add);
     settings.get(AuthSettings.TLS_CERTIFICATE).ifPresent(guarded::add);
     settings.get(AuthSettings.TLS_KEY).ifPresent(guarded::add);
     settings.get(CatalogSettings.STORE).ifPresent(guarded::add);

@@ -1,8 +1,11 @@
 package dev.skep.server.config;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 
-/** The layout of the folder that holds all that a server stores. Nothing here creates anything. */
+/** The layout of the folder that holds all that a server stores. */
 public record Home(Path root) {
   public Home {
     root = root.toAbsolutePath().normalize();
@@ -15,6 +18,13 @@ public record Home(Path root) {
         named == null || named.isEmpty()
             ? Path.of(System.getProperty("user.home"), ".skep")
             : Path.of(named));
+  }
+
+  /** Creates the folder, for its owner alone, unless it exists. Gives it with links resolved. */
+  public Home created() throws IOException {
+    Files.createDirectories(
+        root, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    return new Home(root.toRealPath());
   }
 
   public Path catalog() {

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
 /** One server's hold on a home. The system releases it however the process ends. */
@@ -24,10 +23,7 @@ public final class HomeLock implements AutoCloseable {
   /** Creates the home if need be, takes it, and clears what an earlier server left behind. */
   public static HomeLock acquire(Home named) {
     try {
-      Files.createDirectories(
-          named.root(),
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-      Home home = new Home(named.root().toRealPath());
+      Home home = named.created();
       FileChannel channel = FileChannel.open(home.lock(), CREATE, WRITE);
       if (channel.tryLock() == null) {
         channel.close();

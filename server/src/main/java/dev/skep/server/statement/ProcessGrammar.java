@@ -3,6 +3,7 @@ package dev.skep.server.statement;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.SkepException;
+import dev.skep.server.auth.UserGrammar;
 import dev.skep.server.operation.Operation;
 import dev.skep.server.session.HiveKeys;
 import dev.skep.server.session.Role;
@@ -123,7 +124,9 @@ public final class ProcessGrammar implements Grammar {
         query.session().user().name(),
         query.state(),
         since(query.startedAt()).toMillis(),
-        new Tokens(sql).peek("SET") && HiveKeys.isSecret(sql) ? "SET ..." : sql);
+        new Tokens(sql).peek("SET") && HiveKeys.isSecret(sql)
+            ? "SET ..."
+            : UserGrammar.withoutPassword(sql));
   }
 
   private Duration since(Instant then) {

@@ -1,0 +1,88 @@
+package dev.skep.server.hive2;
+
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.server.auth.Authenticator;
+import dev.skep.server.session.Session;
+import dev.skep.server.session.Sessions;
+import dev.skep.server.session.User;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Who is calling: a binary connection, or one HTTP request. Its calls come one at a time. */
+final class Caller {
+  private final Authenticator authenticator;
+  private final InetAddress peer;
+  private final BooleanSupplier hasLeft;
+  private final Map<String, Session> opened = new HashMap<>();
+  private volatile @Nullable User user;
+  private boolean transportLoggedIn;
+
+  Caller(Authenticator authenticator, SocketAddress peer, BooleanSupplier hasLeft) {
+    this.authenticator = authenticator;
+    this.peer = ((InetSocketAddress) peer).getAddress();
+    this.hasLeft = hasLeft;
+  }
+
+  InetAddress peer() {
+    return peer;
+  }
+
+  /** Logs in with the credentials of the transport, which hold for all of its sessions. */
+  void logIn(String name, String password) {
+    user = authenticator.authenticate(name, password, peer);
+    transportLoggedIn = true;
+  }
+
+  boolean isLoggedIn() {
+    return user != null;
+  }
+
+  /** The user of a new session. Without SASL, the request to open it carries the credentials. */
+  User userOpening(@Nullable String name, @Nullable String password) {
+    User known = user;
+    if (transportLoggedIn && known != null) {
+      authenticator.confirm(known);
+      return known;
+    }
+    known =
+        authenticator.authenticate(
+            name == null ? "" : name, password == null ? "" : password, peer);
+    user = known;
+    return known;
+  }
+
+  void own(Session session) {
+    opened.values().removeIf(Session::isClosed);
+    opened.put(session.id(), session);
+  }
+
+  /** An open session that this caller opened, or that belongs to its user. */
+  Session session(String id, Sessions sessions) {
+    User asking =
+        Optional.ofNullable(opened.get(id))
+            .map(Session::owner)
+            .or(() -> Optional.ofNullable(user))
+            .orElseThrow(
+                () -> new SkepException(ErrorCode.LOGIN_FAILED, "Open a session to log in first"));
+    return sessions.find(id, asking);
+  }
+
+  /** Ends a long wait if nobody is there for the answer. */
+  void checkPresent() {
+    if (hasLeft.getAsBoolean()) {
+      throw new SkepException(ErrorCode.CANCELLED, "The client has disconnected");
+    }
+  }
+
+  /** Closes the sessions that it opened, which cancels their statements. */
+  void closeSessions() {
+    opened.values().forEach(Session::close);
+  }
+}

@@ -1,0 +1,77 @@
+package dev.skep.server.hive2;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.protocol.SkepException;
+import dev.skep.server.auth.Authenticator;
+import dev.skep.server.auth.Credentials;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.Set;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The HTTP transport: each POST carries one call, and Basic credentials. */
+final class ThriftHttpHandler extends Handler.Abstract {
+  private static final Logger LOG = LoggerFactory.getLogger(ThriftHttpHandler.class);
+  private static final Set<String> PATHS = Set.of("/cliservice", "/cliservice/");
+
+  private final Methods methods;
+  private final Authenticator authenticator;
+
+  ThriftHttpHandler(Methods methods, Authenticator authenticator) {
+    this.methods = methods;
+    this.authenticator = authenticator;
+  }
+
+  static void refuse(
+      Request request, Response response, Callback callback, int status, String reason) {
+    LOG.warn("Refused {}: {}", request.getConnectionMetaData().getRemoteSocketAddress(), reason);
+    response.setStatus(status);
+    response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/plain; charset=utf-8");
+    response.write(true, UTF_8.encode(reason + "\n"), callback);
+  }
+
+  @Override
+  public boolean handle(Request request, Response response, Callback callback) throws IOException {
+    if (!PATHS.contains(Request.getPathInContext(request))) {
+      return false;
+    }
+    // Browsers name the page behind every POST, and no page may use this server through them.
+    if (!request.getMethod().equals("POST") || request.getHeaders().contains(HttpHeader.ORIGIN)) {
+      refuse(
+          request, response, callback, HttpStatus.FORBIDDEN_403, "Only Thrift clients call here");
+      return true;
+    }
+    // A call may take long. Jetty still ends a read or write that stalls.
+    request.addIdleTimeoutListener(_ -> false);
+    var peer = request.getConnectionMetaData().getRemoteSocketAddress();
+    var caller = new Caller(authenticator, peer, () -> false);
+    try (InputStream body = Content.Source.asInputStream(request)) {
+      var credentials = Credentials.of(request);
+      caller.logIn(credentials.name(), credentials.password());
+      ByteBuffer reply = methods.answer(caller, body);
+      if (body.read() >= 0) {
+        throw new ProtocolException("The request holds more than one call");
+      }
+      response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/x-thrift");
+      response.write(true, reply, callback);
+    } catch (SkepException e) {
+      response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Basic realm=\"Skep\"");
+      refuse(request, response, callback, HttpStatus.UNAUTHORIZED_401, e.getMessage());
+    } catch (ProtocolException e) {
+      refuse(
+          request, response, callback, HttpStatus.BAD_REQUEST_400, String.valueOf(e.getMessage()));
+    }
+    return true;
+  }
+}

@@ -1,0 +1,87 @@
+package dev.skep.server.hive2;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.skep.protocol.ResultColumn;
+import dev.skep.server.metadata.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.hive.service.rpc.thrift.TCLIServiceConstants;
+import org.apache.hive.service.rpc.thrift.TColumnDesc;
+import org.apache.hive.service.rpc.thrift.TPrimitiveTypeEntry;
+import org.apache.hive.service.rpc.thrift.TProtocolVersion;
+import org.apache.hive.service.rpc.thrift.TTableSchema;
+import org.apache.hive.service.rpc.thrift.TTypeDesc;
+import org.apache.hive.service.rpc.thrift.TTypeEntry;
+import org.apache.hive.service.rpc.thrift.TTypeId;
+import org.apache.hive.service.rpc.thrift.TTypeQualifierValue;
+import org.apache.hive.service.rpc.thrift.TTypeQualifiers;
+import org.jspecify.annotations.Nullable;
+
+/** Describes a result's columns to a Thrift client. */
+final class ThriftSchema {
+  private ThriftSchema() {}
+
+  static TTableSchema of(List<ResultColumn> columns, TProtocolVersion version) {
+    List<TColumnDesc> described = new ArrayList<>();
+    for (ResultColumn column : columns) {
+      var type = new TTypeDesc(List.of(TTypeEntry.primitiveEntry(entry(column.type(), version))));
+      described.add(new TColumnDesc(column.label(), type, described.size() + 1));
+    }
+    return new TTableSchema(described);
+  }
+
+  private static TPrimitiveTypeEntry entry(String typeName, TProtocolVersion version) {
+    SqlType type = SqlType.of(typeName);
+    var entry = new TPrimitiveTypeEntry(typeId(type, version));
+    if (type == SqlType.DECIMAL) {
+      entry.setTypeQualifiers(
+          new TTypeQualifiers(
+              Map.of(
+                  TCLIServiceConstants.PRECISION, qualifier(type.size(typeName)),
+                  TCLIServiceConstants.SCALE, qualifier(type.scale(typeName)))));
+    } else if (type == SqlType.CHAR || type == SqlType.VARCHAR) {
+      entry.setTypeQualifiers(
+          new TTypeQualifiers(
+              Map.of(
+                  TCLIServiceConstants.CHARACTER_MAXIMUM_LENGTH, qualifier(type.size(typeName)))));
+    }
+    return entry;
+  }
+
+  private static TTypeQualifierValue qualifier(@Nullable Integer value) {
+    return TTypeQualifierValue.i32Value(requireNonNull(value));
+  }
+
+  private static TTypeId typeId(SqlType type, TProtocolVersion version) {
+    return switch (type) {
+      case VOID -> TTypeId.NULL_TYPE;
+      case BOOLEAN -> TTypeId.BOOLEAN_TYPE;
+      case TINYINT -> TTypeId.TINYINT_TYPE;
+      case SMALLINT -> TTypeId.SMALLINT_TYPE;
+      case INT -> TTypeId.INT_TYPE;
+      case BIGINT -> TTypeId.BIGINT_TYPE;
+      case FLOAT -> TTypeId.FLOAT_TYPE;
+      case DOUBLE -> TTypeId.DOUBLE_TYPE;
+      case DECIMAL -> TTypeId.DECIMAL_TYPE;
+      // Hive's driver throws when it reads a column that is declared as a union.
+      case STRING, UNIONTYPE -> TTypeId.STRING_TYPE;
+      case CHAR -> TTypeId.CHAR_TYPE;
+      case VARCHAR -> TTypeId.VARCHAR_TYPE;
+      case BINARY -> TTypeId.BINARY_TYPE;
+      case DATE -> TTypeId.DATE_TYPE;
+      case TIMESTAMP -> TTypeId.TIMESTAMP_TYPE;
+      // Clients of older versions, such as PyHive, do not know this type's number.
+      case TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+          version.compareTo(TProtocolVersion.HIVE_CLI_SERVICE_PROTOCOL_V10) < 0
+              ? TTypeId.STRING_TYPE
+              : TTypeId.TIMESTAMPLOCALTZ_TYPE;
+      case INTERVAL_YEAR_MONTH -> TTypeId.INTERVAL_YEAR_MONTH_TYPE;
+      case INTERVAL_DAY_TIME -> TTypeId.INTERVAL_DAY_TIME_TYPE;
+      case ARRAY -> TTypeId.ARRAY_TYPE;
+      case MAP -> TTypeId.MAP_TYPE;
+      case STRUCT -> TTypeId.STRUCT_TYPE;
+    };
+  }
+}
