@@ -110,6 +110,19 @@
       <version>3.2.2</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- The codecs that Parquet, Avro and Hadoop expect beside them. -->
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.12</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.14.1</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,124 @@
+package dev.skep.engine.table;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.duckdb.SqlText;
+import dev.skep.engine.duckdb.VectorReader;
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.table.parquet.PlainParquet;
+import dev.skep.engine.table.serde.FormatClasses;
+import dev.skep.engine.table.serde.SerDeWriter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+
+/** Writes rows in a table's declared format, one staged file for each partition that has any. */
+final class FolderWrite {
+  private final Execution execution;
+  private final Configuration conf;
+  private final TableFormat format;
+  private final FormatClasses classes;
+  private final StagedFolders folders;
+  private long count;
+  private long currentPartition = -1;
+
+  FolderWrite(
+      Execution execution,
+      Configuration conf,
+      TableFormat format,
+      FormatClasses classes,
+      StagedFolders folders) {
+    this.execution = execution;
+    this.conf = conf;
+    this.format = format;
+    this.classes = classes;
+    this.folders = folders;
+  }
+
+  Written write(Rows rows) throws IOException {
+    List<TypeInfo> types = rows.data().stream().map(Column::type).toList();
+    if (rows.partitions().isStatic()) {
+      // Staged even for no rows: an overwrite still empties the folder.
+      String file = folders.stage(rows.partitions().staticValues());
+      Path local = FileSystems.localPath(file);
+      Optional<String> options = PlainParquet.copyOptions(format, types, conf);
+      if (local != null && options.isPresent()) {
+        count =
+            execution.run(
+                "COPY (SELECT %s FROM (%s)) TO %s (%s)"
+                    .formatted(
+                        rows.namedAs(format.columns()),
+                        rows.sql(),
+                        SqlText.string(local.toString()),
+                        options.get()));
+      } else {
+        stream(rows, types, (writer, columns, size) -> writeTo(file, writer, columns, size));
+      }
+    } else {
+      stream(rows, types, (writer, columns, size) -> distribute(rows, writer, columns, size));
+    }
+    return new Written(count, folders.changes());
+  }
+
+  private interface ChunkWriter {
+    void write(SerDeWriter writer, VectorReader[] columns, int size) throws IOException;
+  }
+
+  private void stream(Rows rows, List<TypeInfo> dataTypes, ChunkWriter chunks) throws IOException {
+    String names = rows.data().stream().map(Column::sqlName).collect(joining(", "));
+    String sql = "SELECT " + names + " FROM (" + rows.sql() + ")";
+    List<TypeInfo> types = new ArrayList<>(dataTypes);
+    if (!rows.partitions().isStatic()) {
+      // Sorted, because an open ORC or Parquet file holds much memory.
+      sql =
+          "SELECT %1$s, part FROM (SELECT %1$s, %2$s AS part, row_number() OVER () AS place FROM (%3$s)) ORDER BY part, place"
+              .formatted(names, rows.partitions().numberSql(execution), rows.sql());
+      types.add(TypeInfoFactory.intTypeInfo);
+    }
+    try (var writer = new SerDeWriter(format, classes, dataTypes)) {
+      execution.stream(
+          sql,
+          types,
+          (columns, size) -> {
+            try {
+              chunks.write(writer, columns, size);
+            } catch (IOException e) {
+              throw format.unwritable(e);
+            }
+            count += size;
+          });
+      writer.end();
+    }
+  }
+
+  private void writeTo(String file, SerDeWriter writer, VectorReader[] columns, int size)
+      throws IOException {
+    if (count == 0 && size > 0) {
+      writer.begin(file);
+    }
+    writer.write(columns, 0, size);
+  }
+
+  private void distribute(Rows rows, SerDeWriter writer, VectorReader[] columns, int size)
+      throws IOException {
+    VectorReader numbers = columns[columns.length - 1];
+    for (int from = 0; from < size; ) {
+      if (numbers.getLong(from) != currentPartition) {
+        currentPartition = numbers.getLong(from);
+        writer.begin(folders.stage(rows.partitions().values((int) currentPartition)));
+      }
+      int to = from + 1;
+      while (to < size && numbers.getLong(to) == currentPartition) {
+        to++;
+      }
+      writer.write(columns, from, to);
+      from = to;
+    }
+  }
+}

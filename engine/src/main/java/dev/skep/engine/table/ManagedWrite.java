@@ -1,0 +1,89 @@
+package dev.skep.engine.table;
+
+import dev.skep.engine.StatementContext;
+import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.duckdb.SqlText;
+import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.DataFile;
+import dev.skep.protocol.table.TableColumn;
+import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.wire.Request;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Writes rows for a managed table: Parquet files that hold each value just as DuckDB does. */
+final class ManagedWrite {
+  /** No column's name holds a full stop. */
+  private static final String PARTITION_COLUMN = "\"partition.number\"";
+
+  /** DuckDB counts the files of a partition without leading zeros. */
+  private static final Comparator<Path> AS_NUMBERED =
+      Comparator.comparingInt((Path path) -> path.toString().length())
+          .thenComparing(Path::toString);
+
+  private final StatementContext context;
+  private final Execution execution;
+  private final TableSnapshot target;
+  private final List<TableColumn> columns;
+  private final boolean overwrite;
+
+  ManagedWrite(
+      StatementContext context,
+      Execution execution,
+      TableSnapshot target,
+      List<TableColumn> columns,
+      boolean overwrite) {
+    this.context = context;
+    this.execution = execution;
+    this.target = target;
+    this.columns = columns.stream().map(c -> new TableColumn(c.name(), c.type(), "")).toList();
+    this.overwrite = overwrite;
+  }
+
+  Written write(Rows rows) throws IOException {
+    Path stage = Path.of(context.ask(new Request.Stage(null)).orElseThrow());
+    DynamicPartitions partitions = rows.partitions();
+    String values = rows.namedAs(columns);
+    if (partitions.isStatic()) {
+      Path file = stage.resolve("rows.parquet");
+      long count = copy(values, rows, file, "");
+      List<Path> files = count == 0 ? List.of() : List.of(file);
+      return new Written(count, List.of(change(partitions.staticValues(), files)));
+    }
+    values += ", " + partitions.numberSql(execution) + " AS " + PARTITION_COLUMN;
+    long count = copy(values, rows, stage, ", PARTITION_BY (" + PARTITION_COLUMN + ")");
+    List<Change> changes = new ArrayList<>();
+    for (Path folder : list(stage)) {
+      String name = folder.getFileName().toString();
+      int number = Integer.parseInt(name.substring(name.indexOf('=') + 1));
+      changes.add(change(partitions.values(number), list(folder)));
+    }
+    return new Written(count, changes);
+  }
+
+  private long copy(String values, Rows rows, Path to, String options) {
+    return execution.run(
+        "COPY (SELECT %s FROM (%s)) TO %s (FORMAT parquet%s)"
+            .formatted(values, rows.sql(), SqlText.string(to.toString()), options));
+  }
+
+  private Change change(List<String> partition, List<Path> paths) throws IOException {
+    List<DataFile> files = new ArrayList<>();
+    for (Path path : paths) {
+      files.add(new DataFile(path.toString(), Files.size(path), columns));
+    }
+    return new Change.WriteFiles(
+        target.table().name(), target.revision(), partition, files, overwrite);
+  }
+
+  private static List<Path> list(Path folder) throws IOException {
+    try (Stream<Path> paths = Files.list(folder)) {
+      return paths.sorted(AS_NUMBERED).toList();
+    }
+  }
+}

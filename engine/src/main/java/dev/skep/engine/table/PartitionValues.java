@@ -1,0 +1,37 @@
+package dev.skep.engine.table;
+
+import static org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory.javaStringObjectInspector;
+import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo;
+
+import dev.skep.protocol.table.Partition;
+import org.apache.hadoop.hive.serde2.io.HiveCharWritable;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.jspecify.annotations.Nullable;
+
+/** Converts between a partition's value as text and as the standard writable of its type. */
+public final class PartitionValues {
+  private PartitionValues() {}
+
+  /** Null for the default partition, and for text that is no value of the type. */
+  public static @Nullable Object parse(String text, TypeInfo type) {
+    if (text.equals(Partition.NULL_VALUE)) {
+      return null;
+    }
+    return ObjectInspectorConverters.getConverter(
+            javaStringObjectInspector, getStandardWritableObjectInspectorFromTypeInfo(type))
+        .convert(text);
+  }
+
+  /** NULL and the empty string both go to the default partition. */
+  public static String format(@Nullable Object value, TypeInfo type) {
+    var inspector = (PrimitiveObjectInspector) getStandardWritableObjectInspectorFromTypeInfo(type);
+    String text =
+        value instanceof HiveCharWritable padded
+            ? padded.getStrippedValue().toString()
+            : PrimitiveObjectInspectorUtils.getString(value, inspector);
+    return text == null || text.isEmpty() ? Partition.NULL_VALUE : text;
+  }
+}

@@ -1,0 +1,30 @@
+package dev.skep.engine.table;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.skep.engine.duckdb.DuckTypes;
+import dev.skep.engine.duckdb.SqlText;
+import dev.skep.engine.plan.Column;
+import dev.skep.protocol.table.TableColumn;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The rows of a write.
+ *
+ * @param sql a SELECT that has at least the data columns and those of the dynamic partitions
+ */
+record Rows(String sql, List<Column> data, DynamicPartitions partitions) {
+  /** A select list of the data columns, each as exactly its type and under its name in a file. */
+  String namedAs(List<TableColumn> columns) {
+    return IntStream.range(0, data.size())
+        .mapToObj(
+            i ->
+                "CAST(%s AS %s) AS %s"
+                    .formatted(
+                        data.get(i).sqlName(),
+                        DuckTypes.sql(data.get(i).type()),
+                        SqlText.identifier(columns.get(i).name())))
+        .collect(joining(", "));
+  }
+}

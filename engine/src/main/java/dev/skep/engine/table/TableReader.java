@@ -1,0 +1,197 @@
+package dev.skep.engine.table;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.skep.engine.StatementContext;
+import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Expr;
+import dev.skep.engine.table.orc.OrcReader;
+import dev.skep.engine.table.parquet.ParquetScan;
+import dev.skep.engine.table.parquet.WrittenScan;
+import dev.skep.engine.table.serde.FormatClasses;
+import dev.skep.engine.table.serde.SerDeReader;
+import dev.skep.engine.table.text.DelimitedReader;
+import dev.skep.protocol.table.DataFile;
+import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableColumn;
+import dev.skep.protocol.table.TableSnapshot;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+
+/** Makes the SQL that reads a table's rows, for one statement. */
+public final class TableReader {
+  private final StatementContext context;
+  private final Execution execution;
+  private final StatementCode code;
+  private final FileSystems fileSystems;
+  private final Map<Table, TableFormat> formats = new HashMap<>();
+
+  public TableReader(StatementContext context, Execution execution, StatementCode code) {
+    this.context = context;
+    this.execution = execution;
+    this.code = code;
+    this.fileSystems = new FileSystems(context);
+  }
+
+  /** A table's data columns: the declared ones, unless its SerDe decides otherwise. */
+  public List<TableColumn> columns(Table table) {
+    return table.viewText() != null ? table.columns() : format(table).columns();
+  }
+
+  /**
+   * A SELECT of the kept partitions' rows.
+   *
+   * @param wanted by position among the data columns and then the partition columns; if there is
+   *     none, the SELECT has one column of no meaning
+   */
+  public String sql(TableSnapshot snapshot, List<Partition> kept, Map<Integer, Column> wanted) {
+    TableFormat format = format(snapshot.table());
+    int width = format.columns().size();
+    var sorted = new TreeMap<>(wanted);
+    Scan scan = scan(format, sorted.headMap(width), false);
+
+    var written = new WrittenScan(execution, scan);
+    List<TableFile> declared = new ArrayList<>();
+    for (int index = 0; index < kept.size(); index++) {
+      Partition partition = kept.get(index);
+      if (partition.location() != null) {
+        declared.addAll(fileSystems.list(partition.location(), index));
+      }
+      for (DataFile listed : partition.files()) {
+        var file = new TableFile(listed.path(), listed.size(), index, true);
+        if (!listed.writtenColumns().isEmpty()) {
+          written.add(file, listed.writtenColumns());
+        } else if (listed.size() > 0) {
+          declared.add(file);
+        }
+      }
+    }
+    SortedMap<Integer, Column> keys = sorted.tailMap(width);
+    List<ScanPart> parts = parts(scan, declared, !keys.isEmpty() && kept.size() > 1, false);
+    parts.addAll(written.parts());
+
+    List<Column> output = List.copyOf(sorted.values());
+    if (parts.isEmpty()) {
+      List<String> nulls = output.stream().map(column -> NestedSql.nullOf(column.type())).toList();
+      return select(nulls, output) + " WHERE false";
+    }
+    var union = new StringJoiner(" UNION ALL ");
+    for (ScanPart part : parts) {
+      List<String> values = new ArrayList<>(part.values());
+      keys.forEach((key, column) -> values.add(keyValue(part, kept, key - width, column.type())));
+      union.add(select(values, output) + " FROM " + part.from());
+    }
+    return union.toString();
+  }
+
+  /**
+   * Reads all of a file as a table's, and throws with the cause if it does not fit.
+   *
+   * @param lenient whether a value that cannot be read may become NULL
+   */
+  public void check(Table table, TableFile file, boolean lenient) {
+    TableFormat format = format(table);
+    SortedMap<Integer, Column> all = new TreeMap<>();
+    for (TableColumn column : format.columns()) {
+      TypeInfo type = TypeInfoUtils.getTypeInfoFromTypeString(column.type());
+      all.put(all.size(), new Column(all.size(), type));
+    }
+    List<TableFile> files = file.size() == 0 ? List.of() : List.of(file);
+    for (ScanPart part : parts(scan(format, all, !lenient), files, false, !lenient)) {
+      String values = String.join(", ", part.values());
+      execution.run("SELECT bit_xor(hash(" + values + ")) FROM " + part.from());
+    }
+  }
+
+  private TableFormat format(Table table) {
+    return formats.computeIfAbsent(
+        table,
+        _ -> {
+          TableFormat declared = TableFormat.of(table);
+          return declared.keepsDeclaredColumns()
+              ? declared
+              : declared.withColumns(classes(declared).columns());
+        });
+  }
+
+  private FormatClasses classes(TableFormat format) {
+    return new FormatClasses(format, fileSystems, execution.functions(), code);
+  }
+
+  private static Scan scan(TableFormat format, SortedMap<Integer, Column> wanted, boolean strict) {
+    return new Scan(
+        format,
+        List.copyOf(wanted.keySet()),
+        List.copyOf(wanted.values()),
+        new UnreadValues(strict));
+  }
+
+  /** The parts that read files of the declared format. */
+  private List<ScanPart> parts(
+      Scan scan, List<TableFile> files, boolean withPartition, boolean strict) {
+    List<ScanPart> parts = new ArrayList<>();
+    List<TableFile> rest = files;
+    if (scan.format().isParquet() && !files.isEmpty()) {
+      var parquet = new ParquetScan(context, scan, strict);
+      rest = files.stream().filter(file -> !parquet.add(file)).toList();
+      parts.addAll(parquet.parts());
+    }
+    if (!rest.isEmpty()) {
+      var source = new FileSource(context, scan, reader(scan), rest, withPartition);
+      List<String> names = source.columns().stream().map(Column::sqlName).toList();
+      int last = withPartition ? rest.getLast().partition() : 0;
+      parts.add(
+          new ScanPart(
+              execution.source(source),
+              names.subList(0, scan.columns().size()),
+              names.getLast(),
+              IntStream.rangeClosed(0, last).boxed().toList()));
+    }
+    return parts;
+  }
+
+  private FormatReader reader(Scan scan) {
+    TableFormat format = scan.format();
+    if (format.isDelimitedText()) {
+      return new DelimitedReader(fileSystems, scan);
+    }
+    return format.isOrc()
+        ? new OrcReader(fileSystems, scan)
+        : new SerDeReader(fileSystems, scan, classes(format));
+  }
+
+  /** A partition column's value: a constant, or an entry of one constant list. */
+  private String keyValue(ScanPart part, List<Partition> kept, int key, TypeInfo type) {
+    List<String> texts =
+        part.partitions().stream().map(index -> kept.get(index).values().get(key)).toList();
+    if (texts.stream().allMatch(texts.getFirst()::equals)) {
+      return execution.literal(
+          new Expr.Literal(type, PartitionValues.parse(texts.getFirst(), type)));
+    }
+    var values = texts.stream().map(text -> PartitionValues.parse(text, type)).toList();
+    String list =
+        execution.literal(new Expr.Literal(TypeInfoFactory.getListTypeInfo(type), values));
+    return "list_extract(" + list + ", CAST(" + part.partitionIndex() + " AS BIGINT) + 1)";
+  }
+
+  private static String select(List<String> values, List<Column> columns) {
+    if (columns.isEmpty()) {
+      return "SELECT true AS present";
+    }
+    return IntStream.range(0, columns.size())
+        .mapToObj(i -> values.get(i) + " AS " + columns.get(i).sqlName())
+        .collect(joining(", ", "SELECT ", ""));
+  }
+}

@@ -1,0 +1,89 @@
+package dev.skep.engine.table;
+
+import dev.skep.engine.StatementContext;
+import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.table.serde.FormatClasses;
+import dev.skep.protocol.table.Storage;
+import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableColumn;
+import dev.skep.protocol.table.TableSnapshot;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.hive.serde.serdeConstants;
+
+/** Writes a query's rows into staged files, for one statement. The caller commits them. */
+public final class TableWriter {
+  private final StatementContext context;
+  private final Execution execution;
+  private final StatementCode code;
+  private final FileSystems files;
+
+  public TableWriter(StatementContext context, Execution execution, StatementCode code) {
+    this.context = context;
+    this.execution = execution;
+    this.code = code;
+    this.files = new FileSystems(context);
+  }
+
+  /**
+   * Writes to a table.
+   *
+   * @param columns of the SELECT, with the table's types: the data columns, then those of the
+   *     dynamic partition columns
+   * @param staticValues of the leading partition columns, as {@link PartitionValues} formats them
+   */
+  public Written write(
+      TableSnapshot target,
+      String selectSql,
+      List<Column> columns,
+      List<String> staticValues,
+      boolean overwrite) {
+    Table table = target.table();
+    TableFormat format =
+        TableFormat.of(table).withColumns(new TableReader(context, execution, code).columns(table));
+    int width = format.columns().size();
+    var partitions =
+        new DynamicPartitions(context, staticValues, columns.subList(width, columns.size()));
+    var rows = new Rows(selectSql, columns.subList(0, width), partitions);
+    try {
+      return table.location() == null
+          ? new ManagedWrite(context, execution, target, format.columns(), overwrite).write(rows)
+          : writeFolders(
+              format, rows, new StagedFolders(context, files, target, table.location(), overwrite));
+    } catch (IOException e) {
+      throw format.unwritable(e);
+    }
+  }
+
+  /** Replaces the files of a folder, whose URI the daemon has checked. */
+  public Written writeDirectory(
+      String uri, Storage storage, String selectSql, List<Column> columns) {
+    List<TableColumn> named = new ArrayList<>();
+    for (Column column : columns) {
+      named.add(new TableColumn("_col" + named.size(), column.type().getTypeName(), ""));
+    }
+    Map<String, String> settings = new HashMap<>(storage.serdeProperties());
+    if (columns.size() == 1) {
+      // People export whole lines that they have put together themselves.
+      settings.put(serdeConstants.SERIALIZATION_LAST_COLUMN_TAKES_REST, "true");
+    }
+    var format = new TableFormat(uri, storage, named, settings);
+    var rows = new Rows(selectSql, columns, new DynamicPartitions(context, List.of(), List.of()));
+    try {
+      return writeFolders(format, rows, new StagedFolders(context, files, null, uri, true));
+    } catch (IOException e) {
+      throw format.unwritable(e);
+    }
+  }
+
+  private Written writeFolders(TableFormat format, Rows rows, StagedFolders folders)
+      throws IOException {
+    var classes = new FormatClasses(format, files, execution.functions(), code);
+    return new FolderWrite(execution, context.conf(), format, classes, folders).write(rows);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.skep.engine.table.parquet;
+
+import static org.apache.hadoop.hive.ql.io.parquet.write.DataWritableWriteSupport.WRITER_DATE_PROLEPTIC;
+import static org.apache.hadoop.hive.ql.io.parquet.write.DataWritableWriteSupport.WRITER_TIMEZONE;
+
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.TimestampType;
+import org.jspecify.annotations.Nullable;
+
+/** Hive's rules on the calendar and the time zone of one Parquet file's dates and timestamps. */
+final class Times {
+  private static final LocalDate GREGORIAN_START = LocalDate.of(1582, 10, 15);
+
+  /** The days from 1 March of the Julian year 0 to 1970. */
+  private static final int JULIAN_EPOCH_DAYS = 719_470;
+
+  private final Footer footer;
+  private final Configuration conf;
+
+  Times(Footer footer, Configuration conf) {
+    this.footer = footer;
+    this.conf = conf;
+  }
+
+  /** Whether a top-level column's dates are the same in either calendar. */
+  boolean isModern(String column) {
+    return footer.isAtLeast(column, (int) GREGORIAN_START.toEpochDay());
+  }
+
+  String date(String sql) {
+    String declared = footer.properties().get(WRITER_DATE_PROLEPTIC);
+    boolean proleptic =
+        declared != null
+            ? Boolean.parseBoolean(declared)
+            : HiveConf.getBoolVar(conf, ConfVars.HIVE_PARQUET_DATE_PROLEPTIC_GREGORIAN_DEFAULT);
+    return proleptic ? sql : fromHybridCalendar(sql);
+  }
+
+  /** Empty where Hive would move the value into a zone other than UTC. */
+  Optional<String> int96(String sql) {
+    boolean unconverted =
+        !footer.writer().startsWith("parquet-mr")
+            && HiveConf.getBoolVar(conf, ConfVars.HIVE_PARQUET_TIMESTAMP_SKIP_CONVERSION);
+    if (!unconverted && !isUtc(footer.properties().get(WRITER_TIMEZONE))) {
+      return Optional.empty();
+    }
+    String days = days(fromHybridCalendar("struct_extract(" + sql + ", 'date')"));
+    String nanos = "epoch_ns(struct_extract(" + sql + ", 'time'))";
+    return Optional.of(held("CAST(" + days + " AS HUGEINT) * 86400000000000 + " + nanos));
+  }
+
+  /** Empty where the value is an instant and this machine's zone is not UTC. */
+  static Optional<String> int64(String sql, SchemaElement element) {
+    TimestampType type =
+        element.isSetLogicalType() ? element.getLogicalType().getTIMESTAMP() : null;
+    if ((type == null || type.isIsAdjustedToUTC()) && !isUtc(null)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        held(
+            type != null && type.getUnit().isSetNANOS()
+                ? "epoch_ns(" + sql + ")"
+                : "CAST(epoch_us(" + sql + ") AS HUGEINT) * 1000"));
+  }
+
+  /** The date whose Gregorian name is the name that an early day has in the Julian calendar. */
+  private static String fromHybridCalendar(String date) {
+    String year = "((4 * (" + days(date) + " + " + JULIAN_EPOCH_DAYS + ") + 3) // 1461)";
+    return "CASE WHEN %1$s < DATE '%2$s' THEN %1$s - CAST(%3$s // 100 - %3$s // 400 - 2 AS INTEGER) ELSE %1$s END"
+        .formatted(date, GREGORIAN_START, year);
+  }
+
+  private static String days(String date) {
+    return "(" + date + " - DATE '1970-01-01')";
+  }
+
+  private static String held(String nanos) {
+    return "TRY_CAST(" + nanos + " AS DECIMAL(21,0))";
+  }
+
+  /** Without a zone, this machine's counts. */
+  private static boolean isUtc(@Nullable String zone) {
+    return (zone == null ? ZoneId.systemDefault() : ZoneId.of(zone))
+        .normalized()
+        .equals(ZoneOffset.UTC);
+  }
+}
