@@ -8,6 +8,7 @@ import dev.skep.server.session.Sessions;
 import dev.skep.server.statement.Tokens;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.hive.service.rpc.thrift.TCancelOperationReq;
 import org.apache.hive.service.rpc.thrift.TCancelOperationResp;
@@ -108,7 +109,8 @@ final class StatementMethods {
     ThriftSession thrift = ThriftSession.of(session);
     Duration timeout =
         Duration.ofSeconds(Math.clamp(request.getQueryTimeout(), 0, Integer.MAX_VALUE));
-    Operation operation = session.execute(request.getStatement(), List.of(), timeout);
+    Map<String, String> overlay = request.isSetConfOverlay() ? request.getConfOverlay() : Map.of();
+    Operation operation = session.execute(request.getStatement(), List.of(), timeout, overlay);
     ThriftOperation started = thrift.add(operation, timeout.isPositive());
     try {
       boolean hasResultSet;

@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
@@ -39,6 +40,7 @@ final class LiveOperation implements Operation, Invocation, Results {
   private final String id = UUID.randomUUID().toString();
   private final Session session;
   private final String sql;
+  private final Map<String, String> overlay;
   private final InstantSource clock;
   private final Instant startedAt;
   private final Spool spool;
@@ -57,9 +59,11 @@ final class LiveOperation implements Operation, Invocation, Results {
   private boolean announced;
   private boolean stopped;
 
-  LiveOperation(Session session, String sql, Spool spool, InstantSource clock) {
+  LiveOperation(
+      Session session, String sql, Map<String, String> overlay, Spool spool, InstantSource clock) {
     this.session = session;
     this.sql = sql;
+    this.overlay = overlay;
     this.spool = spool;
     this.clock = clock;
     this.startedAt = clock.instant();
@@ -78,6 +82,11 @@ final class LiveOperation implements Operation, Invocation, Results {
   @Override
   public String sql() {
     return sql;
+  }
+
+  @Override
+  public Map<String, String> overlay() {
+    return overlay;
   }
 
   @Override

@@ -5,10 +5,16 @@ import dev.skep.server.statement.Command;
 import dev.skep.server.statement.Parameter;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** Starts the operations of sessions; see {@link Session} for each method. */
 public interface Operations {
-  Operation execute(Session session, String sql, List<Parameter> parameters, Duration timeout);
+  Operation execute(
+      Session session,
+      String sql,
+      List<Parameter> parameters,
+      Duration timeout,
+      Map<String, String> overlay);
 
   Operation execute(Session session, String title, Command command);
 

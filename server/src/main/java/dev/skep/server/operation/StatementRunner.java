@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -74,13 +75,18 @@ public final class StatementRunner implements Operations, AutoCloseable {
 
   @Override
   public Operation execute(
-      Session session, String sql, List<Parameter> parameters, Duration timeout) {
+      Session session,
+      String sql,
+      List<Parameter> parameters,
+      Duration timeout,
+      Map<String, String> overlay) {
     return start(
         session,
         sql,
         timeout,
+        overlay,
         operation -> {
-          String prepared = prepare(session, sql);
+          String prepared = prepare(operation);
           String text = parameters.isEmpty() ? prepared : Parameters.splice(prepared, parameters);
           StatementText.checkLength(text, maxLength);
           parse(text)
@@ -92,7 +98,8 @@ public final class StatementRunner implements Operations, AutoCloseable {
 
   @Override
   public Operation execute(Session session, String title, Command command) {
-    return start(session, title, Duration.ZERO, operation -> run(operation, command, title));
+    return start(
+        session, title, Duration.ZERO, Map.of(), operation -> run(operation, command, title));
   }
 
   @Override
@@ -101,8 +108,9 @@ public final class StatementRunner implements Operations, AutoCloseable {
         session,
         sql,
         Duration.ZERO,
+        Map.of(),
         operation -> {
-          String text = Parameters.spliceNulls(prepare(session, sql));
+          String text = Parameters.spliceNulls(prepare(operation));
           parse(text)
               .ifPresentOrElse(
                   command -> operation.columns(command.columns()),
@@ -130,7 +138,11 @@ public final class StatementRunner implements Operations, AutoCloseable {
   }
 
   private Operation start(
-      Session session, String sql, Duration timeout, Consumer<LiveOperation> body) {
+      Session session,
+      String sql,
+      Duration timeout,
+      Map<String, String> overlay,
+      Consumer<LiveOperation> body) {
     if (session.operations().size() >= maxOpen) {
       throw new SkepException(
           ErrorCode.LIMIT_EXCEEDED,
@@ -140,7 +152,7 @@ public final class StatementRunner implements Operations, AutoCloseable {
               + ServerSettings.OPEN_STATEMENTS.name()
               + "); close some");
     }
-    LiveOperation operation = new LiveOperation(session, sql, new Spool(space), clock);
+    LiveOperation operation = new LiveOperation(session, sql, overlay, new Spool(space), clock);
     session.adopt(operation);
     try {
       threads.execute(() -> carryOut(operation, timeout, body));
@@ -181,8 +193,8 @@ public final class StatementRunner implements Operations, AutoCloseable {
   }
 
   /** The shorter of the client's and the session's. SET is exempt, so a limit can be lifted. */
-  private static Duration timeLimit(Operation operation, Duration requested) {
-    String setting = operation.session().settings().changed().get(HiveKeys.QUERY_TIMEOUT);
+  private static Duration timeLimit(LiveOperation operation, Duration requested) {
+    String setting = operation.setting(HiveKeys.QUERY_TIMEOUT);
     if (setting == null || new Tokens(operation.sql()).acceptAny("SET", "RESET")) {
       return requested;
     }
@@ -192,9 +204,10 @@ public final class StatementRunner implements Operations, AutoCloseable {
         : own;
   }
 
-  private String prepare(Session session, String sql) {
+  private String prepare(LiveOperation operation) {
+    String sql = operation.sql();
     StatementText.checkLength(sql, maxLength);
-    return StatementText.trim(variables.substitute(session, sql, maxLength));
+    return StatementText.trim(variables.substitute(operation, sql, maxLength));
   }
 
   private Optional<Command> parse(String sql) {

@@ -99,14 +99,17 @@ public final class Session implements AutoCloseable {
     code = new Code(List.copyOf(resources), Map.copyOf(functions));
   }
 
-  public SessionView view() {
+  /** The session as a statement with these settings of its own sees it. */
+  public SessionView view(Map<String, String> overlay) {
+    Map<String, String> merged = new HashMap<>(settings.changed());
+    merged.putAll(overlay);
     Code current = code;
     return new SessionView(
         id,
         user.name(),
         user.has(Role.DEVELOPER),
         database,
-        settings.changed(),
+        merged,
         current.resources(),
         current.functions(),
         Map.copyOf(macros));
@@ -138,7 +141,14 @@ public final class Session implements AutoCloseable {
    * @param timeout zero for none but the session's own
    */
   public Operation execute(String sql, List<Parameter> parameters, Duration timeout) {
-    return runner.execute(this, sql, parameters, timeout);
+    return execute(sql, parameters, timeout, Map.of());
+  }
+
+  /** Starts a statement with settings that hold for it alone, or throws why one cannot be set. */
+  public Operation execute(
+      String sql, List<Parameter> parameters, Duration timeout, Map<String, String> overlay) {
+    overlay.forEach((key, value) -> HiveKeys.check(user, key, value));
+    return runner.execute(this, sql, parameters, timeout, overlay);
   }
 
   /** Runs a command as an operation; the title stands for its text in listings and logs. */

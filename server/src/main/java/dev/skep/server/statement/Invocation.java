@@ -1,13 +1,25 @@
 package dev.skep.server.statement;
 
 import dev.skep.server.session.Session;
+import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A statement, as the code that carries it out sees it. */
 public interface Invocation {
   String id();
 
   Session session();
+
+  /** Settings that the client gave for this statement alone. */
+  default Map<String, String> overlay() {
+    return Map.of();
+  }
+
+  /** A setting of the statement, or else of its session. */
+  default @Nullable String setting(String key) {
+    return overlay().getOrDefault(key, session().settings().changed().get(key));
+  }
 
   /** Reaches the client as a warning. */
   void warn(String message);

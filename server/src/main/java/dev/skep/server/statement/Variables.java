@@ -30,8 +30,9 @@ public final class Variables {
   }
 
   /** Replaces references, and those in their values, as long as the text stays within the limit. */
-  public String substitute(Session session, String sql, long maxLength) {
-    if (!sql.contains("${") || !session.settings().flag("hive.variable.substitute", true)) {
+  public String substitute(Invocation statement, String sql, long maxLength) {
+    if (!sql.contains("${")
+        || "false".equalsIgnoreCase(statement.setting("hive.variable.substitute"))) {
       return sql;
     }
     String text = sql;
@@ -40,7 +41,7 @@ public final class Variables {
       boolean replaced = false;
       Matcher reference = REFERENCE.matcher(text);
       while (reference.find()) {
-        String value = valueInStatement(session, reference.group(1));
+        String value = valueInStatement(statement, reference.group(1));
         if (value != null) {
           replaced = true;
           reference.appendReplacement(next, Matcher.quoteReplacement(value));
@@ -71,7 +72,15 @@ public final class Variables {
     };
   }
 
-  private @Nullable String valueInStatement(Session session, String name) {
+  private @Nullable String valueInStatement(Invocation statement, String name) {
+    String own =
+        name.startsWith("hiveconf:")
+            ? statement.overlay().get(name.substring("hiveconf:".length()))
+            : null;
+    if (own != null) {
+      return own;
+    }
+    Session session = statement.session();
     return name.contains(":") ? value(session, name) : session.settings().variables().get(name);
   }
 

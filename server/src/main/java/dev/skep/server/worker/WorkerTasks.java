@@ -173,7 +173,7 @@ public final class WorkerTasks implements Workers {
     }
     Session session = invocation.session();
     session.state(Farewell.class, () -> new Farewell(pool, session.id()));
-    return session.view();
+    return session.view(invocation.overlay());
   }
 
   private static boolean bringsCode(Work work, SessionView view) {
