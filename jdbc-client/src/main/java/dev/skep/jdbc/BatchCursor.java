@@ -17,9 +17,11 @@ final class BatchCursor implements Cursor {
   private @Nullable Batch batch;
   private int row;
   private boolean wasNull;
+  private long rowsLeft;
 
   BatchCursor(Execution execution) {
     this.execution = execution;
+    this.rowsLeft = execution.maxRows();
   }
 
   @Override
@@ -42,6 +44,11 @@ final class BatchCursor implements Cursor {
   @Override
   public boolean next() throws SQLException {
     execution.checkNotCancelled();
+    if (rowsLeft == 0) {
+      batch = null;
+      return false;
+    }
+    rowsLeft--;
     row++;
     while (batch == null || row >= batch.rowCount()) {
       batch = null;

@@ -34,13 +34,18 @@ final class Execution implements StatementMonitor {
   }
 
   /** Starts it, and waits for the reply that has its first rows or its end. */
-  DriverReply start(@Nullable Upload upload) throws SQLException {
-    DriverReply reply = send(request, upload);
+  DriverReply start() throws SQLException {
+    DriverReply reply = send(request);
     while (!reply.ready) {
       reply = fetch();
     }
     ready = true;
     return reply;
+  }
+
+  /** The server stops at the batch that reaches this, and leaves the rest to the cursor. */
+  long maxRows() {
+    return request.maxRows == 0 ? Long.MAX_VALUE : request.maxRows;
   }
 
   /** Null at the end. */
@@ -105,12 +110,12 @@ final class Execution implements StatementMonitor {
     if (cancelled || Thread.currentThread().isInterrupted()) {
       cancel();
     }
-    return send(link.request(Call.FETCH, request.statementId), null);
+    return send(link.request(Call.FETCH, request.statementId));
   }
 
-  private DriverReply send(DriverRequest next, @Nullable Upload upload) throws SQLException {
+  private DriverReply send(DriverRequest next) throws SQLException {
     try {
-      DriverReply reply = link.send(next, upload, 0);
+      DriverReply reply = link.send(next, null, 0);
       done = reply.done || reply.failed();
       progress = reply.progress;
       log.addAll(reply.log);

@@ -178,7 +178,7 @@ final class SkepConnection extends AvaticaConnection {
     }
     List<@Nullable Object> use = new ArrayList<>();
     use.add("USE `" + schema.replace("`", "``") + "`");
-    new Execution(link, link.start(Call.EXECUTE, use, 0, 0), warnings::add).start(null);
+    new Execution(link, link.start(Call.EXECUTE, use, 0, 0), warnings::add).start();
   }
 
   @Override

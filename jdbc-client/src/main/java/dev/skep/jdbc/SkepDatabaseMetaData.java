@@ -94,7 +94,7 @@ final class SkepDatabaseMetaData extends Capabilities {
     values.add(0, listing.name());
     SkepStatement statement = (SkepStatement) owner.createStatement();
     try {
-      statement.run(Call.LIST, values, null);
+      statement.run(Call.LIST, values);
       statement.closeOnCompletion();
       return statement.requireResultSet();
     } catch (SQLException e) {

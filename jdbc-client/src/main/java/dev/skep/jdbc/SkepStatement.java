@@ -11,6 +11,7 @@ import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.jspecify.annotations.Nullable;
 
@@ -45,28 +46,24 @@ class SkepStatement extends AvaticaStatement implements StatementMonitor {
     if (sql == null) {
       throw Errors.of(Errors.MISUSE, "The SQL is null");
     }
-    Upload upload = values.size() == 1 ? Upload.namedBy(sql).orElse(null) : null;
-    if (upload == null) {
-      run(Call.EXECUTE, values, null);
-    } else {
-      // Asked first, so that a refusal costs no transfer and is not lost in the middle of one.
-      owner.link().call(owner.link().start(Call.OFFER_UPLOAD, values(sql, upload.size()), 0, 0));
-      run(Call.UPLOAD, values(sql, upload.fileName()), upload);
+    Optional<Upload> upload = Upload.namedBy(sql);
+    if (upload.isPresent()) {
+      upload.get().send(owner.link(), sql);
     }
+    run(Call.EXECUTE, values);
     if (openResultSet == null) {
       owner.noteChange();
     }
   }
 
-  final void run(Call call, List<@Nullable Object> values, @Nullable Upload upload)
-      throws SQLException {
+  final void run(Call call, List<@Nullable Object> values) throws SQLException {
     discardResult();
     warnings.clear();
     Link link = owner.link();
     Execution execution =
         new Execution(link, link.start(call, values, maxRowCount, timeoutSeconds), warnings::add);
     latest = execution;
-    DriverReply reply = execution.start(upload);
+    DriverReply reply = execution.start();
     if (reply.columns.isEmpty()) {
       updateCount = reply.updateCount;
     } else {
@@ -84,8 +81,7 @@ class SkepStatement extends AvaticaStatement implements StatementMonitor {
   final DriverReply describe(String sql) throws SQLException {
     checkOpen();
     Link link = owner.link();
-    return new Execution(link, link.start(Call.DESCRIBE, values(sql), 0, 0), warnings::add)
-        .start(null);
+    return new Execution(link, link.start(Call.DESCRIBE, values(sql), 0, 0), warnings::add).start();
   }
 
   final ResultSet requireResultSet() throws SQLException {

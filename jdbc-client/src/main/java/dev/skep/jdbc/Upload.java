@@ -2,6 +2,7 @@ package dev.skep.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.skep.jdbc.wire.Call;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -21,7 +22,7 @@ final class Upload {
   private static final String BLANK = "(?:[\\s\\x{FEFF}]++|--[^\\r\\n]*+|/\\*.*?\\*/)";
   private static final Pattern STATEMENT =
       Pattern.compile(
-          (BLANK + "*+UPLOAD" + BLANK + "++(?:JAR|FILE|ARCHIVE|DATA)" + BLANK + "*+")
+          (BLANK + "*+UPLOAD" + BLANK + "++(JAR|FILE|ARCHIVE|DATA)" + BLANK + "*+")
               + "(?:'((?:[^'\\\\]++|\\\\.)*+)'|\"((?:[^\"\\\\]++|\\\\.)*+)\")",
           Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
@@ -41,7 +42,10 @@ final class Upload {
     }
     // Other backslashes stay, so that a Windows path can be written as it is.
     String name =
-        requireNonNullElse(matcher.group(1), matcher.group(2)).replaceAll("\\\\(['\"\\\\])", "$1");
+        requireNonNullElse(matcher.group(2), matcher.group(3)).replaceAll("\\\\(['\"\\\\])", "$1");
+    if (matcher.group(1).equalsIgnoreCase("ARCHIVE")) {
+      name = name.replaceFirst("#[^#/]*$", "");
+    }
     try {
       Path file =
           name.startsWith("~/")
@@ -63,8 +67,11 @@ final class Upload {
     return Files.isRegularFile(file) ? "permission denied" : "it is not a plain file";
   }
 
-  String fileName() {
-    return String.valueOf(file.getFileName());
+  /** Sends the file ahead of its statement. */
+  void send(Link link, String sql) throws SQLException {
+    // Offered first, so that a refusal costs no transfer and is not lost in the middle of one.
+    link.call(link.start(Call.OFFER_UPLOAD, SkepStatement.values(sql, size), 0, 0));
+    Link.checked(link.send(link.start(Call.UPLOAD, SkepStatement.values(sql), 0, 0), this, 0));
   }
 
   long size() {

@@ -6,6 +6,7 @@ import dev.skep.registry.Catalog;
 import dev.skep.registry.table.Databases;
 import dev.skep.server.auth.AuthSettings;
 import dev.skep.server.auth.Security;
+import dev.skep.server.avatica.JdbcHandler;
 import dev.skep.server.config.Addresses;
 import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;
@@ -108,6 +109,9 @@ final class Daemon implements AutoCloseable {
     Metadata metadata = new Metadata(catalog, functions.listing()::all);
     Hive2 hive2 = new Hive2(settings, security, sessions, metadata);
     httpHandlers.addFirst(hive2.httpTransport());
+    httpHandlers.addFirst(
+        new JdbcHandler(
+            settings, sessions, security.authenticator(), metadata, functions.uploads()));
     int hive2Port = parts.own(hive2.listen(address)).port();
 
     httpHandlers.addFirst(new Health(runner::isAccepting));

@@ -14,7 +14,7 @@ public enum Call {
   COUNT_PARAMETERS,
   /** Values: the SQL and the file's size. Fails if the upload would be refused. */
   OFFER_UPLOAD,
-  /** Values: the SQL and the file's name. The file's bytes follow the request. */
+  /** Values: the SQL. The file's bytes follow, and are kept for that statement. */
   UPLOAD,
   /** Values: the name of a {@link Listing}, then its arguments. */
   LIST,

@@ -1,0 +1,186 @@
+package dev.skep.server.avatica;
+
+import com.google.common.io.ByteStreams;
+import dev.skep.jdbc.wire.DriverReply;
+import dev.skep.jdbc.wire.DriverRequest;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.server.auth.Authenticator;
+import dev.skep.server.auth.Credentials;
+import dev.skep.server.config.ServerSettings;
+import dev.skep.server.config.Settings;
+import dev.skep.server.metadata.Metadata;
+import dev.skep.server.resource.ResourceSettings;
+import dev.skep.server.resource.Uploads;
+import dev.skep.server.session.Sessions;
+import dev.skep.server.session.User;
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpMethod;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** JDBC over HTTP: plain Avatica clients post to the root, and Skep's driver to its own path. */
+public final class JdbcHandler extends Handler.Abstract {
+  private static final Logger LOG = LoggerFactory.getLogger(JdbcHandler.class);
+
+  private final Clients clients;
+  private final Authenticator authenticator;
+  private final Listings listings;
+  private final DriverCalls driverCalls;
+  private final int maxBytes;
+
+  public JdbcHandler(
+      Settings settings,
+      Sessions sessions,
+      Authenticator authenticator,
+      Metadata metadata,
+      Uploads uploads) {
+    this.clients = new Clients(sessions);
+    this.authenticator = authenticator;
+    this.listings = new Listings(metadata);
+    this.driverCalls = new DriverCalls(listings, uploads, settings.get(ResourceSettings.MAX_SIZE));
+    // Room for the longest statement in any script, and for its envelope.
+    this.maxBytes = Math.clamp(4 * settings.get(ServerSettings.STATEMENT_LENGTH), 1 << 20, 1 << 30);
+  }
+
+  @Override
+  public boolean handle(Request request, Response response, Callback callback) throws IOException {
+    String path = Request.getPathInContext(request);
+    boolean driver = path.equals(DriverRequest.PATH);
+    if (!HttpMethod.POST.is(request.getMethod()) || !(driver || path.equals("/"))) {
+      return false;
+    }
+    // A call may take long. Jetty still ends a read or write that stalls.
+    request.addIdleTimeoutListener(_ -> false);
+    // Any web page can make a browser post to this port, and no JDBC client names an origin.
+    if (request.getHeaders().contains(HttpHeader.ORIGIN)) {
+      refuse(response, callback, HttpStatus.FORBIDDEN_403, "Browsers may not run SQL");
+    } else if (driver) {
+      serveDriver(request, response, callback);
+    } else {
+      serveAvatica(request, response, callback);
+    }
+    return true;
+  }
+
+  private void serveDriver(Request request, Response response, Callback callback)
+      throws IOException {
+    DriverReply reply = new DriverReply();
+    InputStream body = new BufferedInputStream(Content.Source.asInputStream(request), 1024);
+    try {
+      Caller caller = identify(request);
+      driverCalls.answer(caller, readCall(request, body), body, reply);
+      caller.finish();
+    } catch (IOException | RuntimeException e) {
+      SkepException failure = explain(e);
+      reply.sqlState = failure.code().sqlState();
+      reply.errorCode = failure.code().vendorCode();
+      reply.errorMessage = failure.getMessage();
+      reply.batches = List.of();
+      if (failure.code() == ErrorCode.LOGIN_FAILED) {
+        challenge(response);
+      }
+      discard(body);
+    }
+    byte[] head = reply.head();
+    int length = head.length + reply.batches.stream().mapToInt(batch -> batch.length).sum();
+    ByteBuffer message = ByteBuffer.allocate(length).put(head);
+    reply.batches.forEach(message::put);
+    response.getHeaders().put(HttpHeader.CONTENT_TYPE, DriverReply.CONTENT_TYPE);
+    response.getHeaders().put(HttpHeader.CONTENT_LENGTH, length);
+    response.write(true, message.flip(), callback);
+  }
+
+  private DriverRequest readCall(Request request, InputStream body) throws IOException {
+    try {
+      return DriverRequest.read(ByteStreams.limit(body, maxBytes));
+    } catch (EOFException e) {
+      if (request.getLength() > maxBytes) {
+        throw tooLarge();
+      }
+      throw e;
+    }
+  }
+
+  private void serveAvatica(Request request, Response response, Callback callback)
+      throws IOException {
+    InputStream in = Content.Source.asInputStream(request);
+    Caller caller;
+    byte[] body;
+    try {
+      caller = identify(request);
+      body = request.getLength() > maxBytes ? null : in.readNBytes(maxBytes + 1);
+      if (body == null || body.length > maxBytes) {
+        throw tooLarge();
+      }
+    } catch (SkepException e) {
+      discard(in);
+      if (e.code() == ErrorCode.LOGIN_FAILED) {
+        challenge(response);
+      }
+      int status =
+          e.code() == ErrorCode.LOGIN_FAILED
+              ? HttpStatus.UNAUTHORIZED_401
+              : HttpStatus.PAYLOAD_TOO_LARGE_413;
+      refuse(response, callback, status, e.detail());
+      return;
+    }
+    new AvaticaExchange(response, body).answer(caller, listings, callback);
+  }
+
+  private Caller identify(Request request) {
+    Credentials credentials = Credentials.of(request);
+    var peer = (InetSocketAddress) request.getConnectionMetaData().getRemoteSocketAddress();
+    User user =
+        authenticator.authenticate(credentials.name(), credentials.password(), peer.getAddress());
+    return new Caller(request, user, clients, authenticator);
+  }
+
+  /** A client reads the answer only once it has sent all, so a refusal must let it finish. */
+  private void discard(InputStream body) throws IOException {
+    ByteStreams.exhaust(ByteStreams.limit(body, maxBytes));
+  }
+
+  private SkepException tooLarge() {
+    return new SkepException(
+        ErrorCode.LIMIT_EXCEEDED,
+        "A request may have %d bytes, four times %s"
+            .formatted(maxBytes, ServerSettings.STATEMENT_LENGTH.name()));
+  }
+
+  private static void challenge(Response response) {
+    response.setStatus(HttpStatus.UNAUTHORIZED_401);
+    response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Basic realm=\"Skep\", charset=UTF-8");
+  }
+
+  private static void refuse(Response response, Callback callback, int status, String reason) {
+    response.setStatus(status);
+    response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/plain;charset=utf-8");
+    Content.Sink.write(response, true, reason + "\n", callback);
+  }
+
+  /** The failure as a client should see it. */
+  static SkepException explain(Exception failure) {
+    if (failure instanceof IOException) {
+      return new SkepException(
+          ErrorCode.INVALID_OPERATION, "The request is malformed or was cut off");
+    }
+    if (!(failure instanceof SkepException)) {
+      LOG.warn("A JDBC request failed", failure);
+    }
+    return SkepException.from(failure);
+  }
+}
