@@ -61,7 +61,7 @@ final class JarLoader extends URLClassLoader {
   JarLoader(Path statementFolder, ClassIndex hostClasses) {
     super("user", new URL[0], JarLoader.class.getClassLoader());
     this.statementFolder = statementFolder;
-    this.rewriter = new Rewriter(hostClasses.plus(this::ownClassBytes));
+    this.rewriter = new Rewriter(hostClasses, this::ownClassBytes);
   }
 
   void add(Path jar) throws IOException {

@@ -31,7 +31,11 @@ public final class ClassIndex {
       boolean host,
       boolean isInterface,
       List<String> supertypes,
-      List<Method> methods) {}
+      List<Method> methods) {
+    boolean declares(String method, MethodTypeDesc type) {
+      return methods.stream().anyMatch(own -> own.name().equals(method) && own.type().equals(type));
+    }
+  }
 
   private final Source source;
   private final @Nullable ClassIndex host;
@@ -48,7 +52,7 @@ public final class ClassIndex {
   }
 
   /** These classes behind those of a user's jars. */
-  public ClassIndex plus(Source jars) {
+  ClassIndex plus(Source jars) {
     return new ClassIndex(jars, this);
   }
 

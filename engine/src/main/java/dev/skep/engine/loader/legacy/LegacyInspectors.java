@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Java inspectors of dates and timestamps that also take {@code java.sql}'s, as Hive 2's did. */
 public final class LegacyInspectors {
-  public static final JavaDateObjectInspector DATE = new DateInspector();
-  public static final JavaTimestampObjectInspector TIMESTAMP = new TimestampInspector();
+  private static final JavaDateObjectInspector DATE = new DateInspector();
+  private static final JavaTimestampObjectInspector TIMESTAMP = new TimestampInspector();
 
   private LegacyInspectors() {}
 

@@ -1,8 +1,11 @@
 package dev.skep.engine.loader.legacy;
 
+import java.lang.reflect.Array;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.hadoop.hive.common.type.Date;
 import org.apache.hadoop.hive.common.type.Timestamp;
 import org.jspecify.annotations.Nullable;
@@ -35,5 +38,23 @@ public final class LegacyValues {
       return java.sql.Date.valueOf(LocalDate.ofEpochDay(date.toEpochDay()));
     }
     return value;
+  }
+
+  /** An array of dates or timestamps as one of {@code component}, which is of the other family. */
+  public static @Nullable Object toArray(@Nullable Object array, Class<?> component) {
+    if (!(array instanceof Object[] values)) {
+      return null;
+    }
+    boolean sql = java.util.Date.class.isAssignableFrom(component);
+    Object converted = Array.newInstance(component, values.length);
+    for (int i = 0; i < values.length; i++) {
+      Array.set(converted, i, sql ? toSql(values[i]) : toHive(values[i]));
+    }
+    return converted;
+  }
+
+  @SuppressWarnings("NonApiType")
+  public static <T> @Nullable ArrayList<T> toArrayList(@Nullable List<T> list) {
+    return list == null || list instanceof ArrayList ? (ArrayList<T>) list : new ArrayList<>(list);
   }
 }

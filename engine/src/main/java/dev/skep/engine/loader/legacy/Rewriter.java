@@ -1,10 +1,107 @@
 package dev.skep.engine.loader.legacy;
 
-/** Adapts a class that was built against an older Hive to Hive 4, as it is loaded. */
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.lang.classfile.Attributes;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.ClassTransform;
+import java.lang.classfile.CodeModel;
+import java.lang.classfile.CodeTransform;
+import java.lang.classfile.MethodBuilder;
+import java.lang.classfile.MethodElement;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.attribute.StackMapTableAttribute;
+import java.lang.classfile.constantpool.MemberRefEntry;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.nio.BufferUnderflowException;
+import java.util.Arrays;
+
+/**
+ * Adapts a class that was built against an older Hive to Hive 4, as it is loaded. A class that
+ * needs nothing is left byte for byte as it is.
+ */
 public final class Rewriter {
-  public Rewriter(ClassIndex classes) {}
+  /** No edit adds a branch, so the class's own stack maps still hold and are copied. */
+  private static final ClassFile CLASS_FILE =
+      ClassFile.of(
+          ClassFile.StackMapsOption.DROP_STACK_MAPS, ClassFile.DeadCodeOption.KEEP_DEAD_CODE);
+
+  private final ClassIndex classes;
+
+  /**
+   * @param jars the classes that the loader defines itself
+   */
+  public Rewriter(ClassIndex host, ClassIndex.Source jars) {
+    this.classes =
+        host.plus(
+            name -> {
+              byte[] bytes = jars.read(name);
+              return bytes == null ? null : Renames.apply(bytes);
+            });
+  }
 
   public byte[] rewrite(byte[] original) {
-    return original;
+    try {
+      return adapt(original);
+    } catch (IllegalArgumentException | IndexOutOfBoundsException | BufferUnderflowException e) {
+      throw new ClassFormatError("The class file is damaged: " + e);
+    }
+  }
+
+  private byte[] adapt(byte[] original) {
+    String text = new String(original, ISO_8859_1);
+    boolean namesHive = text.contains(Types.HIVE);
+    if (!namesHive
+        && !Types.namesSqlDates(text)
+        && !text.contains(SerDes.INITIALIZE.descriptorString())) {
+      return original;
+    }
+    byte[] bytes = Renames.apply(original);
+    ClassModel model = CLASS_FILE.parse(bytes);
+    boolean sqlDates =
+        (Types.namesSqlDates(text) || text.contains("java/util/Date"))
+            && !Types.namesHiveDates(text);
+    Linker linker = new Linker(classes, !Arrays.equals(bytes, original));
+    SerDes serDe = new SerDes(classes, model);
+    if (!sqlDates && !Types.namesSqlDates(text) && !serDe.isOld() && !hasOldCalls(model, linker)) {
+      return bytes;
+    }
+    EntryPoints entryPoints = new EntryPoints(classes, model);
+    ClassTransform methods =
+        (builder, element) -> {
+          if (element instanceof MethodModel method) {
+            CodeRewriter code = new CodeRewriter(linker, sqlDates, serDe);
+            entryPoints.write(builder, method, (target, part) -> copy(target, part, code));
+          } else {
+            builder.with(element);
+          }
+        };
+    return CLASS_FILE.transformClass(
+        model, methods.andThen(ClassTransform.endHandler(serDe::finish)));
+  }
+
+  private static void copy(MethodBuilder method, MethodElement part, CodeRewriter rewriter) {
+    if (part instanceof CodeModel code) {
+      method.transformCode(
+          code,
+          rewriter.andThen(
+              CodeTransform.endHandler(
+                  builder ->
+                      code.findAttribute(Attributes.stackMapTable())
+                          .ifPresent(
+                              maps -> builder.with(StackMapTableAttribute.of(maps.entries()))))));
+    } else {
+      method.with(part);
+    }
+  }
+
+  private static boolean hasOldCalls(ClassModel model, Linker linker) {
+    for (PoolEntry entry : model.constantPool()) {
+      if (entry instanceof MemberRefEntry member && linker.mayRelink(member)) {
+        return true;
+      }
+    }
+    return false;
   }
 }
