@@ -56,7 +56,7 @@ final class Daemon implements AutoCloseable {
   private final Installation installation;
   private final InstantSource clock;
   private final Resources parts = new Resources();
-  private @Nullable StatementRunner serving;
+  private @Nullable Runnable drain;
 
   Daemon(Settings settings, HomeLock lock, Installation installation, InstantSource clock) {
     this.settings = settings;
@@ -130,17 +130,25 @@ final class Daemon implements AutoCloseable {
             InetAddresses.toUriString(local), http.port(), hive2Port, security.tls().isPresent());
     addresses.write(home);
     LOG.info("Skep {} is ready: {}", Main.VERSION, addresses);
-    serving = runner;
+    drain = () -> runner.drain(sessions, settings.get(ServerSettings.DRAIN_TIMEOUT));
     return addresses;
+  }
+
+  /** Begins to make them, if they are missing or stale, at a low priority. */
+  synchronized void makeStartupCaches() {
+    installation
+        .cache()
+        .ifPresent(
+            folder -> parts.own(new StartupCaches(installation, folder, clock)).makeInBackground());
   }
 
   /** Refuses new statements and waits for the running ones. False if the server never started. */
   synchronized boolean drain() {
-    if (serving == null) {
+    if (drain == null) {
       return false;
     }
     LOG.info("Stopping");
-    serving.drain(settings.get(ServerSettings.DRAIN_TIMEOUT));
+    drain.run();
     return true;
   }
 

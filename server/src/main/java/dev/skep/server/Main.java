@@ -16,6 +16,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       ServerCommand.class,
       UserCommand.class,
+      WarmCommand.class,
     })
 public final class Main {
   public static final String VERSION = "0.1.0";
@@ -23,17 +24,19 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    System.exit(
-        new CommandLine(new Main())
-            .setExpandAtFiles(false)
-            .setExecutionExceptionHandler(
-                (failure, command, _) -> {
-                  if (!(failure instanceof StartupException)) {
-                    throw failure;
-                  }
-                  command.getErr().println("skep: " + failure.getMessage());
-                  return 1;
-                })
-            .execute(arguments));
+    System.exit(commandLine().execute(arguments));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        .setExpandAtFiles(false)
+        .setExecutionExceptionHandler(
+            (failure, command, _) -> {
+              if (!(failure instanceof StartupException)) {
+                throw failure;
+              }
+              command.getErr().println("skep: " + failure.getMessage());
+              return 1;
+            });
   }
 }

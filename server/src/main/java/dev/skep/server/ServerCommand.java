@@ -55,6 +55,7 @@ final class ServerCommand implements Callable<Integer> {
     System.out.printf(
         "Skep is ready at jdbc:skep://%s:%d/default and jdbc:hive2://%s:%d/default (home: %s)%n",
         at.host(), at.port(), at.host(), at.hive2Port(), lock.home().root());
+    daemon.makeStartupCaches();
     Thread.currentThread().join();
     return 0;
   }

@@ -73,9 +73,7 @@ public final class WorkerMain {
     try {
       control.lines().mapToLong(Long::parseLong).forEach(cancellations::cancel);
     } finally {
-      if (!Boolean.getBoolean("skep.training")) {
-        Posix.killFamily(ProcessHandle.current());
-      }
+      Posix.killFamily(ProcessHandle.current());
       Runtime.getRuntime().halt(0);
     }
   }

@@ -1,5 +1,6 @@
 package dev.skep.server.operation;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.wire.Message.Work;
@@ -9,6 +10,7 @@ import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
 import dev.skep.server.session.HiveKeys;
 import dev.skep.server.session.Session;
+import dev.skep.server.session.Sessions;
 import dev.skep.server.statement.Command;
 import dev.skep.server.statement.Grammar;
 import dev.skep.server.statement.Parameter;
@@ -18,6 +20,7 @@ import dev.skep.server.statement.Tokens;
 import dev.skep.server.statement.Variables;
 import dev.skep.server.worker.WorkerTasks;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +30,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,6 +41,8 @@ import org.slf4j.MDC;
  */
 public final class StatementRunner implements Operations, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(StatementRunner.class);
+
+  private static final Duration COLLECT_WAIT = Duration.ofSeconds(1);
 
   private final ExecutorService threads =
       Executors.newCachedThreadPool(Thread.ofPlatform().name("statement-", 1).daemon().factory());
@@ -122,14 +126,23 @@ public final class StatementRunner implements Operations, AutoCloseable {
     return !threads.isShutdown();
   }
 
-  /** Refuses new statements, and waits for the running ones. */
-  public void drain(Duration timeout) {
+  /** Refuses new statements, and waits for the running ones to end and to be collected. */
+  public void drain(Sessions sessions, Duration timeout) {
     threads.shutdown();
-    try {
-      var _ = threads.awaitTermination(timeout.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    Instant deadline = clock.instant().plus(timeout);
+    while (clock.instant().isBefore(deadline)
+        && sessions.all().stream()
+            .flatMap(session -> session.operations().stream())
+            .anyMatch(this::isWanted)) {
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
     }
+  }
+
+  /** Whether it still runs, or its client may be about to ask for its outcome or its rows. */
+  private boolean isWanted(Operation operation) {
+    Instant recently = clock.instant().minus(COLLECT_WAIT);
+    return operation.endedAt().map(recently::isBefore).orElse(true)
+        || (!operation.isExhausted() && recently.isBefore(operation.session().lastUsed()));
   }
 
   @Override

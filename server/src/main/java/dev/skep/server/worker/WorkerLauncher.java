@@ -17,10 +17,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** A worker's command line, environment and folder. */
 public final class WorkerLauncher {
-  static final String MAIN_CLASS = "dev.skep.engine.worker.WorkerMain";
+  private static final String MAIN_CLASS = "dev.skep.engine.worker.WorkerMain";
 
-  /** The options that a start-up cache must be made with too. */
-  static final List<String> JVM_OPTIONS =
+  private static final List<String> JVM_OPTIONS =
       List.of(
           "--enable-native-access=ALL-UNNAMED",
           "--add-opens=java.base/java.net=ALL-UNNAMED",
@@ -96,7 +95,9 @@ public final class WorkerLauncher {
       command.add("-Djava.io.tmpdir=" + temporary);
       command.add("-Dskep.engine.spillFolder=" + folder.resolve("spill"));
       command.add("-XX:ErrorFile=" + temporary.resolve("crash.log"));
-      installation.startupCache("engine").ifPresent(file -> command.add("-XX:AOTCache=" + file));
+      if (options.stream().noneMatch(option -> option.startsWith("-XX:AOT"))) {
+        installation.startupCache("engine").ifPresent(file -> command.add("-XX:AOTCache=" + file));
+      }
       command.addAll(options);
       command.add(MAIN_CLASS);
       ProcessBuilder builder =

@@ -1,0 +1,55 @@
+package dev.skep.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.skep.server.config.ServerSettings;
+import dev.skep.server.config.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SettingsTest {
+  @TempDir Path folder;
+
+  @Test
+  void laterSourcesWin() throws IOException {
+    Settings settings =
+        load(
+            "\uFEFFport = 1 \r\nhive2.port=1\r\nresult.memory=2gb\r\nsession.idle-timeout=1m\r\n",
+            Map.of("SKEP_HIVE2_PORT", "2", "SKEP_SESSION_IDLE_TIMEOUT", "2m", "SKEP_HOME", "/x"),
+            Map.of("hive2.port", "3"));
+    assertThat(settings.get(ServerSettings.PORT)).isEqualTo(1);
+    assertThat(settings.get(ServerSettings.RESULT_MEMORY)).isEqualTo(2L << 30);
+    assertThat(settings.get(ServerSettings.IDLE_TIMEOUT)).isEqualTo(Duration.ofMinutes(2));
+    assertThat(settings.get(ServerSettings.HIVE2_PORT)).isEqualTo(3);
+  }
+
+  @Test
+  void anUnknownOrMalformedSettingIsNamed() {
+    assertThatThrownBy(() -> load("prot=1", Map.of(), Map.of()))
+        .hasMessageContaining("Unknown setting prot");
+    assertThatThrownBy(() -> load("", Map.of("SKEP_PROT", "1"), Map.of()))
+        .hasMessageContaining("SKEP_PROT in the environment");
+    assertThatThrownBy(() -> load("", Map.of(), Map.of("worker.heap", "lots")))
+        .hasMessageContaining("worker.heap: expected a size");
+  }
+
+  @Test
+  void everySettingIsDocumented() throws IOException {
+    String page = Files.readString(Path.of("../docs/settings.md"));
+    assertThat(KnownSettings.loader().names())
+        .filteredOn(name -> !page.contains("`" + name + "`"))
+        .isEmpty();
+  }
+
+  private Settings load(String file, Map<String, String> environment, Map<String, String> overrides)
+      throws IOException {
+    return KnownSettings.loader()
+        .load(Files.writeString(folder.resolve("skep.properties"), file), environment, overrides);
+  }
+}
