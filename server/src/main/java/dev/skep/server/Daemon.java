@@ -110,8 +110,7 @@ final class Daemon implements AutoCloseable {
     Hive2 hive2 = new Hive2(settings, security, sessions, metadata);
     httpHandlers.addFirst(hive2.httpTransport());
     httpHandlers.addFirst(
-        new JdbcHandler(
-            settings, sessions, security.authenticator(), metadata, functions.uploads()));
+        new JdbcHandler(settings, sessions, security, metadata, functions.uploads()));
     int hive2Port = parts.own(hive2.listen(address)).port();
 
     httpHandlers.addFirst(new Health(runner::isAccepting));

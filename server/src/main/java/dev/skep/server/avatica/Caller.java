@@ -8,6 +8,7 @@ import dev.skep.server.auth.Authenticator;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.User;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Map;
 import org.eclipse.jetty.io.Connection;
@@ -29,20 +30,23 @@ final class Caller {
   private static final Duration GRACE = Duration.ofSeconds(30);
 
   private final Request request;
+  private final InetAddress peer;
   private final User user;
   private final Clients clients;
   private final Authenticator authenticator;
   private @Nullable Client client;
 
-  Caller(Request request, User user, Clients clients, Authenticator authenticator) {
+  Caller(
+      Request request, InetAddress peer, User user, Clients clients, Authenticator authenticator) {
     this.request = request;
+    this.peer = peer;
     this.user = user;
     this.clients = clients;
     this.authenticator = authenticator;
   }
 
   Client open(String connectionId, String database, Map<String, String> properties) {
-    client = clients.open(user, connectionId, database, properties);
+    client = clients.open(user, peer, connectionId, database, properties);
     return client;
   }
 
@@ -57,7 +61,7 @@ final class Caller {
                         ErrorCode.SESSION_LOST,
                         "The session was closed, was idle for too long, or the server restarted;"
                             + " connect again"));
-    authenticator.confirm(client.session().user());
+    authenticator.confirm(client.session().owner());
     client.heard();
     return client;
   }

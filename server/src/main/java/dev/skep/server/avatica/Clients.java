@@ -3,9 +3,11 @@ package dev.skep.server.avatica;
 import dev.skep.jdbc.wire.DriverRequest;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
+import dev.skep.server.auth.Audit;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;
 import dev.skep.server.session.User;
+import java.net.InetAddress;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -18,14 +20,21 @@ final class Clients {
   private record Key(String user, String connectionId) {}
 
   private final Sessions sessions;
+  private final Audit audit;
   private final Map<Key, Client> open = new ConcurrentHashMap<>();
 
-  Clients(Sessions sessions) {
+  Clients(Sessions sessions, Audit audit) {
+    this.audit = audit;
     this.sessions = sessions;
   }
 
   /** Of the properties, those that name a setting or a variable go to the session. */
-  Client open(User user, String connectionId, String database, Map<String, String> properties) {
+  Client open(
+      User user,
+      InetAddress peer,
+      String connectionId,
+      String database,
+      Map<String, String> properties) {
     if (connectionId == null || connectionId.length() > MAX_ID_LENGTH) {
       throw new SkepException(
           ErrorCode.INVALID_OPERATION,
@@ -45,6 +54,7 @@ final class Clients {
       throw new SkepException(
           ErrorCode.INVALID_OPERATION, "Connection " + connectionId + " is already open");
     }
+    audit.login(session, peer, "avatica");
     return client;
   }
 

@@ -7,6 +7,7 @@ import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.server.auth.Authenticator;
 import dev.skep.server.auth.Credentials;
+import dev.skep.server.auth.Security;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
 import dev.skep.server.metadata.Metadata;
@@ -43,13 +44,9 @@ public final class JdbcHandler extends Handler.Abstract {
   private final int maxBytes;
 
   public JdbcHandler(
-      Settings settings,
-      Sessions sessions,
-      Authenticator authenticator,
-      Metadata metadata,
-      Uploads uploads) {
-    this.clients = new Clients(sessions);
-    this.authenticator = authenticator;
+      Settings settings, Sessions sessions, Security security, Metadata metadata, Uploads uploads) {
+    this.clients = new Clients(sessions, security.audit());
+    this.authenticator = security.authenticator();
     this.listings = new Listings(metadata);
     this.driverCalls = new DriverCalls(listings, uploads, settings.get(ResourceSettings.MAX_SIZE));
     // Room for the longest statement in any script, and for its envelope.
@@ -146,7 +143,7 @@ public final class JdbcHandler extends Handler.Abstract {
     var peer = (InetSocketAddress) request.getConnectionMetaData().getRemoteSocketAddress();
     User user =
         authenticator.authenticate(credentials.name(), credentials.password(), peer.getAddress());
-    return new Caller(request, user, clients, authenticator);
+    return new Caller(request, peer.getAddress(), user, clients, authenticator);
   }
 
   /** A client reads the answer only once it has sent all, so a refusal must let it finish. */
