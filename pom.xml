@@ -22,6 +22,7 @@
     <module>jdbc-client</module>
     <module>engine</module>
     <module>server</module>
+    <module>s3</module>
     <module>examples</module>
     <module>bench</module>
     <module>tests</module>

@@ -148,15 +148,14 @@ public final class FunctionCatalog {
         });
   }
 
-  /** Removes every version, and tells whether there was one. Their files await {@link #collect}. */
-  public boolean drop(QualifiedName name) {
-    return catalog.write(
+  /** Removes every version. Their files await {@link #collect}. */
+  public void drop(QualifiedName name) {
+    catalog.update(
         handle ->
             handle.execute(
-                    "DELETE FROM function_versions WHERE database_name = ? AND name = ?",
-                    name.database(),
-                    name.name())
-                > 0);
+                "DELETE FROM function_versions WHERE database_name = ? AND name = ?",
+                name.database(),
+                name.name()));
   }
 
   /** Deletes the store's files that no version needs. */

@@ -1,8 +1,14 @@
 package dev.skep.engine.worker;
 
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Properties;
 import org.apache.hadoop.hive.conf.HiveConf;
 
 /** A {@link HiveConf} per distinct set of settings, because making one takes milliseconds. */
@@ -16,6 +22,16 @@ final class Confs {
   Confs() {
     // Reading one key makes Hadoop parse its defaults, once for all copies.
     var _ = defaults.get("fs.defaultFS");
+    String operators = System.getProperty("skep.hadoop.settings");
+    if (operators != null) {
+      Properties settings = new Properties();
+      try (Reader in = Files.newBufferedReader(Path.of(operators))) {
+        settings.load(in);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      settings.stringPropertyNames().forEach(key -> defaults.set(key, settings.getProperty(key)));
+    }
   }
 
   synchronized HiveConf with(Map<String, String> settings) {

@@ -44,6 +44,7 @@ public final class Archive {
   private final Visitor visitor;
   private final Set<Path> links = new HashSet<>();
   private final Set<Path> files = new HashSet<>();
+  private final Set<Path> taken = new HashSet<>();
   private int entries;
 
   private Archive(Visitor visitor) {
@@ -93,6 +94,8 @@ public final class Archive {
       } else if (GzipCompressorInputStream.matches(head, head.length)) {
         try (InputStream tar = new BufferedInputStream(new GZIPInputStream(in))) {
           readTar(tar);
+          // Only its last bytes show whether a gzip stream is whole.
+          tar.transferTo(OutputStream.nullOutputStream());
         }
       } else {
         readTar(in);
@@ -133,8 +136,13 @@ public final class Archive {
       throw new IOException("it has more than " + MOST_ENTRIES + " entries");
     }
     Path path = Path.of(name).normalize();
-    if (escapes(path) || linkEscapes(path, type, link)) {
+    if (escapes(path)
+        || (type == Type.SYMBOLIC_LINK && taken.contains(path))
+        || linkEscapes(path, type, link)) {
       throw new IOException("its entry " + name + " escapes the archive's folder");
+    }
+    for (Path step = path; step != null && taken.add(step); ) {
+      step = step.getParent();
     }
     switch (type) {
       case SYMBOLIC_LINK -> links.add(path);

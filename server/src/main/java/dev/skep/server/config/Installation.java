@@ -56,6 +56,12 @@ public record Installation(Path root, Path conf) {
     }
   }
 
+  /** The class path, and after it the optional S3 libraries if they have been built. */
+  public String classPathWithS3(String module) throws IOException {
+    Path s3 = built("s3").resolve("lib");
+    return classPath(module) + (Files.isDirectory(s3) ? File.pathSeparator + s3.resolve("*") : "");
+  }
+
   /** A module's jar, and then its libraries in a fixed order. */
   public String classPath(String module) throws IOException {
     try (Stream<Path> libraries = Files.list(built(module).resolve("lib"))) {

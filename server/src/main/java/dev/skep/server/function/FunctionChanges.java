@@ -56,7 +56,7 @@ public final class FunctionChanges {
               name, statement.className(), own, holder.map(Resource::source).orElse(null));
       FunctionDefinition definition = function.definition(code.jars());
       FunctionInfo info = inspect(call, definition);
-      code.define(function, info);
+      call.commit(() -> code.define(function, info));
       call.session().macros().remove(name);
       record(call, "create-temporary-function", definition);
     } finally {
@@ -81,24 +81,25 @@ public final class FunctionChanges {
             "%s is also a built-in function, which comes first. Call this one as %s."
                 .formatted(name.name(), name));
       }
-      call.checkCancelled();
       Draft draft =
           new Draft(info, resources, r -> code.file(r.sha256()), call.session().user().name());
-      catalog
-          .create(name, draft, statement.ifExists())
-          .map(FunctionVersion::definition)
-          .ifPresent(
-              made ->
-                  record(call, made.version() == 1 ? "create-function" : "replace-function", made));
+      call.commit(
+          () ->
+              catalog
+                  .create(name, draft, statement.ifExists())
+                  .ifPresent(made -> recordCreation(call, made)));
     } finally {
       code.sweep(call);
     }
   }
 
   void rollBack(Invocation call, Name name, OptionalInt target) {
-    FunctionVersion version =
-        catalog.rollBack(name.in(call.session().database()), target, call.session().user().name());
-    record(call, "rollback-function", version.definition());
+    QualifiedName qualified = name.in(call.session().database());
+    String user = call.session().user().name();
+    call.commit(
+        () ->
+            record(
+                call, "rollback-function", catalog.rollBack(qualified, target, user).definition()));
   }
 
   void dropTemporary(Invocation call, Name name, boolean ifExists) {
@@ -113,7 +114,8 @@ public final class FunctionChanges {
 
   void drop(Invocation call, Name name, boolean ifExists) {
     QualifiedName qualified = name.in(call.session().database());
-    if (catalog.drop(qualified)) {
+    if (catalog.current(qualified).isPresent()) {
+      call.commit(() -> catalog.drop(qualified));
       audit.record(call.session().user().name(), "drop-function", qualified.toString());
       catalog.collect();
     } else if (!ifExists && fetcher.code(call).function(name.toString()).isPresent()) {
@@ -181,6 +183,10 @@ public final class FunctionChanges {
 
   private boolean isBuiltin(String name) {
     return workers.builtins().stream().anyMatch(builtin -> builtin.name().equals(name));
+  }
+
+  private void recordCreation(Invocation call, FunctionVersion made) {
+    record(call, made.number() == 1 ? "create-function" : "replace-function", made.definition());
   }
 
   private void record(Invocation call, String action, FunctionDefinition function) {

@@ -93,8 +93,7 @@ public final class ResourceStatements implements Grammar {
       for (Source source : sources) {
         additions.add(new Added(kind, source, fetcher.fetch(call, kind, source)));
       }
-      call.checkCancelled();
-      code.add(additions);
+      call.commit(() -> code.add(additions));
       for (Added addition : additions) {
         for (Resource resource : addition.resources()) {
           audit.record(

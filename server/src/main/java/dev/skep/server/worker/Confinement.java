@@ -40,6 +40,7 @@ public final class Confinement {
           "protocol",
           "registry",
           "rows",
+          "s3",
           "server");
   private static final List<String> ACCOUNT_SECRETS =
       List.of(".aws", ".gnupg", ".netrc", ".pgpass", ".skep", ".ssh");

@@ -5,7 +5,9 @@ import dev.skep.protocol.Folders;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Installation;
 import dev.skep.server.config.Settings;
+import dev.skep.server.resource.ResourceSettings;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A worker's command line, environment and folder. */
@@ -45,6 +48,7 @@ public final class WorkerLauncher {
   private final long heap;
   private final List<String> options = new ArrayList<>(JVM_OPTIONS);
   private final Map<String, String> environment = new HashMap<>();
+  private final Properties hadoopSettings = new Properties();
   private final AtomicInteger launched = new AtomicInteger();
 
   public WorkerLauncher(
@@ -53,6 +57,7 @@ public final class WorkerLauncher {
     this.home = home;
     this.installation = installation;
     this.confinement = confinement;
+    this.hadoopSettings.putAll(settings.family(ResourceSettings.HADOOP));
     this.heap = WorkerSettings.heap(settings);
     long spill =
         settings.get(WorkerSettings.SPILL).orElse(home.root().toFile().getUsableSpace() / 4);
@@ -68,7 +73,7 @@ public final class WorkerLauncher {
         .omitEmptyStrings()
         .split(settings.get(WorkerSettings.JAVA_OPTIONS))
         .forEach(options::add);
-    options.addAll(List.of("-cp", installation.classPath("engine")));
+    options.addAll(List.of("-cp", installation.classPathWithS3("engine")));
     System.getenv()
         .forEach(
             (name, value) -> {
@@ -97,6 +102,14 @@ public final class WorkerLauncher {
       command.add("-XX:ErrorFile=" + temporary.resolve("crash.log"));
       if (options.stream().noneMatch(option -> option.startsWith("-XX:AOT"))) {
         installation.startupCache("engine").ifPresent(file -> command.add("-XX:AOTCache=" + file));
+      }
+      if (!hadoopSettings.isEmpty()) {
+        // In a file, because they may hold keys, and anyone can read a command line.
+        Path file = folder.resolve("hadoop.properties");
+        try (Writer out = Files.newBufferedWriter(file)) {
+          hadoopSettings.store(out, null);
+        }
+        command.add("-Dskep.hadoop.settings=" + file);
       }
       command.addAll(options);
       command.add(MAIN_CLASS);
