@@ -9,7 +9,140 @@
   <artifactId>skep-tests</artifactId>
   <description>Black-box tests of the built product, over JDBC.</description>
 
+  <!-- This module comes last and depends on no other, so that "-pl tests" runs it alone on what was last built. -->
+  <dependencies>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- The plain Avatica client, with its own HTTP client. -->
+    <dependency>
+      <groupId>org.apache.calcite.avatica</groupId>
+      <artifactId>avatica-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+      <version>5.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>${slf4j.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
   <build>
     <finalName>${project.artifactId}</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <skip>true</skip>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <!-- What fixtures are compiled against. -->
+                <artifactItem>
+                  <groupId>org.apache.hive</groupId>
+                  <artifactId>hive-exec</artifactId>
+                  <version>${hive.version}</version>
+                  <outputDirectory>${project.build.directory}/hive-api</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-client-api</artifactId>
+                  <version>${hadoop.version}</version>
+                  <outputDirectory>${project.build.directory}/hive-api</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>commons-logging</groupId>
+                  <artifactId>commons-logging</artifactId>
+                  <version>1.2</version>
+                  <outputDirectory>${project.build.directory}/hive-api</outputDirectory>
+                </artifactItem>
+                <!-- Published jars of functions. -->
+                <artifactItem>
+                  <groupId>org.apache.hive</groupId>
+                  <artifactId>hive-contrib</artifactId>
+                  <version>2.3.9</version>
+                  <outputDirectory>${project.build.directory}/libs</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.klout</groupId>
+                  <artifactId>brickhouse</artifactId>
+                  <version>0.6.0</version>
+                  <outputDirectory>${project.build.directory}/libs</outputDirectory>
+                </artifactItem>
+                <!-- Hive's JDBC driver. -->
+                <artifactItem>
+                  <groupId>org.apache.hive</groupId>
+                  <artifactId>hive-jdbc</artifactId>
+                  <version>4.1.0</version>
+                  <classifier>standalone</classifier>
+                  <outputDirectory>${project.build.directory}/hive-driver</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-api</artifactId>
+                  <version>1.7.30</version>
+                  <outputDirectory>${project.build.directory}/hive-driver</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-nop</artifactId>
+                  <version>1.7.30</version>
+                  <outputDirectory>${project.build.directory}/hive-driver</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <includes>
+            <include>**/*Test.java</include>
+          </includes>
+          <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.timezone=UTC</argLine>
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <additionalClasspathElements>
+            <element>${project.basedir}/../jdbc-client/target/skep-jdbc.jar</element>
+          </additionalClasspathElements>
+          <systemPropertyVariables>
+            <skep.root>${project.basedir}/..</skep.root>
+            <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>
