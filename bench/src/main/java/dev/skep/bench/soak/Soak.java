@@ -1,0 +1,133 @@
+package dev.skep.bench.soak;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.ToLongFunction;
+
+/**
+ * Loads a server of its own with well-behaved and misbehaving statements on both protocols, kills
+ * workers at random, and checks that nothing else suffers and nothing grows. Needs Linux.
+ */
+public final class Soak {
+  private static final int IDLE_CONNECTIONS = 1000;
+  private static final long IDLE_LIMIT_MIB = 100;
+  private static final int SAMPLES = 60;
+  private static final Duration SETTLE = Duration.ofSeconds(10);
+
+  private final SoakServer server;
+  private final Tally tally = new Tally();
+
+  private Soak(SoakServer server) {
+    this.server = server;
+  }
+
+  /** Takes the project's root, and optionally the seconds to run and the number of connections. */
+  public static void main(String[] arguments) throws Exception {
+    Duration length = Duration.ofSeconds(arguments.length > 1 ? Long.parseLong(arguments[1]) : 600);
+    int connections = arguments.length > 2 ? Integer.parseInt(arguments[2]) : 200;
+    boolean held;
+    try (SoakServer server =
+        new SoakServer(Path.of(arguments[0]), Files.createTempDirectory("skep-soak"))) {
+      Soak soak = new Soak(server);
+      soak.prepare();
+      soak.measureIdleConnections();
+      soak.measureRecovery();
+      soak.load(length, connections);
+      held = soak.tally.report();
+    }
+    System.exit(held ? 0 : 1);
+  }
+
+  private void prepare() throws Exception {
+    try (Connection connection = server.connect(false, "setup");
+        Statement statement = connection.createStatement()) {
+      statement.execute(
+          "CREATE FUNCTION shared_act AS 'Act' USING JAR '" + server.functionJar() + "'");
+      statement.execute(
+          "CREATE TABLE numbers AS SELECT n FROM (SELECT 1) t LATERAL VIEW posexplode(split(space("
+              + (Client.ROWS - 1)
+              + "), ' ')) s AS n, blank");
+    }
+  }
+
+  private void measureIdleConnections() throws Exception {
+    Thread.sleep(SETTLE);
+    long before = server.sample().memoryMib();
+    List<Connection> idle = new ArrayList<>();
+    for (int i = 0; i < IDLE_CONNECTIONS; i++) {
+      idle.add(server.connect(i % 2 == 0, "idle"));
+    }
+    long cost = server.sample().memoryMib() - before;
+    tally.check(
+        cost < IDLE_LIMIT_MIB, IDLE_CONNECTIONS + " idle connections cost " + cost + " MiB");
+    for (Connection connection : idle) {
+      connection.close();
+    }
+  }
+
+  private void measureRecovery() throws SQLException {
+    try (Connection connection = server.connect(false, "setup");
+        Statement statement = connection.createStatement()) {
+      try {
+        statement.execute("SELECT shared_act('halt', 0)");
+      } catch (SQLException expected) {
+        Instant crash = Instant.now();
+        statement.execute("SELECT shared_act('double', 1)");
+        System.out.println(
+            "The statement after a crash took "
+                + Duration.between(crash, Instant.now()).toMillis()
+                + " ms");
+      }
+    }
+  }
+
+  private void load(Duration length, int connections) throws Exception {
+    Instant end = Instant.now().plus(length);
+    List<Thread> clients = new ArrayList<>();
+    for (int i = 0; i < connections; i++) {
+      clients.add(Thread.ofPlatform().start(new Client(server, i, end, tally)));
+    }
+    Random random = new Random(0);
+    List<SoakServer.Sample> samples = new ArrayList<>();
+    while (samples.size() < SAMPLES) {
+      Thread.sleep(length.dividedBy(SAMPLES));
+      samples.add(server.sample());
+      if (random.nextInt(10_000) < length.dividedBy(SAMPLES).toMillis()
+          && server.killWorker(random)) {
+        tally.count(Tally.Event.WORKER_KILLED);
+      }
+    }
+    for (Thread client : clients) {
+      client.join();
+    }
+    checkFlat("memory in MiB", samples, SoakServer.Sample::memoryMib, 32);
+    checkFlat("threads", samples, SoakServer.Sample::threads, connections / 2);
+    checkFlat("open files", samples, SoakServer.Sample::openFiles, 32);
+    checkFlat("disk in MiB", samples, SoakServer.Sample::diskMib, 128);
+  }
+
+  /** Compares the second quarter of the run, when all is warm, with the last. */
+  private void checkFlat(
+      String what,
+      List<SoakServer.Sample> samples,
+      ToLongFunction<SoakServer.Sample> figure,
+      long noise) {
+    long early = median(samples.subList(SAMPLES / 4, SAMPLES / 2), figure);
+    long late = median(samples.subList(SAMPLES * 3 / 4, SAMPLES), figure);
+    tally.check(
+        late <= early + noise, "The daemon's " + what + ": " + early + " early, " + late + " late");
+  }
+
+  private static long median(
+      List<SoakServer.Sample> samples, ToLongFunction<SoakServer.Sample> figure) {
+    return samples.stream().mapToLong(figure).sorted().toArray()[samples.size() / 2];
+  }
+}
