@@ -1,4 +1,5 @@
 package dev.skep.engine.duckdb;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
@@ -16,6 +17,11 @@ import org.apache.hadoop.hive.serde2.typeinfo.UnionTypeInfo;
 
 /** How each of Hive's types is held in DuckDB. */
 public final class DuckTypes {
+  static final long NANOS_PER_SECOND = 1_000_000_000;
+
+  /** The longest string that a vector holds in place of a pointer. */
+  static final int INLINE_BYTES = 12;
+
   private DuckTypes() {}
 
   /** The type's name in DuckDB's SQL. */
@@ -65,6 +71,10 @@ public final class DuckTypes {
       return id.name();
     }
 
+    long child(long vector, int index) {
+      return id == Id.LIST ? Api.LIST_VECTOR_GET_CHILD.call(vector) : Api.STRUCT_VECTOR_GET_CHILD.call(vector, index);
+    }
+
     /** The bytes that one value takes in a vector. */
     int width() {
       return switch (id) {
@@ -77,6 +87,11 @@ public final class DuckTypes {
         case DECIMAL -> precision <= 4 ? 2 : precision <= 9 ? 4 : precision <= 18 ? 8 : 16;
       };
     }
+  }
+
+  /** UNKNOWN for a nested type. */
+  static PrimitiveCategory category(TypeInfo type) {
+    return type instanceof PrimitiveTypeInfo primitive ? primitive.getPrimitiveCategory() : PrimitiveCategory.UNKNOWN;
   }
 
   static Layout layout(TypeInfo type) {

@@ -1,74 +1,203 @@
 package dev.skep.engine.duckdb;
 
-import dev.skep.engine.*;
-import dev.skep.engine.function.*;
-import dev.skep.engine.plan.*;
-import dev.skep.engine.script.*;
-import dev.skep.protocol.function.*;
-import java.util.*;
+import dev.skep.engine.ResultSink;
+import dev.skep.engine.StatementContext;
+import dev.skep.engine.duckdb.Registrations.Kind;
+import dev.skep.engine.duckdb.Registrations.Signature;
+import dev.skep.engine.function.AggregateFunction;
+import dev.skep.engine.function.Evaluator;
+import dev.skep.engine.function.Functions;
+import dev.skep.engine.function.TableFunction;
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Expr;
+import dev.skep.protocol.Resources;
+import dev.skep.protocol.SkepException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.DoubleConsumer;
-import org.apache.hadoop.hive.serde2.objectinspector.*;
-import org.apache.hadoop.hive.serde2.typeinfo.*;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
+/** One statement's use of DuckDB: the SQL that calls its Java code, and the queries that run it. */
 public final class Execution {
+  private final DuckDb database;
+  private final StatementContext context;
+  private final Functions functions;
+  private final Errors errors = new Errors();
+  private final Connections connections;
+  private final Resources sources = new Resources();
+  private final Resources loans = new Resources();
+
+  /** Takes the rows of a query, a chunk at a time. */
+  public interface ChunkConsumer {
+    void accept(VectorReader[] columns, int rows) throws IOException;
+  }
+
   /** Owned by the context. Progress is reported on another thread while a query runs. */
   public Execution(
       DuckDb database, StatementContext context, Functions functions, DoubleConsumer progress) {
-    throw new UnsupportedOperationException();
+    this.database = database;
+    this.context = context;
+    this.functions = functions;
+    this.connections = new Connections(database, context, errors, progress);
+    context.own(this::close);
+    context.onCancel(connections::stop);
   }
 
   public Functions functions() {
-    throw new UnsupportedOperationException();
+    return functions;
+  }
+
+  /** How many threads run a query. */
+  public int threadCount() {
+    return database.threadCount();
   }
 
   public String literal(Expr.Literal literal) {
-    throw new UnsupportedOperationException();
+    return Literals.sql(literal.type(), literal.value());
   }
 
+  /** Evaluates a tree in Java, row by row. Its references are to the inputs. */
   public String scalar(Expr tree, List<Column> inputs, List<String> inputSql) {
-    throw new UnsupportedOperationException();
+    Kind kind = Evaluator.isPure(tree) ? Kind.PURE_SCALAR : Kind.VOLATILE_SCALAR;
+    return call(kind, ScalarSite.of(functions, tree, inputs), inputs, inputSql, tree.type(), "", "");
   }
 
+  /**
+   * A call to which FILTER or OVER may be appended.
+   *
+   * @param argumentSql one for each of the arguments' values
+   * @param orderBy empty, or the order in which to add a group's rows, from {@code " ORDER BY"} on
+   */
   public String aggregate(
       AggregateFunction function,
       AggregateFunction.Arguments arguments,
       TypeInfo result,
-      List<String> argumentSql) {
-    throw new UnsupportedOperationException();
+      List<String> argumentSql,
+      String orderBy) {
+    List<Expr> values = new ArrayList<>();
+    List<Column> inputs = new ArrayList<>();
+    List<String> inputSql = new ArrayList<>();
+    for (int i = 0; i < arguments.values().size(); i++) {
+      Expr value = arguments.values().get(i);
+      if (value instanceof Expr.Literal) {
+        values.add(value);
+      } else {
+        inputs.add(new Column(i, value.type()));
+        inputSql.add(argumentSql.get(i));
+        values.add(new Expr.Ref(inputs.getLast()));
+      }
+    }
+    AggregateSite site =
+        new AggregateSite(functions, function, arguments, values, inputs, result, !orderBy.isEmpty());
+    String prefix = arguments.distinct() ? "DISTINCT " : "";
+    return call(Kind.AGGREGATE, site, inputs, inputSql, result, prefix, orderBy);
   }
 
+  /** For each row, the list of the structs that the function forwards. */
   public String tableRows(
       TableFunction function, List<Expr> arguments, List<Column> inputs, List<String> inputSql) {
-    throw new UnsupportedOperationException();
+    TypeInfo result = TypeInfoFactory.getListTypeInfo(function.rowType(arguments));
+    ScalarSite site = ScalarSite.of(functions, function, arguments, inputs, result);
+    return call(Kind.VOLATILE_SCALAR, site, inputs, inputSql, result, "", "");
   }
 
+  /** A FROM item, whose columns have their {@link Column#sqlName}s. */
   public String source(RowSource source) {
-    throw new UnsupportedOperationException();
+    return database.sources().add(source, errors, sources);
   }
 
   /** Gives the count of rows that a COPY wrote, else 0. */
   public long run(String sql) {
-    throw new UnsupportedOperationException();
+    long connection = connections.borrow(true);
+    try {
+      return Query.run(connection, sql, connections::failure);
+    } finally {
+      connections.release(connection, true);
+    }
+  }
+
+  /** Starts the query that feeds a source. The caller must close it. */
+  public Query open(String sql, List<TypeInfo> types) {
+    return new Query(connections, sql, types.stream().map(DuckTypes::layout).toList(), false);
   }
 
   public void stream(String sql, List<TypeInfo> types, ChunkConsumer consumer) {
-    throw new UnsupportedOperationException();
+    VectorReader[] readers = Chunk.readers(types);
+    try (Query query =
+        new Query(connections, sql, types.stream().map(DuckTypes::layout).toList(), true)) {
+      while (true) {
+        try (Chunk chunk = query.next()) {
+          if (chunk == null) {
+            return;
+          }
+          chunk.bind(readers);
+          consumer.accept(readers, chunk.size());
+        }
+      }
+    } catch (IOException e) {
+      throw SkepException.from(e);
+    }
   }
 
+  /** Sends a query's rows to the client, and gives their count. */
   public long deliver(String sql, List<TypeInfo> types, ResultSink sink) {
-    throw new UnsupportedOperationException();
+    ResultWriter writer = new ResultWriter(types, context.conf().getLocalTimeZone(), sink);
+    stream(sql, types, writer::add);
+    return writer.flush();
   }
 
   /** Delivers one row of constants without a query. */
   public void deliver(List<Expr.Literal> row, ResultSink sink) {
-    throw new UnsupportedOperationException();
+    List<TypeInfo> types = row.stream().map(Expr.Literal::type).toList();
+    ResultWriter writer = new ResultWriter(types, context.conf().getLocalTimeZone(), sink);
+    writer.add(row);
+    writer.flush();
   }
 
+  /** Closes every source and function instance, and throws if one fails. No query may follow. */
   public void finish() {
-    throw new UnsupportedOperationException();
+    connections.stop();
+    List<Throwable> failures = new ArrayList<>();
+    sources.close(failures::add);
+    if (!failures.isEmpty()) {
+      throw SkepException.from(failures.getFirst());
+    }
+    functions.closeInstances();
   }
 
-  public interface ChunkConsumer {
-    void accept(VectorReader[] columns, int rows) throws java.io.IOException;
+  private void close() {
+    connections.stop();
+    // Anything still open belongs to a statement that has its own failure to show.
+    sources.close(ignored -> {});
+    loans.close(ignored -> {});
+    connections.close();
+  }
+
+  private String call(
+      Kind kind,
+      Object site,
+      List<Column> inputs,
+      List<String> inputSql,
+      TypeInfo result,
+      String prefix,
+      String suffix) {
+    List<DuckTypes.Layout> parameters = new ArrayList<>();
+    StringJoiner arguments = new StringJoiner(", ", "(" + prefix, suffix + ")");
+    for (int i = 0; i < inputs.size(); i++) {
+      parameters.add(DuckTypes.layout(inputs.get(i).type()));
+      arguments.add("CAST(" + inputSql.get(i) + " AS " + parameters.get(i).sql() + ")");
+    }
+    if (inputs.isEmpty()) {
+      // A chunk with no column would not say how many rows it has.
+      parameters.add(DuckTypes.layout(TypeInfoFactory.booleanTypeInfo));
+      arguments.add("true");
+    }
+    Registrations registrations = database.registrations();
+    int id = registrations.lend(new Signature(kind, parameters, DuckTypes.layout(result)), site, errors);
+    loans.own(() -> registrations.takeBack(id));
+    return Registrations.name(id) + arguments;
   }
 }

@@ -1,58 +1,232 @@
 package dev.skep.engine.duckdb;
 
-import dev.skep.engine.*;
-import dev.skep.engine.function.*;
-import dev.skep.engine.plan.*;
-import dev.skep.engine.script.*;
-import dev.skep.protocol.function.*;
-import java.util.*;
-import org.apache.hadoop.hive.serde2.objectinspector.*;
-import org.apache.hadoop.hive.serde2.typeinfo.*;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Utf8;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import java.math.BigInteger;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
+import org.apache.hadoop.hive.serde2.typeinfo.BaseCharTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.io.DoubleWritable;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
 import org.jspecify.annotations.Nullable;
 
+/** Writes the values of one vector at a time. Each row is set once. */
 public final class VectorWriter {
+  private static final int MAX_ELEMENTS = 1 << 27;
+
+  final PrimitiveCategory category;
+  final DuckTypes.Layout layout;
+  private final int width;
+  private final int maxCharacters;
+  private final VectorWriter[] children;
+  private final ObjectWriter objects;
+  private long vector;
+  private long data;
+  private long validity;
+  private int elementCount;
+  private int elementCapacity;
+
+  VectorWriter(TypeInfo type) {
+    category = DuckTypes.category(type);
+    layout = DuckTypes.layout(type);
+    width = layout.width();
+    maxCharacters = type instanceof BaseCharTypeInfo text ? text.getLength() : Integer.MAX_VALUE;
+    children = DuckTypes.children(type).stream().map(VectorWriter::new).toArray(VectorWriter[]::new);
+    objects = new ObjectWriter(this);
+  }
+
+  void bind(long target) {
+    vector = target;
+    if (layout.id() == DuckTypes.Id.LIST) {
+      elementCount = (int) Api.LIST_VECTOR_GET_SIZE.call(vector);
+      elementCapacity = elementCount;
+    }
+    data = width == 0 ? 0 : Api.VECTOR_GET_DATA.call(vector);
+    validity = 0;
+    for (int i = 0; i < children.length; i++) {
+      children[i].bind(layout.child(vector, i));
+    }
+  }
+
+  /** Tells DuckDB how many elements the lists have. */
+  void flush() {
+    if (layout.id() == DuckTypes.Id.LIST) {
+      Api.LIST_VECTOR_SET_SIZE.call(vector, elementCount);
+    }
+    for (VectorWriter child : children) {
+      child.flush();
+    }
+  }
+
   public void setNull(int row) {
-    throw new UnsupportedOperationException();
+    if (validity == 0) {
+      Api.VECTOR_ENSURE_VALIDITY_WRITABLE.call(vector);
+      validity = Api.VECTOR_GET_VALIDITY.call(vector);
+    }
+    long flags = validity + (row >>> 3);
+    Memory.putByte(flags, (byte) (Memory.getByte(flags) & ~(1 << (row & 7))));
+    if (width == 16) {
+      setHalves(row, 0, 0);
+    } else if (width == 0) {
+      // DuckDB reads a field without looking at its struct.
+      for (VectorWriter field : children) {
+        field.setNull(row);
+      }
+    }
   }
 
   public void setBoolean(int row, boolean value) {
-    throw new UnsupportedOperationException();
+    Memory.putByte(data + row, (byte) (value ? 1 : 0));
   }
 
   /** Any integer type, a date's days, or a decimal's unscaled value. */
   public void setLong(int row, long value) {
-    throw new UnsupportedOperationException();
+    switch (width) {
+      case 8 -> Memory.putLong(data + 8L * row, value);
+      case 4 -> Memory.putInt(data + 4L * row, (int) value);
+      case 2 -> Memory.putShort(data + 2L * row, (short) value);
+      case 1 -> Memory.putByte(data + row, (byte) value);
+      default -> setHalves(row, value, value >> 63);
+    }
   }
 
   /** A float or double. */
   public void setDouble(int row, double value) {
-    throw new UnsupportedOperationException();
+    if (width == 8) {
+      Memory.putLong(data + 8L * row, Double.doubleToRawLongBits(value));
+    } else {
+      Memory.putInt(data + 4L * row, Float.floatToRawIntBits((float) value));
+    }
   }
 
-  /** A string (bad UTF-8 is mended; char and varchar are cut to length) or binary. */
+  /** A string or binary. Bad UTF-8 in a string is mended; char and varchar are cut to length. */
   public void setBytes(int row, byte[] bytes, int start, int length) {
-    throw new UnsupportedOperationException();
+    if (category == PrimitiveCategory.BINARY || Utf8.isWellFormed(bytes, start, length)) {
+      setValidBytes(row, bytes, start, length);
+    } else {
+      setString(row, new String(bytes, start, length, UTF_8));
+    }
   }
 
+  public void setString(int row, String value) {
+    byte[] bytes = value.getBytes(UTF_8);
+    setValidBytes(row, bytes, 0, bytes.length);
+  }
+
+  /** A timestamp of either kind, or an interval of days and time. */
   public void setTimestamp(int row, long seconds, int nanos) {
-    throw new UnsupportedOperationException();
+    long low = seconds * DuckTypes.NANOS_PER_SECOND;
+    long high = Math.multiplyHigh(seconds, DuckTypes.NANOS_PER_SECOND) + (nanos >> 31);
+    long sum = low + nanos;
+    setHalves(row, sum, Long.compareUnsigned(sum, low) < 0 ? high + 1 : high);
   }
 
   /**
-   * Makes the row a list or map of this length; gives the row of child(0) at which its elements
-   * begin.
+   * Makes the row a list or map of this length, and gives the row of {@code child(0)} at which its
+   * elements begin.
    */
   public int setLength(int row, int length) {
-    throw new UnsupportedOperationException();
+    int start = reserve(length);
+    setElements(row, start, length);
+    return start;
   }
 
   /** A struct's field, a list's elements, or a map's entries (a struct of key and value). */
   public VectorWriter child(int index) {
-    throw new UnsupportedOperationException();
+    return children[index];
   }
 
   /** Writes a value of this vector's type from any inspector. */
   public void write(int row, @Nullable Object value, ObjectInspector inspector) {
-    throw new UnsupportedOperationException();
+    // The commonest objects come first, in a method small enough to be inlined.
+    if (value == null) {
+      setNull(row);
+    } else if (value instanceof LongWritable number && category == PrimitiveCategory.LONG) {
+      setLong(row, number.get());
+    } else if (value instanceof IntWritable number && category == PrimitiveCategory.INT) {
+      setLong(row, number.get());
+    } else if (value instanceof DoubleWritable number && category == PrimitiveCategory.DOUBLE) {
+      setDouble(row, number.get());
+    } else if (value instanceof Text text && category == PrimitiveCategory.STRING) {
+      setBytes(row, text.getBytes(), 0, text.getLength());
+    } else {
+      objects.write(row, value, inspector);
+    }
+  }
+
+  /** Makes this vector show a column of the chunk, instead of writing any row. */
+  public void reference(Chunk chunk, int column) {
+    Api.VECTOR_REFERENCE_VECTOR.call(vector, chunk.vector(column));
+    bind(vector);
+  }
+
+  /** Copies the rows that a selection vector lists to consecutive rows from {@code row} on. */
+  void copy(long source, long selection, int count, int row) {
+    flush();
+    Api.VECTOR_COPY_SEL.call(source, vector, selection, count, 0, row);
+    bind(vector);
+  }
+
+  void setBigInteger(int row, BigInteger value) {
+    setHalves(row, value.longValue(), value.shiftRight(Long.SIZE).longValue());
+  }
+
+  /** Adds room for elements of a list, and gives the first of them. */
+  int reserve(int count) {
+    int start = elementCount;
+    if (count > MAX_ELEMENTS - start) {
+      throw new SkepException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The arrays or maps of one batch of rows hold more than " + MAX_ELEMENTS + " elements");
+    }
+    if (start + count > elementCapacity) {
+      // Growing keeps only the elements that DuckDB knows of, and moves them.
+      flush();
+      int capacity = Math.max(Math.max(start + count, 2 * elementCapacity), Api.CHUNK_ROWS);
+      Api.LIST_VECTOR_RESERVE.call(vector, capacity);
+      children[0].bind(layout.child(vector, 0));
+      elementCapacity = capacity;
+    }
+    elementCount += count;
+    return start;
+  }
+
+  void setElements(int row, int start, int length) {
+    setHalves(row, start, length);
+  }
+
+  private void setHalves(int row, long low, long high) {
+    Memory.putLong(data + 16L * row, low);
+    Memory.putLong(data + 16L * row + 8, high);
+  }
+
+  private void setValidBytes(int row, byte[] bytes, int start, int fullLength) {
+    int length = fullLength > maxCharacters ? cut(bytes, start, fullLength) : fullLength;
+    while (category == PrimitiveCategory.CHAR && length > 0 && bytes[start + length - 1] == ' ') {
+      length--;
+    }
+    if (length <= DuckTypes.INLINE_BYTES) {
+      setHalves(row, length, 0);
+      Memory.putBytes(data + 16L * row + 4, bytes, start, length);
+    } else {
+      Api.assignString(vector, row, bytes, start, length);
+    }
+  }
+
+  /** The bytes that the first {@code maxCharacters} characters take. */
+  private int cut(byte[] bytes, int start, int length) {
+    int characters = 0;
+    for (int i = 0; i < length; i++) {
+      if ((bytes[start + i] & 0xC0) != 0x80 && characters++ == maxCharacters) {
+        return i;
+      }
+    }
+    return length;
   }
 }

@@ -1,17 +1,123 @@
 package dev.skep.engine.function;
 
-import dev.skep.engine.*;
-import dev.skep.engine.duckdb.*;
-import dev.skep.engine.plan.*;
-import dev.skep.engine.script.*;
-import dev.skep.protocol.function.*;
-import java.util.*;
+import dev.skep.engine.StatementContext;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import java.util.List;
 import java.util.concurrent.Callable;
-import org.apache.hadoop.hive.serde2.objectinspector.*;
-import org.apache.hadoop.hive.serde2.typeinfo.*;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentLengthException;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentTypeException;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.jspecify.annotations.Nullable;
 
+/**
+ * The one way into a function's code. It gives the thread the function's class loader and Hive's
+ * session, notes the function in case the process dies, times it, and names it in any failure.
+ * Enter it per batch, not per row.
+ */
 public final class Boundary {
-  public <T> T call(Callable<T> code) {
-    throw new UnsupportedOperationException();
+  private final StatementContext context;
+  private final HiveSession session;
+  private final String name;
+  private final String className;
+  private final @Nullable ClassLoader loader;
+  private final List<Usage> usages;
+
+  Boundary(
+      StatementContext context,
+      HiveSession session,
+      String name,
+      String className,
+      @Nullable ClassLoader loader,
+      List<Usage> usages) {
+    this.context = context;
+    this.session = session;
+    this.name = name;
+    this.className = className;
+    this.loader = loader;
+    this.usages = usages;
+  }
+
+  /** Code that gives no result. */
+  public interface Action {
+    void run() throws Exception;
+  }
+
+  /** One boundary around functions that are evaluated together. */
+  static Boundary around(List<Boundary> parts) {
+    Boundary first = parts.getFirst();
+    return parts.size() == 1
+        ? first
+        : new Boundary(
+            first.context,
+            first.session,
+            parts.stream().map(part -> part.name).collect(Collectors.joining(", ")),
+            parts.stream().map(part -> part.className).collect(Collectors.joining(", ")),
+            first.loader,
+            parts.stream().flatMap(part -> part.usages.stream()).toList());
+  }
+
+  public <T extends @Nullable Object> T call(Callable<T> code) {
+    session.attach();
+    Thread thread = Thread.currentThread();
+    ClassLoader outerLoader = thread.getContextClassLoader();
+    String outerName = context.markCall(name);
+    thread.setContextClassLoader(loader);
+    long start = System.nanoTime();
+    try {
+      return code.call();
+    } catch (Throwable thrown) {
+      throw failure(thrown);
+    } finally {
+      long elapsed = System.nanoTime() - start;
+      for (Usage usage : usages) {
+        usage.addTime(elapsed);
+      }
+      thread.setContextClassLoader(outerLoader);
+      context.markCall(outerName);
+    }
+  }
+
+  public void run(Action code) {
+    call(
+        () -> {
+          code.run();
+          return true;
+        });
+  }
+
+  /** Runs code that checks a call's arguments, so that whatever it throws refuses them. */
+  <T> T check(Callable<T> code) {
+    return call(
+        () -> {
+          try {
+            return code.call();
+          } catch (SemanticException refusal) {
+            throw new SkepException(codeOf(refusal), String.valueOf(refusal.getMessage()), refusal);
+          } catch (Exception thrown) {
+            throw Failures.of(ErrorCode.WRONG_ARGUMENTS, name, className, thrown);
+          }
+        });
+  }
+
+  SkepException failure(Throwable thrown) {
+    return Failures.of(ErrorCode.FUNCTION_FAILED, name, className, thrown);
+  }
+
+  @Nullable ClassLoader loader() {
+    return loader;
+  }
+
+  void count(long calls) {
+    usages.getFirst().addCalls(calls);
+  }
+
+  private static ErrorCode codeOf(SemanticException refusal) {
+    return switch (refusal) {
+      case UDFArgumentLengthException _ -> ErrorCode.ARGUMENT_COUNT;
+      case UDFArgumentTypeException _ -> ErrorCode.ARGUMENT_TYPE;
+      default -> ErrorCode.WRONG_ARGUMENTS;
+    };
   }
 }

@@ -1,58 +1,191 @@
 package dev.skep.engine.function;
 
-import dev.skep.engine.*;
-import dev.skep.engine.duckdb.*;
-import dev.skep.engine.plan.*;
-import dev.skep.engine.script.*;
-import dev.skep.protocol.function.*;
-import java.util.*;
-import org.apache.hadoop.hive.serde2.objectinspector.*;
-import org.apache.hadoop.hive.serde2.typeinfo.*;
+import dev.skep.engine.StatementContext;
+import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.plan.Expr;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.function.FunctionDefinition;
+import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.wire.Request;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.hadoop.hive.ql.udf.SettableUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.jspecify.annotations.Nullable;
 
+/** The functions that one statement can call, and the owner of their instances. */
 public final class Functions {
+  private final Builtins builtins;
+  private final StatementContext context;
+  private final StatementCode code;
+  private final HiveSession session;
+  private final Instances instances;
+  private final Map<String, Optional<Function>> foundBuiltins = new ConcurrentHashMap<>();
+  private final Map<QualifiedName, Optional<Function>> permanent = new ConcurrentHashMap<>();
+  private final Map<String, Function> temporary = new ConcurrentHashMap<>();
+  private final Map<String, Usage> usage = new ConcurrentHashMap<>();
+
   /** Also gives this thread Hive's SessionState for the statement. */
-  public Functions(
-      Builtins builtins, StatementContext context, dev.skep.engine.loader.StatementCode code) {
-    throw new UnsupportedOperationException();
+  public Functions(Builtins builtins, StatementContext context, StatementCode code) {
+    this.builtins = builtins;
+    this.context = context;
+    this.code = code;
+    this.session = HiveSession.of(context);
+    this.instances = new Instances(context, code);
+    context.own(instances::abandon);
+    session.attach();
   }
 
+  /** A bare name means a temporary function, a built-in, or one of the current database. */
   public Optional<Function> find(@Nullable String database, String name) {
-    throw new UnsupportedOperationException();
+    String key = name.toLowerCase(Locale.ROOT);
+    if (database != null) {
+      return findPermanent(database.toLowerCase(Locale.ROOT), key);
+    }
+    FunctionDefinition definition = context.session().functions().get(key);
+    if (definition != null) {
+      return Optional.of(temporary.computeIfAbsent(key, unused -> load(definition)));
+    }
+    return findBuiltin(key).or(() -> findPermanent(context.session().database(), key));
   }
 
   /** One of Hive's built-ins or operators, whatever the session hides. */
   public Function builtin(String name) {
-    throw new UnsupportedOperationException();
+    return findBuiltin(name.toLowerCase(Locale.ROOT))
+        .orElseThrow(() -> new IllegalArgumentException("no built-in named " + name));
   }
 
   /** Adapts one of the engine's own classes, of any of Hive's kinds. */
   public Function internal(String name, Class<?> implementation) {
-    throw new UnsupportedOperationException();
+    return Kinds.adapt(ownOrigin(name, implementation));
   }
 
-  /** The same, for a GenericUDF that needs constructor arguments. */
-  public ScalarFunction internal(
-      String name,
-      java.util.function.Supplier<org.apache.hadoop.hive.ql.udf.generic.GenericUDF> factory) {
-    throw new UnsupportedOperationException();
+  /** The same, for a GenericUDF with constructor arguments. Equal to others of its name. */
+  public ScalarFunction internal(String name, Supplier<GenericUDF> factory) {
+    return new GenericScalar(ownOrigin(name, factory.get().getClass()), name, factory::get);
   }
 
   public ScalarFunction cast(TypeInfo target) {
-    throw new UnsupportedOperationException();
+    if (!(target instanceof PrimitiveTypeInfo) || target.equals(TypeInfoFactory.voidTypeInfo)) {
+      return internal("cast to " + target, () -> new NestedCast(target));
+    }
+    JavaScalar function = (JavaScalar) builtin(TypeInfoUtils.getBaseName(target.getTypeName()));
+    if (!SettableUDF.class.isAssignableFrom(function.implementation())) {
+      return function;
+    }
+    return new GenericScalar(
+        function.origin,
+        target,
+        () -> {
+          GenericUDF udf = function.origin.newInstance(GenericUDF.class);
+          ((SettableUDF) udf).setTypeInfo(target);
+          return udf;
+        });
   }
 
-  /** Throws FUNCTION_FAILED if a call throws. */
+  /** Computes a tree that reads no column. Throws FUNCTION_FAILED if a call throws. */
   public Expr.Literal evaluate(Expr constantTree) {
-    throw new UnsupportedOperationException();
+    Evaluator evaluator = new Evaluator(this, List.of(constantTree), Row.empty());
+    Value root = evaluator.values()[0];
+    Values.Held result = new Values.Held(root.inspector(), null);
+    evaluator.batch(
+        () -> {
+          evaluator.moveTo(0);
+          result.set(Values.copy(root.get(), root.inspector()));
+        });
+    return new Expr.Literal(constantTree.type(), result.get());
   }
 
+  /** Loads and instantiates a class, as CREATE FUNCTION must, and says what it is. */
   public FunctionInfo inspect(FunctionDefinition definition) {
-    throw new UnsupportedOperationException();
+    Class<?> type = code.load(definition);
+    FunctionInfo info = Kinds.describe(definition.name(), type);
+    // The class is named too, since a static initializer may end the process.
+    String label = definition.name() + " (" + type.getName() + ")";
+    return boundary(label, type)
+        .call(
+            () -> {
+              if (Modifier.isAbstract(type.getModifiers())) {
+                throw notInstantiable(type, "it is abstract");
+              }
+              try {
+                Origin.constructorOf(type).newInstance();
+              } catch (NoSuchMethodException e) {
+                throw notInstantiable(type, "it has no constructor without parameters");
+              }
+              return info;
+            });
   }
 
   /** For other code that may be a user's, such as a SerDe. */
   public Boundary boundary(String name, Class<?> implementation) {
-    throw new UnsupportedOperationException();
+    return boundary(name, implementation, implementation.getClassLoader(), new Usage());
+  }
+
+  /** Calls and time so far, by the name of each function from a user's jar. */
+  public Map<String, Usage> usage() {
+    return Map.copyOf(usage);
+  }
+
+  /** Closes every instance made so far, and throws if one of them fails. */
+  public void closeInstances() {
+    instances.close();
+  }
+
+  private Optional<Function> findBuiltin(String name) {
+    return foundBuiltins.computeIfAbsent(
+        name, unused -> builtins.find(name).map(type -> adaptBuiltin(name, type)));
+  }
+
+  private Function adaptBuiltin(String name, Class<?> type) {
+    if (!Builtins.runsCode(name)) {
+      return internal(name, type);
+    }
+    if (!context.session().mayRunCode()) {
+      throw new SkepException(
+          ErrorCode.NOT_ALLOWED,
+          name + " reaches any code or file of the server, which needs the developer role");
+    }
+    return Kinds.adapt(userOrigin(name, type, code.sessionLoader()));
+  }
+
+  private Optional<Function> findPermanent(String database, String name) {
+    return permanent.computeIfAbsent(
+        new QualifiedName(database, name),
+        qualified -> context.ask(new Request.GetFunction(qualified)).map(this::load));
+  }
+
+  private Function load(FunctionDefinition definition) {
+    Class<?> type = code.load(definition);
+    return Kinds.adapt(userOrigin(definition.name(), type, type.getClassLoader()));
+  }
+
+  private Origin ownOrigin(String name, Class<?> type) {
+    return new Origin(name, type, false, boundary(name, type), instances);
+  }
+
+  private Origin userOrigin(String name, Class<?> type, @Nullable ClassLoader loader) {
+    Usage used = usage.computeIfAbsent(name, unused -> new Usage());
+    return new Origin(name, type, true, boundary(name, type, loader, used), instances);
+  }
+
+  private Boundary boundary(String name, Class<?> type, @Nullable ClassLoader loader, Usage used) {
+    return new Boundary(context, session, name, type.getName(), loader, List.of(used));
+  }
+
+  private static SkepException notInstantiable(Class<?> type, String reason) {
+    return new SkepException(
+        ErrorCode.INVALID_OPERATION, "Class " + type.getName() + " cannot be a function: " + reason);
   }
 }

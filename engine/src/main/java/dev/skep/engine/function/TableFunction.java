@@ -8,4 +8,7 @@ import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 public non-sealed interface TableFunction extends Function {
   /** Checks the call as {@link ScalarFunction#resultType} does, and gives the output's columns. */
   StructTypeInfo rowType(List<Expr> arguments);
+
+  /** Whether rows may still come after the last input row. */
+  boolean mayForwardOnClose();
 }

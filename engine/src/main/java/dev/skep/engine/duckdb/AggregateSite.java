@@ -1,0 +1,262 @@
+package dev.skep.engine.duckdb;
+import java.util.Collections;
+
+import dev.skep.engine.function.AggregateFunction;
+import dev.skep.engine.function.AggregateFunction.Arguments;
+import dev.skep.engine.function.Aggregator;
+import dev.skep.engine.function.Evaluator;
+import dev.skep.engine.function.Functions;
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Expr;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in a query where DuckDB aggregates through Java.
+ *
+ * <p>DuckDB's state for a group is four numbers: the registered function, a lane, an open buffer of
+ * that lane, and the pieces that came before it. A lane is one thread's evaluator, and a buffer
+ * never leaves its lane. Combining seals the source's buffer into a piece and shares the pieces,
+ * which never change, so a source can be combined any number of times.
+ */
+final class AggregateSite {
+  static final int STATE_BYTES = 16;
+  private static final int FUNCTION = 0;
+  private static final int LANE = 4;
+  private static final int BUFFER = 8;
+  private static final int PIECES = 12;
+
+  private final List<Lane> allLanes = new CopyOnWriteArrayList<>();
+  private final PerThread<Lane> lanes;
+  private final Slots pieces = new Slots();
+  private final boolean oneGroupPerBatch;
+
+  /** Pieces, or further pairs, in order. */
+  private record Pair(Object first, Object second) {}
+
+  /** Locked while in use, since another thread may have to seal one of its buffers. */
+  private record Lane(
+      ChunkRow input, Aggregator aggregator, VectorWriter output, Slots buffers) {}
+
+  /**
+   * @param values the arguments, each a literal or a reference to one of the inputs
+   */
+  AggregateSite(
+      Functions functions,
+      AggregateFunction function,
+      Arguments call,
+      List<Expr> values,
+      List<Column> inputs,
+      TypeInfo result,
+      boolean oneGroupPerBatch) {
+    this.oneGroupPerBatch = oneGroupPerBatch;
+    lanes =
+        new PerThread<>(
+            () -> {
+              ChunkRow input = new ChunkRow(inputs);
+              Evaluator arguments = new Evaluator(functions, values, input);
+              Aggregator aggregator = Aggregator.of(function, call, arguments.values());
+              Lane lane = new Lane(input, aggregator, new VectorWriter(result), new Slots());
+              allLanes.add(lane);
+              return lane;
+            });
+  }
+
+  static long initialize(long state) {
+    Memory.putLong(state, 0);
+    Memory.putLong(state + 8, 0);
+    return 0;
+  }
+
+  /** The registered function of one of the states; 0 if it holds nothing. */
+  static int functionOf(long states, int index) {
+    return Memory.getInt(state(states, index) + FUNCTION);
+  }
+
+  void update(int function, long chunk, long states) {
+    Lane lane = lanes.get();
+    int laneId = allLanes.indexOf(lane);
+    int rows = (int) Api.DATA_CHUNK_GET_SIZE.call(chunk);
+    long stride = oneGroupPerBatch ? 0 : Long.BYTES;
+    lane.input().bind(chunk);
+    // DuckDB may resume a task on another thread, whose groups then have foreign buffers.
+    for (int row = 0; row < rows; ) {
+      row = addRows(lane, laneId, function, states, stride, row, rows);
+      if (row < rows) {
+        seal(states + row * stride, stride, rows - row, laneId);
+      }
+    }
+  }
+
+  void combine(int function, long sources, long targets, int count) {
+    seal(sources, Long.BYTES, count, -1);
+    seal(targets, Long.BYTES, count, -1);
+    synchronized (pieces) {
+      for (int i = 0; i < count; i++) {
+        Object added = piecesOf(state(sources, i));
+        if (added != null) {
+          Memory.putInt(state(targets, i) + FUNCTION, function);
+          append(state(targets, i), added);
+        }
+      }
+    }
+  }
+
+  void finish(long states, long vector, int count, int offset) {
+    seal(states, Long.BYTES, count, -1);
+    @Nullable Object[] groups = new Object[count];
+    synchronized (pieces) {
+      for (int i = 0; i < count; i++) {
+        groups[i] = piecesOf(state(states, i));
+      }
+    }
+    Lane lane = lanes.get();
+    Aggregator aggregator = lane.aggregator();
+    VectorWriter output = lane.output();
+    output.bind(vector);
+    synchronized (lane.buffers()) {
+      aggregator.batch(
+          () -> {
+            for (int i = 0; i < count; i++) {
+              Object result = aggregator.finish(flatten(groups[i]));
+              output.write(offset + i, result, aggregator.resultInspector());
+            }
+          });
+    }
+    output.flush();
+  }
+
+  void destroy(long states, int count) {
+    for (int i = 0; i < count; i++) {
+      long state = state(states, i);
+      int buffer = Memory.getInt(state + BUFFER);
+      if (buffer != 0) {
+        Slots buffers = allLanes.get(Memory.getInt(state + LANE)).buffers();
+        synchronized (buffers) {
+          buffers.remove(buffer);
+        }
+      }
+      int slot = Memory.getInt(state + PIECES);
+      if (slot != 0) {
+        synchronized (pieces) {
+          pieces.remove(slot);
+        }
+      }
+      initialize(state);
+    }
+  }
+
+  /** Adds rows up to the first whose group has another lane's buffer, and gives that row. */
+  private int addRows(
+      Lane lane, int laneId, int function, long states, long stride, int from, int rows) {
+    Aggregator aggregator = lane.aggregator();
+    Slots buffers = lane.buffers();
+    ChunkRow input = lane.input();
+    int[] reached = {rows};
+    synchronized (buffers) {
+      aggregator.batch(
+          () -> {
+            for (int row = from; row < rows; row++) {
+              long state = Memory.getLong(states + row * stride);
+              int buffer = Memory.getInt(state + BUFFER);
+              input.moveTo(row);
+              if (buffer == 0) {
+                Memory.putInt(state + FUNCTION, function);
+                if (aggregator.keepsRows()) {
+                  append(state, aggregator.rowPiece());
+                  continue;
+                }
+                buffer = buffers.add(aggregator.newBuffer());
+                Memory.putInt(state + LANE, laneId);
+                Memory.putInt(state + BUFFER, buffer);
+              } else if (Memory.getInt(state + LANE) != laneId) {
+                reached[0] = row;
+                return;
+              }
+              aggregator.add(buffers.get(buffer));
+            }
+          });
+    }
+    return reached[0];
+  }
+
+  /** Turns the states' open buffers into pieces, but for those of one lane. */
+  private void seal(long states, long stride, int count, int spared) {
+    for (int id = 0; id < allLanes.size(); id++) {
+      int laneId = id;
+      if (laneId == spared || !anyOpen(states, stride, count, laneId)) {
+        continue;
+      }
+      Lane lane = allLanes.get(laneId);
+      synchronized (lane.buffers()) {
+        lane.aggregator()
+            .batch(
+                () -> {
+                  for (int i = 0; i < count; i++) {
+                    long state = Memory.getLong(states + i * stride);
+                    if (isOpen(state, laneId)) {
+                      int buffer = Memory.getInt(state + BUFFER);
+                      append(state, lane.aggregator().partialPiece(lane.buffers().get(buffer)));
+                      lane.buffers().remove(buffer);
+                      Memory.putInt(state + BUFFER, 0);
+                    }
+                  }
+                });
+      }
+    }
+  }
+
+  private static boolean anyOpen(long states, long stride, int count, int laneId) {
+    for (int i = 0; i < count; i++) {
+      if (isOpen(Memory.getLong(states + i * stride), laneId)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isOpen(long state, int laneId) {
+    return Memory.getInt(state + BUFFER) != 0 && Memory.getInt(state + LANE) == laneId;
+  }
+
+  private @Nullable Object piecesOf(long state) {
+    int slot = Memory.getInt(state + PIECES);
+    return slot == 0 ? null : pieces.get(slot);
+  }
+
+  private void append(long state, Object added) {
+    synchronized (pieces) {
+      int slot = Memory.getInt(state + PIECES);
+      if (slot == 0) {
+        Memory.putInt(state + PIECES, pieces.add(added));
+      } else {
+        pieces.set(slot, new Pair(pieces.get(slot), added));
+      }
+    }
+  }
+
+  private static List<Object> flatten(@Nullable Object tree) {
+    if (!(tree instanceof Pair)) {
+      return tree == null ? List.of() : Collections.singletonList(tree);
+    }
+    List<Object> leaves = new ArrayList<>();
+    Deque<Object> pending = new ArrayDeque<>();
+    for (Object node = tree; node != null; node = pending.poll()) {
+      while (node instanceof Pair(Object first, Object second)) {
+        pending.push(second);
+        node = first;
+      }
+      leaves.add(node);
+    }
+    return leaves;
+  }
+
+  private static long state(long states, int index) {
+    return Memory.getLong(states + (long) index * Long.BYTES);
+  }
+}

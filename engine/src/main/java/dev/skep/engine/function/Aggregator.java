@@ -1,0 +1,125 @@
+package dev.skep.engine.function;
+
+import dev.skep.engine.function.AggregateFunction.Arguments;
+import dev.skep.engine.function.JavaAggregate.Instance;
+import dev.skep.engine.function.Values.Held;
+import java.util.List;
+import java.util.Objects;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator.Mode;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An aggregate at one call site, for one thread at a time. A group is reduced to immutable
+ * <em>pieces</em>, which any aggregator of the same site can finish. A piece is a partial result,
+ * or a row where the function runs in Hive's COMPLETE mode. Call it only inside {@link #batch}.
+ */
+public final class Aggregator {
+  private final Boundary boundary;
+  private final Value[] inputs;
+  private final Held[] replayed;
+  private final @Nullable Partials partials;
+  private final Instance first;
+  private final Instance last;
+  private long calls;
+
+  /**
+   * @param inputs the call's arguments, on whichever row is current
+   */
+  public static Aggregator of(AggregateFunction function, Arguments call, Value[] inputs) {
+    JavaAggregate aggregate = (JavaAggregate) function;
+    return aggregate.origin.boundary().call(() -> new Aggregator(aggregate, call, inputs));
+  }
+
+  private Aggregator(JavaAggregate function, Arguments call, Value[] inputs) throws Exception {
+    this.boundary = function.origin.boundary();
+    this.inputs = inputs;
+    this.replayed = Values.placeholders(call.values());
+    if (function.runsComplete(call)) {
+      first = function.instantiate(call, Mode.COMPLETE, replayed, true);
+      partials = null;
+      last = first;
+    } else {
+      first = function.instantiate(call, Mode.PARTIAL1, inputs, true);
+      partials = new Partials(first.inspector());
+      last = function.instantiate(call, Mode.FINAL, new Value[] {partials.current()}, true);
+    }
+  }
+
+  public void batch(Boundary.Action code) {
+    boundary.run(code);
+    boundary.count(calls);
+    calls = 0;
+  }
+
+  /** Whether rows must be kept as pieces instead of being added to buffers. */
+  public boolean keepsRows() {
+    return partials == null;
+  }
+
+  /** The current row as a piece. */
+  public Object rowPiece() {
+    @Nullable Object[] row = new Object[inputs.length];
+    for (int i = 0; i < row.length; i++) {
+      row[i] = Values.copy(inputs[i].get(), inputs[i].inspector());
+    }
+    return row;
+  }
+
+  /** An empty buffer, which only this aggregator may use. */
+  public Object newBuffer() {
+    try {
+      return first.newBuffer();
+    } catch (Throwable thrown) {
+      throw boundary.failure(thrown);
+    }
+  }
+
+  /** Adds the current row. */
+  public void add(Object buffer) {
+    calls++;
+    try {
+      first.add(buffer);
+    } catch (Throwable thrown) {
+      throw boundary.failure(thrown);
+    }
+  }
+
+  /** What the buffer holds, as a piece. */
+  public Object partialPiece(Object buffer) {
+    try {
+      return Objects.requireNonNull(partials).pack(first.result(buffer));
+    } catch (Throwable thrown) {
+      throw boundary.failure(thrown);
+    }
+  }
+
+  /** A group's result, in an object that the next group may reuse. */
+  public @Nullable Object finish(List<Object> pieces) {
+    try {
+      Object buffer = last.newBuffer();
+      if (partials == null) {
+        for (Object piece : pieces) {
+          @Nullable Object[] row = (Object[]) piece;
+          for (int i = 0; i < row.length; i++) {
+            replayed[i].set(row[i]);
+          }
+          add(buffer);
+        }
+      } else {
+        // With no rows at all, Hive still merges the partial result of an empty buffer.
+        for (Object piece : pieces.isEmpty() ? List.of(partialPiece(newBuffer())) : pieces) {
+          partials.unpack((byte[]) piece);
+          last.add(buffer);
+        }
+      }
+      return last.result(buffer);
+    } catch (Throwable thrown) {
+      throw boundary.failure(thrown);
+    }
+  }
+
+  public ObjectInspector resultInspector() {
+    return last.inspector();
+  }
+}

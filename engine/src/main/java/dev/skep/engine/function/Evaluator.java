@@ -1,0 +1,113 @@
+package dev.skep.engine.function;
+
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Expr;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Expression trees with an instance for each of their calls, for use on one thread at a time. A
+ * function's arguments are nodes of the same tree, computed when the function asks for them.
+ */
+public final class Evaluator {
+  private final Row row;
+  private final Map<Column, Value> variables = new HashMap<>();
+  private final List<Call> calls = new ArrayList<>();
+  private final List<Call> statefulCalls = new ArrayList<>();
+  private final Set<Boundary> userCode = new LinkedHashSet<>();
+  private final Set<Boundary> builtins = new LinkedHashSet<>();
+  private final Value[] values;
+  private final Call[] eager;
+  private final Boundary boundary;
+
+  public Evaluator(Functions functions, List<Expr> trees, Row row) {
+    this.row = row;
+    values = build(trees);
+    eager = statefulCalls.toArray(Call[]::new);
+    Set<Boundary> named = userCode.isEmpty() ? builtins : userCode;
+    boundary =
+        named.isEmpty()
+            ? functions.boundary("expression", Evaluator.class)
+            : Boundary.around(List.copyOf(named));
+  }
+
+  /** Whether a tree may be skipped for a row, or its result reused for equal inputs. */
+  public static boolean isPure(Expr tree) {
+    return switch (tree) {
+      case Expr.Ref _, Expr.Literal _ -> true;
+      case Expr.Field field -> isPure(field.operand());
+      case Expr.Let let -> isPure(let.value()) && isPure(let.body());
+      case Expr.Call call ->
+          !call.function().isUserCode()
+              && call.function().isDeterministic()
+              && call.arguments().stream().allMatch(Evaluator::isPure);
+      case Expr.Subquery _ -> false;
+    };
+  }
+
+  /** The root of each tree. */
+  public Value[] values() {
+    return values.clone();
+  }
+
+  /** Runs code that moves over rows and gets their values. */
+  public void batch(Boundary.Action code) {
+    try {
+      boundary.run(code);
+    } finally {
+      calls.forEach(Call::reportCalls);
+    }
+  }
+
+  /** Goes to a row. Stateful functions see it whether or not their results are wanted. */
+  public void moveTo(int index) {
+    row.moveTo(index);
+    for (Call call : eager) {
+      call.get();
+    }
+  }
+
+  private Value[] build(List<Expr> trees) {
+    Value[] nodes = new Value[trees.size()];
+    for (int i = 0; i < nodes.length; i++) {
+      nodes[i] = build(trees.get(i));
+    }
+    return nodes;
+  }
+
+  private Value build(Expr tree) {
+    return switch (tree) {
+      case Expr.Literal literal -> Values.constant(literal);
+      case Expr.Ref ref -> {
+        Value variable = variables.get(ref.column());
+        yield variable == null ? row.column(ref.column()) : Values.Shared.of(variable);
+      }
+      case Expr.Field field -> new Values.Field(build(field.operand()), field.index());
+      case Expr.Let let -> {
+        variables.put(let.variable(), build(let.value()));
+        yield build(let.body());
+      }
+      case Expr.Call call -> build(call);
+      case Expr.Subquery _ -> throw new IllegalArgumentException("a subquery among Java calls");
+    };
+  }
+
+  private Value build(Expr.Call tree) {
+    JavaScalar function = (JavaScalar) tree.function();
+    Boundary own = function.origin.boundary();
+    (function.isUserCode() ? userCode : builtins).add(own);
+    Value[] arguments = build(tree.arguments());
+    Call call = own.call(() -> new Call(function.instantiate(arguments, true), function.origin, row));
+    calls.add(call);
+    if (function.isStateful()) {
+      statefulCalls.add(call);
+    }
+    return Values.typeOf(call.inspector()).equals(tree.type())
+        ? call
+        : Values.convert(call, Values.writableInspector(tree.type()));
+  }
+}

@@ -1,0 +1,47 @@
+package dev.skep.engine.function;
+
+import java.util.concurrent.Callable;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.jspecify.annotations.Nullable;
+
+/** Adapts a {@link GenericUDF}. */
+final class GenericScalar extends JavaScalar {
+  private final Callable<GenericUDF> factory;
+
+  GenericScalar(Origin origin) {
+    this(origin, null, () -> origin.newInstance(GenericUDF.class));
+  }
+
+  GenericScalar(Origin origin, @Nullable Object variant, Callable<GenericUDF> factory) {
+    super(origin, variant);
+    this.factory = factory;
+  }
+
+  @Override
+  Instance instantiate(Value[] arguments, boolean running) throws Exception {
+    GenericUDF udf = factory.call();
+    if (running) {
+      origin.configure(udf, GenericUDF.class, udf::configure);
+    }
+    ObjectInspector inspector = udf.initialize(Values.inspectors(arguments));
+    if (running) {
+      origin.closeLater(udf::close);
+    }
+    origin.require(udf.getRequiredJars(), udf.getRequiredFiles());
+    // An array of exactly this type, since some functions store into it.
+    DeferredObject[] deferred = new DeferredObject[arguments.length];
+    System.arraycopy(arguments, 0, deferred, 0, arguments.length);
+    return new Initialized(udf, deferred, inspector);
+  }
+
+  private record Initialized(GenericUDF udf, DeferredObject[] arguments, ObjectInspector inspector)
+      implements Instance {
+    @Override
+    public @Nullable Object evaluate() throws HiveException {
+      return udf.evaluate(arguments);
+    }
+  }
+}

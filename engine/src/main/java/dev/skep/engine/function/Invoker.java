@@ -1,0 +1,140 @@
+package dev.skep.engine.function;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.Primitives;
+import com.google.common.reflect.TypeToken;
+import dev.skep.engine.function.Values.Held;
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Array;
+import java.lang.reflect.Method;
+import java.lang.reflect.Type;
+import java.util.Arrays;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentLengthException;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory.ObjectInspectorOptions;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils.ObjectInspectorCopyOption;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.WritableStringObjectInspector;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.apache.hadoop.io.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls a plain Java method on the current row's values, converting them to its parameters' types
+ * as Hive does. Numbers travel in reused writables, so a call allocates nothing of its own.
+ */
+final class Invoker {
+  private final Value[] parameters;
+  private final MethodHandle handle;
+  private final @Nullable Object holder;
+  private final Method method;
+
+  Invoker(Method method, Value[] arguments)
+      throws UDFArgumentLengthException, ReflectiveOperationException {
+    this.method = method;
+    this.parameters = parameters(method, arguments);
+    this.handle = CallHandles.of(method, parameters);
+    Class<?> result = method.getReturnType();
+    this.holder =
+        CallHandles.isHeld(result) ? CallHandles.writableOf(result).getConstructor().newInstance() : null;
+  }
+
+  ObjectInspector resultInspector() {
+    return inspectorOf(
+        holder != null ? holder.getClass() : method.getGenericReturnType());
+  }
+
+  @Nullable Object invoke(Object target) throws Throwable {
+    return (Object) handle.invokeExact(holder, target, parameters);
+  }
+
+  private static Value[] parameters(Method method, Value[] arguments)
+      throws UDFArgumentLengthException {
+    Type[] types = method.getGenericParameterTypes();
+    // Hive takes any trailing array for a variable number of arguments.
+    Type element =
+        types.length == 0 ? null : TypeInfoUtils.getArrayElementType(types[types.length - 1]);
+    if (element == byte.class) {
+      element = null;
+    }
+    int fixed = element == null ? types.length : types.length - 1;
+    if (element == null ? arguments.length != fixed : arguments.length < fixed) {
+      throw new UDFArgumentLengthException(
+          method + " requires " + fixed + " arguments but " + arguments.length + " are passed in.");
+    }
+    Value[] parameters = new Value[types.length];
+    for (int i = 0; i < fixed; i++) {
+      parameters[i] =
+          types[i] instanceof Class<?> type && CallHandles.isHeld(Primitives.unwrap(type))
+              ? Values.convert(arguments[i], inspectorOf(CallHandles.writableOf(type)))
+              : convert(arguments[i], types[i]);
+    }
+    if (element != null) {
+      parameters[fixed] = new Rest(Arrays.copyOfRange(arguments, fixed, arguments.length), element);
+    }
+    return parameters;
+  }
+
+  private static Value convert(Value argument, Type type) {
+    if (type == String.class && argument.inspector() instanceof WritableStringObjectInspector) {
+      Value decoded = new Decoded(argument);
+      return argument instanceof Held
+              && ObjectInspectorUtils.isConstantObjectInspector(argument.inspector())
+          ? new Held(decoded.inspector(), decoded.get())
+          : decoded;
+    }
+    return Values.convert(
+        argument,
+        type == Object.class
+            ? ObjectInspectorUtils.getStandardObjectInspector(
+                argument.inspector(), ObjectInspectorCopyOption.JAVA)
+            : inspectorOf(type));
+  }
+
+  private static ObjectInspector inspectorOf(Type type) {
+    return ObjectInspectorFactory.getReflectionObjectInspector(type, ObjectInspectorOptions.JAVA);
+  }
+
+  /** Several times faster than {@link Text#toString}. */
+  private static final class Decoded extends Value {
+    private final Value source;
+
+    Decoded(Value source) {
+      super(PrimitiveObjectInspectorFactory.javaStringObjectInspector);
+      this.source = source;
+    }
+
+    @Override
+    public @Nullable Object get() {
+      Text text = (Text) source.get();
+      return text == null ? null : new String(text.getBytes(), 0, text.getLength(), UTF_8);
+    }
+  }
+
+  /** The array of a variable number of arguments. */
+  private static final class Rest extends Value {
+    private final Value[] elements;
+    private final Object array;
+
+    Rest(Value[] arguments, Type element) {
+      super(PrimitiveObjectInspectorFactory.javaVoidObjectInspector);
+      elements = Arrays.stream(arguments).map(a -> convert(a, element)).toArray(Value[]::new);
+      array = Array.newInstance(TypeToken.of(element).getRawType(), arguments.length);
+    }
+
+    @Override
+    public Object get() {
+      for (int i = 0; i < elements.length; i++) {
+        if (array instanceof Object[] objects) {
+          objects[i] = elements[i].get();
+        } else {
+          Array.set(array, i, elements[i].get());
+        }
+      }
+      return array;
+    }
+  }
+}

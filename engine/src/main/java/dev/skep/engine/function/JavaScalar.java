@@ -1,0 +1,47 @@
+package dev.skep.engine.function;
+
+import dev.skep.engine.plan.Expr;
+import java.util.List;
+import org.apache.hadoop.hive.ql.udf.UDFType;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.jspecify.annotations.Nullable;
+
+/** A scalar function of any kind. A kind need only say how to make an instance. */
+abstract class JavaScalar extends JavaFunction implements ScalarFunction {
+  JavaScalar(Origin origin, @Nullable Object variant) {
+    super(origin, variant);
+  }
+
+  /** The function at one call site, on one thread. */
+  interface Instance {
+    ObjectInspector inspector();
+
+    /** Computes the result for the arguments' current row. */
+    @Nullable Object evaluate() throws Throwable;
+  }
+
+  /**
+   * @param running false where only the result's type is wanted
+   */
+  abstract Instance instantiate(Value[] arguments, boolean running) throws Exception;
+
+  @Override
+  public final TypeInfo resultType(List<Expr> arguments) {
+    Value[] values = Values.placeholders(arguments);
+    return origin.boundary().check(() -> Values.typeOf(instantiate(values, false).inspector()));
+  }
+
+  @Override
+  public final boolean isDeterministic() {
+    UDFType declared = implementation().getAnnotation(UDFType.class);
+    return declared == null
+        || (!declared.stateful() && (declared.deterministic() || declared.runtimeConstant()));
+  }
+
+  @Override
+  public final boolean isStateful() {
+    UDFType declared = implementation().getAnnotation(UDFType.class);
+    return declared != null && declared.stateful();
+  }
+}

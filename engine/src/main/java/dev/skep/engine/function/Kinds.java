@@ -1,0 +1,64 @@
+package dev.skep.engine.function;
+
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.function.FunctionInfo;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.hive.ql.exec.Description;
+import org.apache.hadoop.hive.ql.exec.UDAF;
+import org.apache.hadoop.hive.ql.exec.UDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFResolver;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
+
+/** The kinds of class that can be a function, each with its adapter. */
+@SuppressWarnings("deprecation")
+final class Kinds {
+  private static final List<Kind> ALL =
+      List.of(
+          new Kind(UDF.class, FunctionInfo.Kind.SCALAR, PlainScalar::new),
+          new Kind(GenericUDF.class, FunctionInfo.Kind.SCALAR, GenericScalar::new),
+          new Kind(UDAF.class, FunctionInfo.Kind.AGGREGATE, PlainAggregate::new),
+          new Kind(GenericUDAFResolver.class, FunctionInfo.Kind.AGGREGATE, GenericAggregate::new),
+          new Kind(GenericUDTF.class, FunctionInfo.Kind.TABLE, GenericTable::new));
+
+  private Kinds() {}
+
+  private record Kind(
+      Class<?> base, FunctionInfo.Kind place, java.util.function.Function<Origin, Function> adapter) {}
+
+  static boolean isFunction(Class<?> type) {
+    return find(type).isPresent();
+  }
+
+  static Function adapt(Origin origin) {
+    return kindOf(origin.type()).adapter().apply(origin);
+  }
+
+  static FunctionInfo describe(String name, Class<?> type) {
+    Description description = type.getAnnotation(Description.class);
+    return new FunctionInfo(
+        name,
+        kindOf(type).place(),
+        type.getName(),
+        description == null ? "" : description.value(),
+        description == null ? "" : description.extended());
+  }
+
+  private static Optional<Kind> find(Class<?> type) {
+    return ALL.stream().filter(kind -> kind.base().isAssignableFrom(type)).findFirst();
+  }
+
+  private static Kind kindOf(Class<?> type) {
+    return find(type)
+        .orElseThrow(
+            () ->
+                new SkepException(
+                    ErrorCode.INVALID_OPERATION,
+                    "Class %s is not a function: it must extend one of %s"
+                        .formatted(
+                            type.getName(),
+                            ALL.stream().map(kind -> kind.base().getSimpleName()).toList())));
+  }
+}

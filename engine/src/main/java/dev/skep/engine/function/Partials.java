@@ -1,0 +1,55 @@
+package dev.skep.engine.function;
+
+import dev.skep.engine.function.Values.Held;
+import java.util.List;
+import org.apache.hadoop.hive.serde2.ByteStream;
+import org.apache.hadoop.hive.serde2.SerDeException;
+import org.apache.hadoop.hive.serde2.lazy.ByteArrayRef;
+import org.apache.hadoop.hive.serde2.lazybinary.LazyBinaryFactory;
+import org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe;
+import org.apache.hadoop.hive.serde2.lazybinary.LazyBinaryStruct;
+import org.apache.hadoop.hive.serde2.lazybinary.LazyBinaryUtils;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries partial results between evaluators as Hive's shuffle does, in LazyBinary form. Some
+ * evaluators cast to its classes, and bytes can be merged any number of times without changing.
+ */
+final class Partials {
+  private final List<ObjectInspector> fields;
+  private final ObjectInspector rowInspector;
+  private final Held current;
+  private final ByteStream.Output buffer = new ByteStream.Output();
+
+  Partials(ObjectInspector partial) {
+    TypeInfo type = Values.typeOf(partial);
+    fields = List.of(partial);
+    rowInspector =
+        LazyBinaryUtils.getLazyBinaryObjectInspectorFromTypeInfo(
+            TypeInfoFactory.getStructTypeInfo(List.of("partial"), List.of(type)));
+    current = new Held(LazyBinaryUtils.getLazyBinaryObjectInspectorFromTypeInfo(type), null);
+  }
+
+  byte[] pack(@Nullable Object partial) throws SerDeException {
+    buffer.reset();
+    LazyBinarySerDe.serializeStruct(buffer, new @Nullable Object[] {partial}, fields);
+    return buffer.toByteArray();
+  }
+
+  /** The partial result last unpacked. */
+  Value current() {
+    return current;
+  }
+
+  /** Unpacks into new objects, which {@code merge} may keep. */
+  void unpack(byte[] packed) {
+    LazyBinaryStruct row = (LazyBinaryStruct) LazyBinaryFactory.createLazyBinaryObject(rowInspector);
+    ByteArrayRef bytes = new ByteArrayRef();
+    bytes.setData(packed);
+    row.init(bytes, 0, packed.length);
+    current.set(row.getField(0));
+  }
+}

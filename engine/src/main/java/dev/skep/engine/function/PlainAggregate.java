@@ -1,0 +1,76 @@
+package dev.skep.engine.function;
+
+import dev.skep.engine.plan.Expr;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
+import org.apache.hadoop.hive.ql.exec.UDAF;
+import org.apache.hadoop.hive.ql.exec.UDAFEvaluator;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator.Mode;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.jspecify.annotations.Nullable;
+
+/** Adapts a {@link UDAF}, where each group's buffer is an evaluator with five methods. */
+@SuppressWarnings("deprecation")
+final class PlainAggregate extends JavaAggregate {
+  PlainAggregate(Origin origin) {
+    super(origin);
+  }
+
+  @Override
+  Instance instantiate(Arguments call, Mode mode, Value[] inputs, boolean running)
+      throws Exception {
+    List<TypeInfo> types = call.values().stream().map(Expr::type).toList();
+    Class<? extends UDAFEvaluator> evaluator =
+        origin.newInstance(UDAF.class).getResolver().getEvaluatorClass(types);
+    Method add = mode == Mode.FINAL ? method(evaluator, "merge") : iterate(evaluator, types);
+    Method result = method(evaluator, mode == Mode.PARTIAL1 ? "terminatePartial" : "terminate");
+    return new Resolved(
+        Origin.constructorOf(evaluator), new Invoker(add, inputs), new Invoker(result, new Value[0]));
+  }
+
+  private static Method iterate(Class<?> evaluator, List<TypeInfo> types)
+      throws UDFArgumentException {
+    return FunctionRegistry.getMethodInternal(evaluator, "iterate", false, types);
+  }
+
+  private static Method method(Class<?> evaluator, String name) throws UDFArgumentException {
+    return Arrays.stream(evaluator.getMethods())
+        .filter(method -> method.getName().equals(name))
+        .min(Comparator.comparing(Method::isBridge))
+        .orElseThrow(
+            () -> new UDFArgumentException(evaluator.getName() + " has no public method " + name));
+  }
+
+  private record Resolved(
+      Constructor<? extends UDAFEvaluator> constructor, Invoker adder, Invoker terminator)
+      implements Instance {
+
+    @Override
+    public ObjectInspector inspector() {
+      return terminator.resultInspector();
+    }
+
+    @Override
+    public Object newBuffer() throws ReflectiveOperationException {
+      UDAFEvaluator evaluator = constructor.newInstance();
+      evaluator.init();
+      return evaluator;
+    }
+
+    @Override
+    public void add(Object buffer) throws Throwable {
+      adder.invoke(buffer);
+    }
+
+    @Override
+    public @Nullable Object result(Object buffer) throws Throwable {
+      return terminator.invoke(buffer);
+    }
+  }
+}
