@@ -109,7 +109,7 @@ public final class Functions {
 
   /** Loads and instantiates a class, as CREATE FUNCTION must, and says what it is. */
   public FunctionInfo inspect(FunctionDefinition definition) {
-    Class<?> type = code.load(definition);
+    Class<?> type = code.loadForInspection(definition);
     FunctionInfo info = Kinds.describe(definition.name(), type);
     // The class is named too, since a static initializer may end the process.
     String label = definition.name() + " (" + type.getName() + ")";
@@ -186,6 +186,7 @@ public final class Functions {
 
   private static SkepException notInstantiable(Class<?> type, String reason) {
     return new SkepException(
-        ErrorCode.INVALID_OPERATION, "Class " + type.getName() + " cannot be a function: " + reason);
+        ErrorCode.INVALID_OPERATION,
+        "Class " + type.getName() + " cannot be a function: " + reason);
   }
 }

@@ -6,7 +6,7 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
+import org.apache.hadoop.hive.ql.exec.MethodUtils;
 import org.apache.hadoop.hive.ql.exec.UDAF;
 import org.apache.hadoop.hive.ql.exec.UDAFEvaluator;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
@@ -31,12 +31,14 @@ final class PlainAggregate extends JavaAggregate {
     Method add = mode == Mode.FINAL ? method(evaluator, "merge") : iterate(evaluator, types);
     Method result = method(evaluator, mode == Mode.PARTIAL1 ? "terminatePartial" : "terminate");
     return new Resolved(
-        Origin.constructorOf(evaluator), new Invoker(add, inputs), new Invoker(result, new Value[0]));
+        Origin.constructorOf(evaluator),
+        new Invoker(add, inputs),
+        new Invoker(result, new Value[0]));
   }
 
   private static Method iterate(Class<?> evaluator, List<TypeInfo> types)
       throws UDFArgumentException {
-    return FunctionRegistry.getMethodInternal(evaluator, "iterate", false, types);
+    return MethodUtils.getMethodInternal(evaluator, "iterate", false, types);
   }
 
   private static Method method(Class<?> evaluator, String name) throws UDFArgumentException {
