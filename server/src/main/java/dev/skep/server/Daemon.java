@@ -28,6 +28,7 @@ import dev.skep.server.statement.ProcessGrammar;
 import dev.skep.server.statement.SessionGrammar;
 import dev.skep.server.statement.SetGrammar;
 import dev.skep.server.statement.Variables;
+import dev.skep.server.table.TableService;
 import dev.skep.server.worker.Confinement;
 import dev.skep.server.worker.RequestHandlers;
 import dev.skep.server.worker.WorkerLauncher;
@@ -92,6 +93,18 @@ final class Daemon implements AutoCloseable {
         timers.after(
             Duration.ofSeconds(1), () -> Thread.startVirtualThread(functions.catalog()::collect));
     timers.every(Duration.ofMinutes(1), functions.catalog()::collect);
+    TableService tables =
+        parts.own(
+            new TableService(
+                home,
+                catalog,
+                security.pathGuard(),
+                functions.fileSystems(),
+                functions.uploads()::isStaged,
+                clock));
+    grammars.add(tables.grammar());
+    requestHandlers.add(tables);
+    timers.every(TableService.TIDY_PAUSE, tables::tidy);
     Predicate<String> databaseExists = new Databases(catalog)::exists;
 
     // Sessions and their statements.

@@ -46,6 +46,14 @@ public final class Names {
         : new QualifiedName(first.substring(0, dot), first.substring(dot + 1));
   }
 
+  /** The user that SET OWNER names. */
+  static String user(ASTNode principal) {
+    if (principal.getType() != HiveParser.TOK_USER) {
+      throw Trees.unsupported("an owner that is a role or a group");
+    }
+    return BaseSemanticAnalyzer.unescapeIdentifier(principal.getChild(0).getText());
+  }
+
   /** Refuses a name that a new database, table or view cannot have. */
   public static void checkNew(String name) {
     if (!VALID.matcher(name).matches()) {

@@ -43,6 +43,10 @@ public final class TableLookup {
 
   /** The absolute URI of a path that the statement names, if the user may name it. */
   static String location(StatementContext context, ASTNode literal) {
-    return context.ask(new Request.CheckPath(Names.string(literal), false)).orElseThrow();
+    return location(context, Names.string(literal));
+  }
+
+  static String location(StatementContext context, String path) {
+    return context.ask(new Request.CheckPath(path, false)).orElseThrow();
   }
 }

@@ -51,14 +51,17 @@ final class Trees {
     return properties;
   }
 
-  /** The refusal of a clause, named after its token. */
+  /** A clause in words, after its token. */
+  static String words(ASTNode clause) {
+    return clause
+        .getText()
+        .replaceFirst("^TOK_", "")
+        .replaceFirst("^ALTER", "ALTER ")
+        .replace('_', ' ');
+  }
+
   static SkepException unsupported(ASTNode clause) {
-    return unsupported(
-        clause
-            .getText()
-            .replaceFirst("^TOK_", "")
-            .replaceFirst("^ALTER", "ALTER ")
-            .replace('_', ' '));
+    return unsupported(words(clause));
   }
 
   static SkepException unsupported(String what) {

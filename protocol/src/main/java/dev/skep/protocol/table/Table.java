@@ -4,6 +4,7 @@ import dev.skep.protocol.QualifiedName;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +52,11 @@ public record Table(
         viewText,
         null,
         List.of());
+  }
+
+  /** The data columns, and then the partition columns. */
+  public List<TableColumn> allColumns() {
+    return Stream.concat(columns.stream(), partitionColumns.stream()).toList();
   }
 
   /** A copy with the changes that {@code edit} makes to a draft of it. */

@@ -8,6 +8,7 @@ import dev.skep.protocol.table.Database;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.PartitionNames;
 import dev.skep.protocol.table.Table;
+import dev.skep.registry.FunctionCatalog;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -44,13 +45,16 @@ public final class TableCommit {
       case Change.CreateTable create -> createTable(create);
       case Change.AlterTable alter -> alterTable(alter);
       case Change.SetOwner(var name, long seen, String owner) ->
-          handle.execute("UPDATE table_definitions SET owner = ? WHERE id = ?", owner, table(name, seen).id());
+          handle.execute(
+              "UPDATE table_definitions SET owner = ? WHERE id = ?", owner, table(name, seen).id());
       case Change.DropTable(var name, long seen) -> drop(table(name, seen));
       case Change.WriteFiles write -> writeFiles(write);
       case Change.AddPartition add -> addPartition(add);
       case Change.AlterPartition alter -> alterPartition(alter);
-      case Change.DropPartition(var name, long seen, var values) -> partitions.drop(table(name, seen).id(), values);
-      case Change.Truncate(var name, long seen, var values) -> partitions.empty(table(name, seen).id(), values);
+      case Change.DropPartition(var name, long seen, var values) ->
+          partitions.drop(table(name, seen).id(), values);
+      case Change.Truncate(var name, long seen, var values) ->
+          partitions.empty(table(name, seen).id(), values);
       case Change.PublishFolder _, Change.RemoveSource _, Change.CreateMacro _ -> {
         // These leave the catalog as it is.
       }
@@ -59,31 +63,43 @@ public final class TableCommit {
 
   /** Fails unless the table still has the description that the statement saw. */
   public void requireUnaltered(StoredTable seen) {
-    if (Tables.where(handle, "id = ? AND definition_revision = ?", seen.id(), seen.revision()).isEmpty()) {
+    if (Tables.where(handle, "id = ? AND definition_revision = ?", seen.id(), seen.revision())
+        .isEmpty()) {
       throw conflict(seen.table().name(), "altered or dropped");
     }
   }
 
   /** Drops the temporary tables of the author's session or, if it has none, of its whole server. */
   public void dropTemporaryTables() {
-    Tables.where(handle, "server_id = ? AND ? IN ('', session_id)", author.server(), author.session()).forEach(this::drop);
+    Tables.where(
+            handle, "server_id = ? AND ? IN ('', session_id)", author.server(), author.session())
+        .forEach(this::drop);
   }
 
   private void createDatabase(Change.CreateDatabase create) {
     Database database = create.database();
     if (Databases.find(handle, database.name()).isEmpty()) {
-      handle.execute("INSERT INTO databases (name, comment, owner, properties) VALUES (?, '', '', '{}')", database.name());
+      handle.execute(
+          "INSERT INTO databases (name, comment, owner, properties) VALUES (?, '', '', '{}')",
+          database.name());
       alterDatabase(database);
     } else if (!create.ifNotExists()) {
-      throw new SkepException(ErrorCode.DATABASE_EXISTS, "Database " + database.name() + " already exists");
+      throw new SkepException(
+          ErrorCode.DATABASE_EXISTS, "Database " + database.name() + " already exists");
     }
   }
 
   private void alterDatabase(Database database) {
     requireDatabase(database.name());
-    handle.createUpdate("UPDATE databases SET comment = ?, owner = ?, properties = ?, location = ? WHERE name = ?")
-        .bind(0, database.comment()).bind(1, database.owner()).bind(2, Json.write(database.properties()))
-        .bind(3, database.location()).bind(4, database.name()).execute();
+    handle
+        .createUpdate(
+            "UPDATE databases SET comment = ?, owner = ?, properties = ?, location = ? WHERE name = ?")
+        .bind(0, database.comment())
+        .bind(1, database.owner())
+        .bind(2, Json.write(database.properties()))
+        .bind(3, database.location())
+        .bind(4, database.name())
+        .execute();
   }
 
   private void dropDatabase(Change.DropDatabase drop) {
@@ -92,15 +108,16 @@ public final class TableCommit {
       throw new SkepException(ErrorCode.INVALID_OPERATION, "Can not drop default database");
     }
     List<StoredTable> tables = Tables.where(handle, "database_name = ?", name);
-    boolean hasFunctions = handle.select("SELECT 1 FROM function_versions WHERE database_name = ? LIMIT 1", name)
-        .mapTo(int.class).findOne().isPresent();
+    boolean hasFunctions = FunctionCatalog.anyIn(handle, name);
     if (!drop.cascade() && (hasFunctions || !tables.isEmpty())) {
-      throw new SkepException(ErrorCode.INVALID_OPERATION,
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION,
           "Database %s is not empty. One or more %s exist. Drop them first, or add CASCADE."
               .formatted(name, tables.isEmpty() ? "functions" : "tables"));
     }
     if (hasFunctions && !author.mayDropFunctions()) {
-      throw new SkepException(ErrorCode.NOT_ALLOWED,
+      throw new SkepException(
+          ErrorCode.NOT_ALLOWED,
           "database " + name + " holds permanent functions, which only an admin may drop");
     }
     tables.forEach(this::drop);
@@ -122,22 +139,37 @@ public final class TableCommit {
     }
     String id = UUID.randomUUID().toString();
     long now = author.now().toEpochMilli();
-    handle.execute("INSERT INTO table_definitions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        id, table.name().database(), table.name().name(), session(table), table.temporary() ? author.server() : "",
-        Json.write(table), author.user(), now, now, revision, revision);
+    handle.execute(
+        "INSERT INTO table_definitions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        id,
+        table.name().database(),
+        table.name().name(),
+        session(table),
+        table.temporary() ? author.server() : "",
+        Json.write(table),
+        author.user(),
+        now,
+        now,
+        revision,
+        revision);
     if (table.partitionColumns().isEmpty()) {
       partitions.add(id, List.of(), table.location());
     }
-    resolved.put(table.name(), new StoredTable(id, table, author.user(), author.now(), author.now(), 0, revision));
+    resolved.put(
+        table.name(),
+        new StoredTable(id, table, author.user(), author.now(), author.now(), 0, revision));
   }
 
   private void alterTable(Change.AlterTable alter) {
     StoredTable stored = table(alter.table(), alter.revision());
     Table old = stored.table();
     Table altered = alter.altered();
-    if (old.temporary() != altered.temporary() || isView(old) != isView(altered)
+    if (old.temporary() != altered.temporary()
+        || isView(old) != isView(altered)
         || old.partitionColumns().size() != altered.partitionColumns().size()) {
-      throw new SkepException(ErrorCode.INVALID_OPERATION, "ALTER cannot change what kind of table " + old.name() + " is");
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION,
+          "ALTER cannot change what kind of table " + old.name() + " is");
     }
     boolean readAlike = old.edited(draft -> draft.name = altered.name()).equals(altered);
     if (!readAlike && changedSinceSeen(stored, stored.contentRevision())) {
@@ -152,14 +184,21 @@ public final class TableCommit {
       partitions.renameColumns(stored.id(), alter.renamedColumns());
     }
     if (altered.partitionColumns().isEmpty()) {
-      partitions.alter(stored.id(), List.of(), new Partition(List.of(), altered.location(), List.of()));
+      partitions.alter(
+          stored.id(), List.of(), new Partition(List.of(), altered.location(), List.of()));
     }
   }
 
   private void describe(StoredTable stored, Table table) {
     handle.execute(
         "UPDATE table_definitions SET database_name = ?, name = ?, definition = ?, altered_at = ?, definition_revision = ?, content_revision = ? WHERE id = ?",
-        table.name().database(), table.name().name(), Json.write(table), author.now().toEpochMilli(), revision, revision, stored.id());
+        table.name().database(),
+        table.name().name(),
+        Json.write(table),
+        author.now().toEpochMilli(),
+        revision,
+        revision,
+        stored.id());
   }
 
   private void drop(StoredTable stored) {
@@ -171,7 +210,8 @@ public final class TableCommit {
     StoredTable stored = table(write.table(), write.revision());
     Optional<PartitionRows.Row> row = partition(stored, write.partition());
     if (stored.table().location() != null || row.map(PartitionRows.Row::location).isPresent()) {
-      throw new SkepException(ErrorCode.INVALID_OPERATION, "The files of " + write.table() + " belong in its folder");
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION, "The files of " + write.table() + " belong in its folder");
     }
     if (row.isEmpty()) {
       partitions.add(stored.id(), write.partition(), null);
@@ -210,7 +250,8 @@ public final class TableCommit {
 
   private Optional<PartitionRows.Row> partition(StoredTable stored, List<String> values) {
     if (isView(stored.table()) || values.size() != stored.table().partitionColumns().size()) {
-      throw new SkepException(ErrorCode.INVALID_OPERATION, stored.table().name() + " can have no partition " + values);
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION, stored.table().name() + " can have no partition " + values);
     }
     return partitions.find(stored.id(), values);
   }
@@ -225,22 +266,29 @@ public final class TableCommit {
 
   /** The table as it was before this commit, which is about to change it. */
   private StoredTable table(QualifiedName name) {
-    StoredTable stored = resolved.computeIfAbsent(name,
-        _ -> Tables.find(handle, name, author.session()).orElseThrow(() -> conflict(name, "dropped or renamed")));
+    StoredTable stored =
+        resolved.computeIfAbsent(
+            name,
+            _ ->
+                Tables.find(handle, name, author.session())
+                    .orElseThrow(() -> conflict(name, "dropped or renamed")));
     if (touched.add(stored.id())) {
-      handle.execute("UPDATE table_definitions SET content_revision = ? WHERE id = ?", revision, stored.id());
+      handle.execute(
+          "UPDATE table_definitions SET content_revision = ? WHERE id = ?", revision, stored.id());
     }
     return stored;
   }
 
   private boolean changedSinceSeen(StoredTable stored, long changedAt) {
-    return changedAt != revision && changedAt > author.seenRevisions().getOrDefault(stored.id(), revision);
+    return changedAt != revision
+        && changedAt > author.seenRevisions().getOrDefault(stored.id(), revision);
   }
 
   /** What already has the table's name; a temporary table may share that of a permanent one. */
   private Optional<StoredTable> namesake(Table table) {
     requireDatabase(table.name().database());
-    return Tables.find(handle, table.name(), session(table)).filter(found -> found.table().temporary() == table.temporary());
+    return Tables.find(handle, table.name(), session(table))
+        .filter(found -> found.table().temporary() == table.temporary());
   }
 
   private String session(Table table) {
@@ -262,12 +310,18 @@ public final class TableCommit {
   }
 
   private static SkepException partitionExists(StoredTable stored, List<String> values) {
-    return new SkepException(ErrorCode.ALREADY_EXISTS, "Partition already exists: %s of %s"
-        .formatted(PartitionNames.name(stored.table().partitionColumns(), values), stored.table().name()));
+    return new SkepException(
+        ErrorCode.ALREADY_EXISTS,
+        "Partition already exists: %s of %s"
+            .formatted(
+                PartitionNames.name(stored.table().partitionColumns(), values),
+                stored.table().name()));
   }
 
   private static SkepException conflict(QualifiedName table, String what) {
-    return new SkepException(ErrorCode.CONFLICT,
-        "Table %s was %s by another statement while this one ran. Nothing was changed; run it again.".formatted(table, what));
+    return new SkepException(
+        ErrorCode.CONFLICT,
+        "Table %s was %s by another statement while this one ran. Nothing was changed; run it again."
+            .formatted(table, what));
   }
 }

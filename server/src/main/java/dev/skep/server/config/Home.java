@@ -46,9 +46,9 @@ public record Home(Path root) {
     return root.resolve("external");
   }
 
-  /** Unfinished writes to folders outside the home. */
-  public Path journal() {
-    return root.resolve("journal");
+  /** The name by which the catalog knows this server's unfinished writes. */
+  public Path identity() {
+    return root.resolve("server.id");
   }
 
   /** A folder per session. Emptied at each start. */

@@ -1,0 +1,115 @@
+package dev.skep.engine.ddl;
+
+import dev.skep.engine.StatementContext;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.PartitionNames;
+import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableSnapshot;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.jspecify.annotations.Nullable;
+
+/** The forms of ALTER TABLE that add, drop, rename and move partitions. */
+final class AlterPartitions {
+  private final StatementContext context;
+  private final TableSnapshot snapshot;
+  private final Table table;
+
+  AlterPartitions(StatementContext context, TableSnapshot snapshot) {
+    this.context = context;
+    this.snapshot = snapshot;
+    this.table = snapshot.table();
+  }
+
+  /** Where a new partition goes unless it is given a location; null if its files are listed. */
+  static @Nullable String defaultFolder(Table table, List<String> values) {
+    String root = table.location();
+    return root == null ? null : PartitionNames.folder(root, table.partitionColumns(), values);
+  }
+
+  List<Change> add(ASTNode clause) {
+    List<Partition> added = new ArrayList<>();
+    for (ASTNode node : Trees.children(clause)) {
+      if (node.getType() == HiveParser.TOK_PARTSPEC) {
+        List<String> values = PartitionSpec.of(node, table).completeValues();
+        added.add(new Partition(values, defaultFolder(table, values), List.of()));
+      } else if (node.getType() == HiveParser.TOK_PARTITIONLOCATION) {
+        added.add(
+            new Partition(added.removeLast().values(), location(Trees.child(node, 0)), List.of()));
+      }
+    }
+    boolean ifNotExists = Trees.has(clause, HiveParser.TOK_IFNOTEXISTS);
+    return added.stream()
+        .<Change>map(partition -> new Change.AddPartition(table.name(), partition, ifNotExists))
+        .toList();
+  }
+
+  List<Change> drop(ASTNode clause) {
+    boolean mayBeMissing =
+        TableStatements.mayBeMissing(context, Trees.has(clause, HiveParser.TOK_IFEXISTS));
+    Set<Change> changes = new LinkedHashSet<>();
+    for (ASTNode node : Trees.children(clause)) {
+      if (node.getType() == HiveParser.TOK_PARTSPEC) {
+        List<Partition> matching =
+            snapshot.partitions().stream().filter(PartitionFilter.of(node, table)).toList();
+        if (matching.isEmpty() && !mayBeMissing) {
+          throw new SkepException(
+              ErrorCode.PARTITION_NOT_FOUND, "Partition not found in " + table.name());
+        }
+        matching.forEach(
+            partition ->
+                changes.add(
+                    new Change.DropPartition(
+                        table.name(), snapshot.revision(), partition.values())));
+      }
+    }
+    return List.copyOf(changes);
+  }
+
+  List<Change> rename(PartitionSpec from, ASTNode clause) {
+    Partition old = one(from);
+    if (table.kind() == Table.Kind.MANAGED_TABLE && table.location() != null) {
+      // The folder would keep the old name, and a new partition of that name would share it.
+      throw Trees.unsupported(
+          "RENAME PARTITION in a managed table that has a LOCATION. Copy its rows with INSERT, then drop it");
+    }
+    return alter(old, PartitionSpec.within(clause, table).completeValues(), old.location());
+  }
+
+  List<Change> move(PartitionSpec spec, ASTNode clause) {
+    Partition old = one(spec);
+    if (!old.files().isEmpty()) {
+      throw Trees.invalid(
+          "SET LOCATION would lose the rows that this partition holds in the warehouse. Drop the partition first.");
+    }
+    return alter(old, old.values(), location(Trees.child(clause, 0)));
+  }
+
+  private Partition one(PartitionSpec spec) {
+    spec.completeValues();
+    return spec.existing(snapshot).getFirst();
+  }
+
+  private List<Change> alter(Partition old, List<String> values, @Nullable String location) {
+    return List.of(
+        new Change.AlterPartition(
+            table.name(),
+            snapshot.revision(),
+            old.values(),
+            new Partition(values, location, List.of())));
+  }
+
+  /** A relative location lies under the table's. */
+  private String location(ASTNode literal) {
+    String path = Names.string(literal);
+    boolean relative = table.location() != null && !path.matches("(?s)/.*|\\w+:/.*");
+    return TableLookup.location(context, relative ? table.location() + "/" + path : path);
+  }
+}

@@ -1,0 +1,277 @@
+package dev.skep.engine.ddl;
+
+import dev.skep.engine.StatementContext;
+import dev.skep.engine.ddl.check.LoadCheck;
+import dev.skep.engine.table.TableFile;
+import dev.skep.engine.table.TableFormat;
+import dev.skep.engine.table.TableReader;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.table.Buckets;
+import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.Storage;
+import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableDraft;
+import dev.skep.protocol.table.TableSnapshot;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+
+/** ALTER TABLE, and the forms of ALTER VIEW that hold no query. */
+final class AlterTable {
+  /** The properties that decide where a line is cut, and how its bytes are read. */
+  private static final Pattern LAYOUT_PROPERTY =
+      Pattern.compile(
+          ".*\\.delim|.*Char|serialization\\.(format|encoding)|input\\.regex.*|avro\\.schema\\..*");
+
+  private final StatementContext context;
+  private final TableReader reader;
+  private final TableRules rules;
+  private final ASTNode tree;
+  private final ASTNode clause;
+  private final TableSnapshot snapshot;
+  private final Table table;
+
+  AlterTable(StatementContext context, TableReader reader, TableRules rules, ASTNode tree) {
+    this.context = context;
+    this.reader = reader;
+    this.rules = rules;
+    this.tree = tree;
+    this.clause = Trees.child(tree, 1);
+    this.snapshot = TableLookup.tableOrView(context, Trees.child(tree, 0));
+    this.table = snapshot.table();
+  }
+
+  List<Change> changes() {
+    // Tools rename a view as they would a table.
+    if (isView() != (tree.getType() == HiveParser.TOK_ALTERVIEW)
+        && clause.getType() != HiveParser.TOK_ALTERTABLE_RENAME) {
+      throw Trees.invalid(
+          isView()
+              ? "To alter a view you need to use the ALTER VIEW command."
+              : "To alter a base table you need to use the ALTER TABLE command.");
+    }
+    return Trees.has(tree, HiveParser.TOK_PARTSPEC)
+        ? partitionChanges(PartitionSpec.within(tree, table))
+        : tableChanges();
+  }
+
+  private List<Change> partitionChanges(PartitionSpec spec) {
+    return switch (clause.getType()) {
+      case HiveParser.TOK_ALTERTABLE_RENAMEPART ->
+          new AlterPartitions(context, snapshot).rename(spec, clause);
+      case HiveParser.TOK_ALTERPARTITION_LOCATION ->
+          new AlterPartitions(context, snapshot).move(spec, clause);
+      case HiveParser.TOK_ALTERTABLE_COMPACT -> tableChanges();
+      default ->
+          throw Trees.unsupported(
+              Trees.words(clause)
+                  + " for one partition. All partitions share their table's description");
+    };
+  }
+
+  private List<Change> tableChanges() {
+    return switch (clause.getType()) {
+      case HiveParser.TOK_ALTERTABLE_RENAME, HiveParser.TOK_ALTERVIEW_RENAME -> rename();
+      case HiveParser.TOK_ALTERTABLE_ADDCOLS,
+          HiveParser.TOK_ALTERTABLE_REPLACECOLS,
+          HiveParser.TOK_ALTERTABLE_RENAMECOL,
+          HiveParser.TOK_ALTERTABLE_DROPCOL ->
+          alterColumns();
+      case HiveParser.TOK_ALTERTABLE_PROPERTIES, HiveParser.TOK_ALTERVIEW_PROPERTIES ->
+          edit(this::setProperties);
+      case HiveParser.TOK_ALTERTABLE_DROPPROPERTIES, HiveParser.TOK_ALTERVIEW_DROPPROPERTIES ->
+          edit(this::unsetProperties);
+      case HiveParser.TOK_ALTERTABLE_SERIALIZER ->
+          store(StorageClauses.withSerde(clause, table.storage()));
+      case HiveParser.TOK_ALTERTABLE_SETSERDEPROPERTIES ->
+          store(StorageClauses.with(table.storage(), table.storage().serde(), properties()));
+      case HiveParser.TOK_ALTERTABLE_UNSETSERDEPROPERTIES -> unsetSerdeProperties();
+      case HiveParser.TOK_ALTERTABLE_FILEFORMAT ->
+          store(StorageClauses.of(clause, table.storage()));
+      case HiveParser.TOK_ALTERTABLE_LOCATION -> edit(this::setLocation);
+      case HiveParser.TOK_ALTERTABLE_CLUSTER_SORT ->
+          edit(draft -> cluster(Trees.child(clause, 0), draft));
+      case HiveParser.TOK_ALTERTABLE_BUCKETS -> edit(draft -> cluster(clause, draft));
+      case HiveParser.TOK_ALTERTABLE_ADDCONSTRAINT ->
+          edit(
+              draft ->
+                  draft.constraints.addAll(Declarations.constraints(context, clause, List.of())));
+      case HiveParser.TOK_ALTERTABLE_DROPCONSTRAINT -> edit(this::dropConstraint);
+      case HiveParser.TOK_ALTERTABLE_OWNER ->
+          List.of(
+              new Change.SetOwner(
+                  table.name(), snapshot.revision(), Names.user(Trees.child(clause, 0))));
+      case HiveParser.TOK_ALTERTABLE_TOUCH -> commit(table, Map.of());
+      case HiveParser.TOK_ALTERTABLE_ADDPARTS -> new AlterPartitions(context, snapshot).add(clause);
+      case HiveParser.TOK_ALTERTABLE_DROPPARTS ->
+          new AlterPartitions(context, snapshot).drop(clause);
+      case HiveParser.TOK_ALTERTABLE_COMPACT ->
+          throw Trees.unsupported("ALTER TABLE COMPACT, which is an ACID statement");
+      case HiveParser.TOK_ALTERTABLE_MERGEFILES ->
+          throw Trees.unsupported(
+              "ALTER TABLE CONCATENATE. INSERT OVERWRITE from the table itself merges its files");
+      case HiveParser.TOK_ALTERTABLE_EXCHANGEPARTITION ->
+          throw Trees.unsupported("ALTER TABLE EXCHANGE PARTITION");
+      case HiveParser.TOK_ALTERTABLE_PARTCOLTYPE ->
+          throw Trees.unsupported("ALTER TABLE PARTITION COLUMN");
+      case HiveParser.TOK_ALTERTABLE_UPDATESTATS, HiveParser.TOK_ALTERTABLE_UPDATECOLSTATS ->
+          throw Trees.unsupported("ALTER TABLE UPDATE STATISTICS. No statistics are kept");
+      default -> throw Trees.unsupported(clause);
+    };
+  }
+
+  private List<Change> rename() {
+    QualifiedName name = Names.table(Trees.child(clause, 0), context.session());
+    Names.checkNew(name.name());
+    return commit(table.edited(draft -> draft.name = name), Map.of());
+  }
+
+  private List<Change> alterColumns() {
+    AlterColumns columns = new AlterColumns(context, snapshot);
+    Table declared = columns.altered(clause);
+    Table altered = rules.checked(declared);
+    if (altered.columns().size() != declared.columns().size()
+        || (altered.columns().equals(table.columns()) && !columns.renamed().isEmpty())) {
+      throw Trees.invalid(
+          "The columns of " + table.name() + " come from its SerDe's schema. Change that instead.");
+    }
+    return commit(altered, columns.renamed());
+  }
+
+  private void setProperties(TableDraft draft) {
+    draft.properties.putAll(properties());
+    String external = isView() ? null : draft.properties.remove("EXTERNAL");
+    if (external != null) {
+      draft.kind =
+          Boolean.parseBoolean(external) ? Table.Kind.EXTERNAL_TABLE : Table.Kind.MANAGED_TABLE;
+      if (draft.kind == Table.Kind.EXTERNAL_TABLE && draft.location == null) {
+        throw Trees.unsupported(
+            "making a table external whose files are in the warehouse. Use CREATE EXTERNAL TABLE AS SELECT");
+      }
+    }
+  }
+
+  private void unsetProperties(TableDraft draft) {
+    for (String key : properties().keySet()) {
+      if (draft.properties.remove(key) == null
+          && !TableStatements.mayBeMissing(context, Trees.has(clause, HiveParser.TOK_IFEXISTS))) {
+        throw Trees.invalid("The following property " + key + " does not exist in " + table.name());
+      }
+    }
+  }
+
+  private List<Change> unsetSerdeProperties() {
+    Storage old = table.storage();
+    Map<String, String> kept = new TreeMap<>(old.serdeProperties());
+    kept.keySet().removeAll(properties().keySet());
+    return store(new Storage(old.serde(), old.inputFormat(), old.outputFormat(), kept));
+  }
+
+  private void setLocation(TableDraft draft) {
+    if (table.location() == null
+        && (table.partitionColumns().isEmpty()
+            ? new StoredFiles(context, snapshot).anyListed()
+            : !snapshot.partitions().isEmpty())) {
+      throw Trees.invalid(
+          "SET LOCATION would lose what "
+              + table.name()
+              + " holds in the warehouse. Use CREATE TABLE with a LOCATION and AS SELECT.");
+    }
+    draft.location = TableLookup.location(context, Trees.child(clause, 0));
+  }
+
+  private static void cluster(ASTNode how, TableDraft draft) {
+    Buckets old = draft.buckets;
+    if (how.getType() == HiveParser.TOK_NOT_CLUSTERED) {
+      draft.buckets = null;
+    } else if (how.getType() == HiveParser.TOK_NOT_SORTED) {
+      draft.buckets = old == null ? null : new Buckets(old.columns(), List.of(), old.count());
+    } else if (how.getChildCount() > 1) {
+      draft.buckets = Declarations.buckets(how);
+    } else if (old != null) {
+      draft.buckets = new Buckets(old.columns(), old.sortedBy(), Declarations.bucketCount(how));
+    } else {
+      throw Trees.invalid("Table " + draft.name + " is not bucketed");
+    }
+  }
+
+  private void dropConstraint(TableDraft draft) {
+    String name = Names.identifier(Trees.child(clause, 0));
+    if (!draft.constraints.removeIf(constraint -> constraint.name().equals(name))) {
+      throw Trees.invalid(
+          "The constraint " + name + " does not exist for the table " + table.name());
+    }
+  }
+
+  private Map<String, String> properties() {
+    return Trees.properties(Trees.child(clause, 0));
+  }
+
+  private List<Change> store(Storage storage) {
+    return edit(draft -> draft.storage = storage);
+  }
+
+  private List<Change> edit(Consumer<TableDraft> edit) {
+    Table altered = table.edited(edit);
+    if (!isView()) {
+      altered = rules.checked(altered);
+      checkFiles(altered);
+    }
+    return commit(altered, Map.of());
+  }
+
+  /**
+   * Loaded files must pass their check again. A folder is the user's to describe, but Hive would go
+   * on reading a table's partitions in their old format, which is not recorded here.
+   */
+  private void checkFiles(Table altered) {
+    TableFormat before = TableFormat.of(table);
+    TableFormat after = TableFormat.of(altered);
+    StoredFiles files = new StoredFiles(context, snapshot);
+    if (before.matchesByName() != after.matchesByName() && files.anyWrittenWithOtherColumns()) {
+      throw StoredFiles.wouldMisread(
+          table, "its columns have changed, and the new format would match them in another way");
+    }
+    boolean sameClasses =
+        before.serde().equals(after.serde())
+            && table.storage().inputFormat().equals(altered.storage().inputFormat());
+    if (sameClasses && layout(before).equals(layout(after))) {
+      return;
+    }
+    boolean sameKindOfFile = table.storage().inputFormat().equals(altered.storage().inputFormat());
+    if ((!sameKindOfFile || (!table.partitionColumns().isEmpty() && !after.isAvro()))
+        && files.anyInFolders()) {
+      throw StoredFiles.wouldMisread(table, "its folders hold files in the old format");
+    }
+    for (TableFile file : files.loaded()) {
+      try {
+        new LoadCheck(context, reader, altered).check(file, "a loaded file");
+      } catch (SkepException e) {
+        throw e.code() == ErrorCode.BAD_DATA
+            ? StoredFiles.wouldMisread(table, e.detail().lines().findFirst().orElse(""))
+            : e;
+      }
+    }
+  }
+
+  private static Map<String, String> layout(TableFormat format) {
+    Map<String, String> layout = new TreeMap<>(format.settings());
+    layout.keySet().removeIf(LAYOUT_PROPERTY.asMatchPredicate().negate());
+    return layout;
+  }
+
+  private List<Change> commit(Table altered, Map<String, String> renamedColumns) {
+    return List.of(
+        new Change.AlterTable(table.name(), snapshot.revision(), altered, renamedColumns));
+  }
+
+  private boolean isView() {
+    return table.kind() == Table.Kind.VIRTUAL_VIEW;
+  }
+}

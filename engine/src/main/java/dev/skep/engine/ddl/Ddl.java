@@ -1,0 +1,119 @@
+package dev.skep.engine.ddl;
+
+import dev.skep.engine.StatementContext;
+import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.table.TableReader;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.table.Change;
+import dev.skep.protocol.wire.Request;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+
+/** Runs the statements that define databases and tables, and LOAD DATA: all that hold no query. */
+public final class Ddl {
+  private final StatementContext context;
+  private final StatementCode code;
+  private final TableReader reader;
+
+  public Ddl(StatementContext context, StatementCode code, TableReader reader) {
+    this.context = context;
+    this.code = code;
+    this.reader = reader;
+  }
+
+  /** Whether {@link #run} takes this statement, if only to refuse it by name. */
+  public static boolean handles(ASTNode tree) {
+    return planner(tree).isPresent();
+  }
+
+  /** Carries the statement out and commits it. */
+  public void run(ASTNode tree) {
+    requireDeveloper(context);
+    List<Change> changes =
+        planner(tree).orElseThrow(() -> Trees.unsupported(tree)).apply(this, tree);
+    if (!changes.isEmpty()) {
+      context.checkCancelled();
+      context.ask(new Request.Commit(changes));
+    }
+  }
+
+  /** The daemon checks the commit, but by then a SerDe that the statement names would have run. */
+  static void requireDeveloper(StatementContext context) {
+    if (!context.session().mayRunCode()) {
+      throw new SkepException(
+          ErrorCode.NOT_ALLOWED,
+          "user "
+              + context.session().user()
+              + " needs the role developer to change databases and tables");
+    }
+  }
+
+  private static Optional<BiFunction<Ddl, ASTNode, List<Change>>> planner(ASTNode tree) {
+    return switch (tree.getType()) {
+      case HiveParser.TOK_CREATEDATABASE ->
+          Optional.of((ddl, t) -> DatabaseStatements.create(ddl.context, t));
+      case HiveParser.TOK_DROPDATABASE ->
+          Optional.of((ddl, t) -> DatabaseStatements.drop(ddl.context, t));
+      case HiveParser.TOK_ALTERDATABASE_PROPERTIES,
+          HiveParser.TOK_ALTERDATABASE_OWNER,
+          HiveParser.TOK_ALTERDATABASE_LOCATION,
+          HiveParser.TOK_ALTERDATABASE_MANAGEDLOCATION ->
+          Optional.of((ddl, t) -> DatabaseStatements.alter(ddl.context, t));
+      case HiveParser.TOK_CREATETABLE ->
+          TableDefinition.query(tree).isPresent()
+              ? Optional.empty()
+              : Optional.of(Ddl::createTable);
+      case HiveParser.TOK_DROPTABLE, HiveParser.TOK_DROPVIEW ->
+          Optional.of((ddl, t) -> TableStatements.drop(ddl.context, t));
+      case HiveParser.TOK_TRUNCATETABLE ->
+          Optional.of((ddl, t) -> TableStatements.truncate(ddl.context, t));
+      case HiveParser.TOK_ANALYZE ->
+          Optional.of((ddl, t) -> TableStatements.analyze(ddl.context, t));
+      case HiveParser.TOK_ALTERTABLE, HiveParser.TOK_ALTERVIEW ->
+          Trees.has(tree, HiveParser.TOK_ALTERVIEW_AS)
+              ? Optional.empty()
+              : Optional.of(Ddl::alterTable);
+      case HiveParser.TOK_MSCK -> Optional.of((ddl, t) -> new Repair(ddl.context, t).changes());
+      case HiveParser.TOK_LOAD ->
+          Optional.of((ddl, t) -> new LoadData(ddl.context, ddl.reader, t).changes());
+      case HiveParser.TOK_UPDATE_TABLE -> acid("UPDATE");
+      case HiveParser.TOK_DELETE_FROM -> acid("DELETE");
+      case HiveParser.TOK_MERGE -> acid("MERGE");
+      case HiveParser.TOK_START_TRANSACTION,
+          HiveParser.TOK_COMMIT,
+          HiveParser.TOK_ROLLBACK,
+          HiveParser.TOK_SET_AUTOCOMMIT,
+          HiveParser.TOK_ABORT_TRANSACTIONS,
+          HiveParser.TOK_ABORT_COMPACTIONS,
+          HiveParser.TOK_SHOW_TRANSACTIONS,
+          HiveParser.TOK_SHOW_COMPACTIONS ->
+          acid(Trees.words(tree));
+      default -> Optional.empty();
+    };
+  }
+
+  private static Optional<BiFunction<Ddl, ASTNode, List<Change>>> acid(String statement) {
+    return Optional.of(
+        (_, _) -> {
+          throw Trees.unsupported(
+              statement
+                  + ", which is an ACID statement. Each statement commits by itself; change rows with INSERT OVERWRITE");
+        });
+  }
+
+  private List<Change> createTable(ASTNode tree) {
+    TableDefinition definition = TableDefinition.of(tree, context, code, reader);
+    return definition.skips()
+        ? List.of()
+        : List.of(
+            new Change.CreateTable(definition.table(List.of()), definition.ifNotExists(), false));
+  }
+
+  private List<Change> alterTable(ASTNode tree) {
+    return new AlterTable(context, reader, new TableRules(context, code, reader), tree).changes();
+  }
+}

@@ -1,0 +1,139 @@
+package dev.skep.engine.ddl;
+
+import dev.skep.engine.StatementContext;
+import dev.skep.protocol.table.Buckets;
+import dev.skep.protocol.table.Constraint;
+import dev.skep.protocol.table.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+
+/** Reads the clauses that are recorded but change no answer: buckets and disabled constraints. */
+final class Declarations {
+  private static final Map<Integer, Constraint.Kind> KINDS =
+      Map.of(
+          HiveParser.TOK_PRIMARY_KEY, Constraint.Kind.PRIMARY_KEY,
+          HiveParser.TOK_FOREIGN_KEY, Constraint.Kind.FOREIGN_KEY,
+          HiveParser.TOK_UNIQUE, Constraint.Kind.UNIQUE,
+          HiveParser.TOK_NOT_NULL, Constraint.Kind.NOT_NULL);
+
+  private Declarations() {}
+
+  static Buckets buckets(ASTNode clause) {
+    List<Buckets.SortColumn> sortedBy =
+        clause.getChildCount() < 3
+            ? List.of()
+            : Trees.children(Trees.child(clause, 1)).stream()
+                .map(
+                    order ->
+                        new Buckets.SortColumn(
+                            Names.identifier(Trees.child(Trees.child(order, 0), 0)),
+                            order.getType() == HiveParser.TOK_TABSORTCOLNAMEASC))
+                .toList();
+    return new Buckets(Trees.identifiers(Trees.child(clause, 0)), sortedBy, bucketCount(clause));
+  }
+
+  static int bucketCount(ASTNode clause) {
+    String count = Trees.children(clause).getLast().getText();
+    if (!count.matches("[1-9]\\d{0,8}")) {
+      throw Trees.invalid("Bucket number should be bigger than zero, and is " + count);
+    }
+    return Integer.parseInt(count);
+  }
+
+  /** The constraints among a node's children, and on the columns among them. */
+  static List<Constraint> constraints(
+      StatementContext context, ASTNode parent, List<String> columns) {
+    List<Constraint> constraints = new ArrayList<>();
+    for (ASTNode node : Trees.children(parent)) {
+      Constraint.Kind kind = KINDS.get(node.getType());
+      if (kind != null) {
+        constraints.add(constraint(context, node, kind, columns));
+      } else if (node.getType() == HiveParser.TOK_TABCOL) {
+        constraints.addAll(
+            constraints(context, node, List.of(Names.identifier(Trees.child(node, 0)))));
+      } else if (node.getType() == HiveParser.TOK_DEFAULT_VALUE) {
+        throw Trees.unsupported("DEFAULT values of columns");
+      } else if (node.getType() == HiveParser.TOK_CHECK_CONSTRAINT) {
+        throw Trees.unsupported("CHECK constraints");
+      }
+    }
+    return constraints;
+  }
+
+  private static Constraint constraint(
+      StatementContext context, ASTNode node, Constraint.Kind kind, List<String> column) {
+    if (!Trees.has(node, HiveParser.TOK_DISABLE) || Trees.has(node, HiveParser.TOK_VALIDATE)) {
+      throw Trees.unsupported(
+          "enforced "
+              + Trees.words(node)
+              + " constraints. Add DISABLE NOVALIDATE to record the constraint without enforcing it");
+    }
+    List<String> columns =
+        Trees.find(node, HiveParser.TOK_TABCOLNAME).map(Trees::identifiers).orElse(column);
+    String name =
+        Trees.find(node, HiveParser.TOK_CONSTRAINT_NAME)
+            .map(given -> Names.identifier(Trees.child(given, 0)))
+            .orElse(kind.name().toLowerCase(Locale.ROOT) + "_" + String.join("_", columns));
+    String detail =
+        Trees.find(node, HiveParser.TOK_TABNAME)
+            .map(parent -> references(context, parent, columns))
+            .orElse("");
+    return new Constraint(name, kind, columns, detail, Trees.has(node, HiveParser.TOK_RELY));
+  }
+
+  private static String references(
+      StatementContext context, ASTNode parentName, List<String> columns) {
+    List<String> keys =
+        Trees.identifiers(
+            (ASTNode) parentName.getParent().getChild(parentName.getChildIndex() + 1));
+    if (keys.size() != columns.size()) {
+      throw Trees.invalid("A foreign key must name as many columns as it references");
+    }
+    var name = Names.table(parentName, context.session());
+    return "`%s`.`%s`(%s)"
+        .formatted(
+            name.database(),
+            name.name(),
+            keys.stream()
+                .map(key -> "`" + key.replace("`", "``") + "`")
+                .collect(Collectors.joining(",")));
+  }
+
+  /** The table with its buckets and constraints following columns that were renamed. */
+  static Table follow(Table table, Map<String, String> renamed) {
+    return table.edited(
+        draft -> {
+          draft.constraints.replaceAll(
+              old ->
+                  new Constraint(
+                      old.name(),
+                      old.kind(),
+                      follow(old.columns(), renamed),
+                      old.detail(),
+                      old.rely()));
+          Buckets old = draft.buckets;
+          if (old != null) {
+            draft.buckets =
+                new Buckets(
+                    follow(old.columns(), renamed),
+                    old.sortedBy().stream()
+                        .map(
+                            sort ->
+                                new Buckets.SortColumn(
+                                    renamed.getOrDefault(sort.name(), sort.name()),
+                                    sort.ascending()))
+                        .toList(),
+                    old.count());
+          }
+        });
+  }
+
+  private static List<String> follow(List<String> names, Map<String, String> renamed) {
+    return names.stream().map(name -> renamed.getOrDefault(name, name)).toList();
+  }
+}

@@ -1,0 +1,112 @@
+package dev.skep.engine.ddl;
+
+import com.google.common.io.ByteStreams;
+import dev.skep.engine.StatementContext;
+import dev.skep.engine.table.Failures;
+import dev.skep.engine.table.FileSystems;
+import dev.skep.engine.table.TableFile;
+import dev.skep.engine.table.TableFormat;
+import dev.skep.engine.table.text.Compression;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.OptionalLong;
+import java.util.UUID;
+
+/**
+ * Copies a file to a stage, byte for byte. Text that goes into a folder loses its trailing empty
+ * lines, because there they would be rows.
+ */
+record LoadCopier(
+    StatementContext context,
+    FileSystems files,
+    TableFormat format,
+    String stage,
+    boolean toFolder) {
+  private static final int BUFFER_BYTES = 256 << 10;
+  private static final int NAME_CHARACTERS = 80;
+
+  TableFile copy(TableFile source) {
+    // The end of the name stays, since it tells how the file is compressed.
+    String name = source.hadoopPath().getName().replaceAll("[^\\w.-]", "_");
+    String target =
+        stage
+            + "/"
+            + UUID.randomUUID()
+            + "-"
+            + name.substring(Math.max(0, name.length() - NAME_CHARACTERS));
+    try {
+      OptionalLong length =
+          toFolder && format.isText() ? lengthWithoutEmptyLines(source) : OptionalLong.empty();
+      if (length.isEmpty()) {
+        try (InputStream in = files.open(source, 0)) {
+          return write(in, target);
+        }
+      }
+      try (InputStream in = decompressed(source)) {
+        return write(
+            ByteStreams.limit(in, length.getAsLong()),
+            Compression.of(source) == Compression.NONE ? target : target + ".txt");
+      }
+    } catch (IOException e) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION,
+          "Cannot copy " + source.location() + ": " + Failures.reason(e),
+          e);
+    }
+  }
+
+  private TableFile write(InputStream in, String target) throws IOException {
+    Path local = FileSystems.localPath(target);
+    long size = 0;
+    try (OutputStream out =
+        local != null
+            ? Files.newOutputStream(local)
+            : files.hadoop(target).create(FileSystems.hadoopPath(target), false)) {
+      byte[] buffer = new byte[BUFFER_BYTES];
+      for (int read; (read = in.read(buffer)) >= 0; size += read) {
+        context.checkCancelled();
+        out.write(buffer, 0, read);
+      }
+    }
+    return TableFile.toLoad(target, size);
+  }
+
+  /** Empty if the file does not end in empty lines. */
+  private OptionalLong lengthWithoutEmptyLines(TableFile source) throws IOException {
+    long length = 0;
+    long contentEnd = 0;
+    long lineFeeds = 0;
+    long returns = 0;
+    try (InputStream in = decompressed(source)) {
+      byte[] buffer = new byte[BUFFER_BYTES];
+      for (int read; (read = in.read(buffer)) >= 0; length += read) {
+        context.checkCancelled();
+        int end = read;
+        while (end > 0 && (buffer[end - 1] == '\n' || buffer[end - 1] == '\r')) {
+          end--;
+        }
+        if (end > 0) {
+          contentEnd = length + end;
+          lineFeeds = 0;
+          returns = 0;
+        }
+        for (int i = end; i < read; i++) {
+          lineFeeds += buffer[i] == '\n' ? 1 : 0;
+          returns += buffer[i] == '\r' ? 1 : 0;
+        }
+      }
+    }
+    return Math.max(lineFeeds, returns) > (contentEnd == 0 ? 0 : 1)
+        ? OptionalLong.of(contentEnd)
+        : OptionalLong.empty();
+  }
+
+  private InputStream decompressed(TableFile source) throws IOException {
+    return Compression.of(source).decompress(files.open(source, 0), files.conf());
+  }
+}

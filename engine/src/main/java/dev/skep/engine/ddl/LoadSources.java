@@ -1,0 +1,89 @@
+package dev.skep.engine.ddl;
+
+import dev.skep.engine.StatementContext;
+import dev.skep.engine.table.Failures;
+import dev.skep.engine.table.FileSystems;
+import dev.skep.engine.table.TableFile;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.wire.Request;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+
+/** Finds the files that LOAD DATA names: one file, those of a folder, or the matches of a glob. */
+record LoadSources(StatementContext context, FileSystems files) {
+  List<TableFile> find(String named, boolean local) {
+    String uri = TableLookup.location(context, named);
+    Path path = FileSystems.localPath(uri);
+    if (local && path == null) {
+      throw Trees.invalid(
+          "LOAD DATA LOCAL takes a path on the server, not " + uri + ". Leave out LOCAL.");
+    }
+    try {
+      List<TableFile> found =
+          path != null && Files.isRegularFile(path)
+              ? List.of(TableFile.toLoad(uri, Files.size(path)))
+              : matches(uri);
+      if (found.isEmpty()) {
+        throw Trees.invalid(
+            "Invalid path '%s': No files matching path %s%s"
+                .formatted(
+                    named,
+                    uri,
+                    path == null
+                        ? ""
+                        : " on the server. To send a file from your own machine, use UPLOAD DATA."));
+      }
+      return found;
+    } catch (IOException e) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION, "Cannot list " + uri + ": " + Failures.reason(e), e);
+    }
+  }
+
+  private List<TableFile> matches(String uri) throws IOException {
+    FileSystem system = files.hadoop(uri);
+    var pattern = FileSystems.hadoopPath(uri);
+    FileStatus[] matches =
+        system.exists(pattern)
+            ? new FileStatus[] {system.getFileStatus(pattern)}
+            : Objects.requireNonNullElse(
+                system.globStatus(pattern, LoadSources::isVisible), new FileStatus[0]);
+    List<FileStatus> statuses = new ArrayList<>();
+    for (FileStatus match : matches) {
+      statuses.addAll(
+          match.isDirectory()
+              ? Arrays.asList(system.listStatus(match.getPath(), LoadSources::isVisible))
+              : List.of(match));
+    }
+    return statuses.stream()
+        .sorted(Comparator.comparing(FileStatus::getPath))
+        .map(this::checked)
+        .toList();
+  }
+
+  private TableFile checked(FileStatus status) {
+    String uri = status.getPath().toString();
+    if (status.isDirectory()) {
+      throw Trees.invalid(
+          "Invalid path: the source contains the directory "
+              + uri
+              + ". Name its files, as in folder/*/*");
+    }
+    // A match may be a link that leads where the pattern itself does not.
+    context.ask(new Request.CheckPath(uri, false));
+    return TableFile.toLoad(uri, status.getLen());
+  }
+
+  private static boolean isVisible(org.apache.hadoop.fs.Path path) {
+    return FileSystems.isVisible(path.getName());
+  }
+}

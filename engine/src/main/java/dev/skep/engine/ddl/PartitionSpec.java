@@ -1,0 +1,163 @@
+package dev.skep.engine.ddl;
+
+import dev.skep.engine.table.PartitionValues;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.PartitionNames;
+import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableColumn;
+import dev.skep.protocol.table.TableSnapshot;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A clause such as {@code PARTITION (year=2024, city)}, with its values in canonical text. */
+public final class PartitionSpec {
+  private final Table table;
+  private final Map<Integer, String> values = new TreeMap<>();
+
+  private PartitionSpec(Table table) {
+    this.table = table;
+  }
+
+  /** Reads a TOK_PARTSPEC. Null stands for a statement without one. */
+  public static PartitionSpec of(@Nullable ASTNode clause, Table table) {
+    PartitionSpec spec = new PartitionSpec(table);
+    Set<Integer> named = new HashSet<>();
+    for (ASTNode item : clause == null ? List.<ASTNode>of() : Trees.children(clause)) {
+      int position = position(table, item);
+      if (!named.add(position)) {
+        throw Trees.invalid(
+            "Partition column "
+                + table.partitionColumns().get(position).name()
+                + " is named twice");
+      }
+      if (item.getChildCount() > 1) {
+        spec.values.put(
+            position, value(table.partitionColumns().get(position), Trees.child(item, 1)));
+      }
+    }
+    return spec;
+  }
+
+  /** Reads the TOK_PARTSPEC among a node's children, if there is one. */
+  public static PartitionSpec within(ASTNode parent, Table table) {
+    return of(Trees.find(parent, HiveParser.TOK_PARTSPEC).orElse(null), table);
+  }
+
+  /** The values of the leading partition columns, for a write. The others must have none. */
+  public List<String> staticValues() {
+    List<String> leading = new ArrayList<>();
+    for (var entry : values.entrySet()) {
+      if (entry.getKey() != leading.size()) {
+        throw Trees.invalid(
+            "Dynamic partition cannot be the parent of a static partition '"
+                + table.partitionColumns().get(entry.getKey()).name()
+                + "'");
+      }
+      leading.add(entry.getValue());
+    }
+    return leading;
+  }
+
+  /** The partition columns whose values a write takes from its rows. */
+  public List<TableColumn> dynamicColumns() {
+    return table.partitionColumns().subList(staticValues().size(), table.partitionColumns().size());
+  }
+
+  boolean isComplete() {
+    return values.size() == table.partitionColumns().size();
+  }
+
+  /** A value for every partition column. */
+  List<String> completeValues() {
+    if (!isComplete()) {
+      throw Trees.invalid(
+          "Partition spec is incomplete: give a value for each of "
+              + table.partitionColumns().stream().map(TableColumn::name).toList());
+    }
+    return List.copyOf(values.values());
+  }
+
+  /** The partitions that have these values. If the clause names a single one, it must exist. */
+  List<Partition> existing(TableSnapshot snapshot) {
+    List<Partition> matching =
+        snapshot.partitions().stream()
+            .filter(
+                partition ->
+                    values.entrySet().stream()
+                        .allMatch(
+                            value ->
+                                partition.values().get(value.getKey()).equals(value.getValue())))
+            .toList();
+    if (matching.isEmpty() && isComplete()) {
+      throw new SkepException(
+          ErrorCode.PARTITION_NOT_FOUND,
+          "Partition not found " + PartitionNames.name(table.partitionColumns(), completeValues()));
+    }
+    return matching;
+  }
+
+  /** The position of the partition column that a TOK_PARTVAL names. */
+  static int position(Table table, ASTNode item) {
+    String name = Names.identifier(Trees.child(item, 0));
+    List<String> names = table.partitionColumns().stream().map(TableColumn::name).toList();
+    if (!names.contains(name)) {
+      throw Trees.invalid(
+          names.isEmpty()
+              ? "Table " + table.name() + " is not partitioned, but a partition spec names " + name
+              : "Partition spec contains non-partition column "
+                  + name
+                  + "; the partition columns are "
+                  + names);
+    }
+    return names.indexOf(name);
+  }
+
+  static String value(TableColumn column, ASTNode literal) {
+    String text = text(literal);
+    return canonical(column, text)
+        .orElseThrow(
+            () ->
+                Trees.invalid(
+                    "'%s' is no value of the partition column %s of type %s"
+                        .formatted(text, column.name(), column.type())));
+  }
+
+  /** Empty if the text is no value of the column's type. */
+  static Optional<String> canonical(TableColumn column, String text) {
+    TypeInfo type = TypeInfoUtils.getTypeInfoFromTypeString(column.type());
+    Object value = PartitionValues.parse(text, type);
+    return value != null || text.isEmpty() || text.equals(Partition.NULL_VALUE)
+        ? Optional.of(PartitionValues.format(value, type))
+        : Optional.empty();
+  }
+
+  static String text(ASTNode literal) {
+    return switch (literal.getType()) {
+      case HiveParser.StringLiteral,
+          HiveParser.TOK_STRINGLITERALSEQUENCE,
+          HiveParser.TOK_DATELITERAL,
+          HiveParser.TOK_TIMESTAMPLITERAL,
+          HiveParser.TOK_TIMESTAMPLOCALTZLITERAL ->
+          Names.string(literal);
+      case HiveParser.Number, HiveParser.KW_TRUE, HiveParser.KW_FALSE ->
+          literal.getText().toLowerCase(Locale.ROOT);
+      case HiveParser.IntegralLiteral, HiveParser.NumberLiteral ->
+          literal.getText().replaceFirst("[A-Za-z]+$", "");
+      case HiveParser.TOK_NULL -> Partition.NULL_VALUE;
+      default -> throw Trees.unsupported("a partition value that is not a plain literal");
+    };
+  }
+}

@@ -1,0 +1,150 @@
+package dev.skep.engine.ddl;
+
+import dev.skep.engine.StatementContext;
+import dev.skep.engine.table.Failures;
+import dev.skep.engine.table.FileSystems;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.PartitionNames;
+import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableColumn;
+import dev.skep.protocol.table.TableSnapshot;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+
+/** MSCK: compares a table's partitions with the folders under its location. */
+final class Repair {
+  private final StatementContext context;
+  private final ASTNode tree;
+  private final TableSnapshot snapshot;
+  private final Table table;
+  private final FileSystems files;
+  private final Map<List<String>, Partition> found = new LinkedHashMap<>();
+
+  Repair(StatementContext context, ASTNode tree) {
+    this.context = context;
+    this.tree = tree;
+    ASTNode name =
+        Trees.find(tree, HiveParser.TOK_TABNAME)
+            .orElseThrow(() -> Trees.invalid("MSCK needs a table"));
+    this.snapshot = TableLookup.table(context, name, "MSCK");
+    this.table = snapshot.table();
+    this.files = new FileSystems(context);
+  }
+
+  List<Change> changes() {
+    String root = table.location();
+    if (root == null || table.partitionColumns().isEmpty()) {
+      return List.of();
+    }
+    Predicate<Partition> wanted =
+        Trees.find(tree, HiveParser.TOK_PARTSPEC)
+            .map(spec -> PartitionFilter.of(spec, table))
+            .orElse(_ -> true);
+    List<Partition> gone = new ArrayList<>();
+    try {
+      if (exists(root)) {
+        search(root, List.of());
+      }
+      for (Partition known : snapshot.partitions()) {
+        found.remove(known.values());
+        if (wanted.test(known) && known.location() != null && !exists(known.location())) {
+          gone.add(known);
+        }
+      }
+    } catch (IOException e) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION, "Cannot list " + root + ": " + Failures.reason(e), e);
+    }
+    return changes(found.values().stream().filter(wanted).toList(), gone);
+  }
+
+  private List<Change> changes(List<Partition> unknown, List<Partition> gone) {
+    boolean repair = Trees.has(tree, HiveParser.KW_REPAIR);
+    List<Change> changes = new ArrayList<>();
+    if (repair && !Trees.has(tree, HiveParser.KW_DROP)) {
+      unknown.forEach(
+          partition -> changes.add(new Change.AddPartition(table.name(), partition, true)));
+    } else {
+      report("Partitions not in the catalog", unknown);
+    }
+    if (repair && (Trees.has(tree, HiveParser.KW_DROP) || Trees.has(tree, HiveParser.KW_SYNC))) {
+      gone.forEach(
+          partition ->
+              changes.add(
+                  new Change.DropPartition(table.name(), snapshot.revision(), partition.values())));
+    } else {
+      report("Partitions missing from the file system", gone);
+    }
+    return changes;
+  }
+
+  private void search(String folder, List<String> values) throws IOException {
+    context.checkCancelled();
+    if (values.size() == table.partitionColumns().size()) {
+      Partition twin = found.put(values, new Partition(values, folder, List.of()));
+      if (twin != null) {
+        throw new SkepException(
+            ErrorCode.BAD_DATA,
+            "The folders " + twin.location() + " and " + folder + " are the same partition");
+      }
+      return;
+    }
+    TableColumn column = table.partitionColumns().get(values.size());
+    for (FileStatus child : files.hadoop(folder).listStatus(FileSystems.hadoopPath(folder))) {
+      String name = child.getPath().getName();
+      Optional<String> value = child.isDirectory() ? value(column, name) : Optional.empty();
+      if (value.isPresent()) {
+        search(folder + "/" + name, Stream.concat(values.stream(), value.stream()).toList());
+      } else if (FileSystems.isVisible(name)) {
+        stray(folder + "/" + name, column, child.isDirectory());
+      }
+    }
+  }
+
+  private static Optional<String> value(TableColumn column, String folderName) {
+    String[] parts = folderName.split("=", 2);
+    return parts.length == 2 && PartitionNames.unescape(parts[0]).equalsIgnoreCase(column.name())
+        ? PartitionSpec.canonical(column, PartitionNames.unescape(parts[1]))
+        : Optional.empty();
+  }
+
+  private void stray(String path, TableColumn column, boolean isFolder) {
+    String problem =
+        "%s is not a folder named %s=<%s>".formatted(path, column.name(), column.type());
+    if (isFolder
+        && context.conf().get("hive.msck.path.validation", "throw").equalsIgnoreCase("throw")) {
+      throw new SkepException(
+          ErrorCode.BAD_DATA, problem + ". To pass over it, SET hive.msck.path.validation=skip");
+    }
+    context.warn(problem + ", and is in no partition.");
+  }
+
+  private boolean exists(String folder) throws IOException {
+    return files.hadoop(folder).exists(FileSystems.hadoopPath(folder));
+  }
+
+  private void report(String what, List<Partition> partitions) {
+    if (!partitions.isEmpty()) {
+      context.warn(
+          what
+              + ": "
+              + partitions.stream()
+                  .map(
+                      partition ->
+                          PartitionNames.name(table.partitionColumns(), partition.values()))
+                  .toList());
+    }
+  }
+}

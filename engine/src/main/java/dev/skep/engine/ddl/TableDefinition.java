@@ -1,0 +1,220 @@
+package dev.skep.engine.ddl;
+
+import dev.skep.engine.StatementContext;
+import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.table.FileSystems;
+import dev.skep.engine.table.TableReader;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.table.Database;
+import dev.skep.protocol.table.PartitionNames;
+import dev.skep.protocol.table.Storage;
+import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableColumn;
+import dev.skep.protocol.table.TableDraft;
+import dev.skep.protocol.wire.Request;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+
+/** What a CREATE TABLE statement declares. */
+public final class TableDefinition {
+  /** The properties that LIKE copies: those that a SerDe reads. */
+  private static final Pattern SERDE_PROPERTY =
+      Pattern.compile(
+          "(avro\\.schema|serialization|input\\.regex|timestamp\\.formats).*|.*\\.delim|.*Char|parquet\\.compression");
+
+  private static final Pattern VOID = Pattern.compile("(^|[<,:])void($|[>,])");
+
+  private final ASTNode tree;
+  private final StatementContext context;
+  private final TableRules rules;
+  private final QualifiedName name;
+  private final Database database;
+  private final boolean exists;
+
+  private TableDefinition(ASTNode tree, StatementContext context, TableRules rules) {
+    this.tree = tree;
+    this.context = context;
+    this.rules = rules;
+    this.name = Names.table(Trees.child(tree, 0), context.session());
+    Names.checkNew(name.name());
+    this.database = TableLookup.database(context, name.database());
+    boolean temporary = Trees.has(tree, HiveParser.KW_TEMPORARY);
+    this.exists =
+        context
+            .ask(new Request.GetTable(name, temporary))
+            .filter(found -> found.table().temporary() == temporary || ifNotExists())
+            .isPresent();
+  }
+
+  /** Reads a TOK_CREATETABLE, and fails if its name is taken and it does not say IF NOT EXISTS. */
+  public static TableDefinition of(
+      ASTNode tree, StatementContext context, StatementCode code, TableReader reader) {
+    Ddl.requireDeveloper(context);
+    var definition = new TableDefinition(tree, context, new TableRules(context, code, reader));
+    if (definition.exists && !definition.ifNotExists()) {
+      throw new SkepException(
+          ErrorCode.ALREADY_EXISTS, "Table " + definition.name + " already exists");
+    }
+    return definition;
+  }
+
+  /** The tree after AS, if there is one. */
+  public Optional<ASTNode> query() {
+    return query(tree);
+  }
+
+  static Optional<ASTNode> query(ASTNode tree) {
+    return Trees.find(tree, HiveParser.TOK_QUERY);
+  }
+
+  public boolean ifNotExists() {
+    return Trees.has(tree, HiveParser.TOK_IFNOTEXISTS);
+  }
+
+  /** Whether the table exists, so that there is nothing to do. */
+  public boolean skips() {
+    return exists;
+  }
+
+  /**
+   * The table to create. Its partition columns may come from anywhere among the query's, so match
+   * the two by name.
+   *
+   * @param queryColumns the columns of {@link #query}; empty if there is none
+   */
+  public Table table(List<TableColumn> queryColumns) {
+    for (TableColumn column : queryColumns) {
+      if (VOID.matcher(column.type()).find()) {
+        throw Trees.invalid(
+            "CREATE-TABLE-AS-SELECT creates a VOID type, please use CAST to specify the type, near field: "
+                + column.name());
+      }
+    }
+    boolean external = Trees.has(tree, HiveParser.KW_EXTERNAL);
+    Table blank =
+        new Table(
+            name,
+            external ? Table.Kind.EXTERNAL_TABLE : Table.Kind.MANAGED_TABLE,
+            Trees.has(tree, HiveParser.KW_TEMPORARY),
+            queryColumns,
+            List.of(),
+            defaultStorage(external),
+            Map.of(),
+            null,
+            null);
+    return rules.checked(
+        blank.edited(
+            draft -> {
+              Trees.childrenFrom(tree, 1).forEach(clause -> read(clause, draft));
+              draft.storage = StorageClauses.of(tree, draft.storage);
+              if (Boolean.parseBoolean(draft.properties.remove("EXTERNAL"))) {
+                draft.kind = Table.Kind.EXTERNAL_TABLE;
+              }
+              place(draft);
+            }));
+  }
+
+  private void read(ASTNode clause, TableDraft draft) {
+    switch (clause.getType()) {
+      case HiveParser.KW_EXTERNAL,
+          HiveParser.KW_TEMPORARY,
+          HiveParser.KW_MANAGED,
+          HiveParser.TOK_IFNOTEXISTS,
+          HiveParser.TOK_QUERY,
+          HiveParser.TOK_TABLEROWFORMAT,
+          HiveParser.TOK_TABLESERIALIZER,
+          HiveParser.TOK_FILEFORMAT_GENERIC,
+          HiveParser.TOK_TABLEFILEFORMAT,
+          HiveParser.TOK_STORAGEHANDLER -> {
+        // Read elsewhere.
+      }
+      case HiveParser.KW_TRANSACTIONAL -> draft.properties.put("transactional", "true");
+      case HiveParser.TOK_LIKETABLE ->
+          like(TableLookup.tableOrView(context, Trees.child(clause, 0)).table(), draft);
+      case HiveParser.TOK_TABCOLLIST -> draft.columns = declaredColumns(clause, draft);
+      case HiveParser.TOK_TABLEPARTCOLS -> draft.partitionColumns = declaredColumns(clause, draft);
+      case HiveParser.TOK_TABLEPARTCOLNAMES ->
+          Trees.identifiers(clause).forEach(column -> partitionBy(column, draft));
+      case HiveParser.TOK_TABLECOMMENT ->
+          draft.properties.put(Table.COMMENT, Names.string(Trees.child(clause, 0)));
+      case HiveParser.TOK_TABLEPROPERTIES -> draft.properties.putAll(Trees.properties(clause));
+      case HiveParser.TOK_TABLELOCATION ->
+          draft.location = TableLookup.location(context, Trees.child(clause, 0));
+      case HiveParser.TOK_ALTERTABLE_BUCKETS -> draft.buckets = Declarations.buckets(clause);
+      case HiveParser.TOK_TABLESKEWED ->
+          context.warn("SKEWED BY only tunes Hive's joins, and is not recorded.");
+      case HiveParser.TOK_LIKEFILE ->
+          throw Trees.unsupported("CREATE TABLE LIKE FILE. List the columns");
+      case HiveParser.TOK_TABLEPARTCOLSBYSPEC -> throw Trees.unsupported("PARTITIONED BY SPEC");
+      default -> throw Trees.unsupported(clause);
+    }
+  }
+
+  private List<TableColumn> declaredColumns(ASTNode list, TableDraft draft) {
+    if (query().isPresent()) {
+      throw Trees.invalid(
+          "CREATE TABLE AS SELECT takes its columns from the query, and cannot list them with types");
+    }
+    draft.constraints.addAll(Declarations.constraints(context, list, List.of()));
+    return TypeTrees.columns(list);
+  }
+
+  private static void partitionBy(String name, TableDraft draft) {
+    TableColumn column =
+        draft.columns.stream()
+            .filter(candidate -> candidate.name().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    Trees.invalid(
+                        "Partition column " + name + " needs a type, or a query that gives it"));
+    draft.columns.remove(column);
+    draft.partitionColumns.add(column);
+  }
+
+  private static void like(Table model, TableDraft draft) {
+    draft.columns = model.columns();
+    if (model.kind() != Table.Kind.VIRTUAL_VIEW) {
+      draft.partitionColumns = model.partitionColumns();
+      draft.storage = model.storage();
+      draft.buckets = model.buckets();
+      draft.properties.putAll(model.properties());
+      draft.properties.keySet().removeIf(SERDE_PROPERTY.asMatchPredicate().negate());
+    }
+  }
+
+  private Storage defaultStorage(boolean external) {
+    String managed = context.conf().get("hive.default.fileformat.managed", "none");
+    return StorageClauses.named(
+        external || managed.equalsIgnoreCase("none")
+            ? context.conf().get("hive.default.fileformat", "TextFile")
+            : managed);
+  }
+
+  /** Gives an external table a folder if it names none. A query's rows must not join older ones. */
+  private void place(TableDraft draft) {
+    if (draft.location == null && draft.kind == Table.Kind.EXTERNAL_TABLE) {
+      String folder = database.location() + "/" + PartitionNames.escape(name.name());
+      // In Hive these tables start empty, because their namesakes' files were deleted.
+      boolean startsEmpty =
+          query().isPresent() || draft.temporary || TableRules.asksForPurge(draft.properties);
+      draft.location =
+          startsEmpty && holdsFiles(folder) ? folder + "-" + UUID.randomUUID() : folder;
+    } else if (draft.location != null && query().isPresent() && holdsFiles(draft.location)) {
+      throw Trees.invalid(
+          "CREATE-TABLE-AS-SELECT cannot create table with location to a non-empty directory: "
+              + draft.location);
+    }
+  }
+
+  private boolean holdsFiles(String folder) {
+    return !new FileSystems(context).list(folder, 0).isEmpty();
+  }
+}

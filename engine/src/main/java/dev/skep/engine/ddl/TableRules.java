@@ -1,0 +1,127 @@
+package dev.skep.engine.ddl;
+
+import dev.skep.engine.StatementContext;
+import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.table.TableFormat;
+import dev.skep.engine.table.TableReader;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.table.Buckets;
+import dev.skep.protocol.table.Constraint;
+import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableColumn;
+import dev.skep.protocol.wire.Request;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+
+/** What holds for every table's description, whether CREATE or ALTER made it. */
+record TableRules(StatementContext context, StatementCode code, TableReader reader) {
+  /** The table with the columns that its SerDe will really give, if all is in order. */
+  Table checked(Table declared) {
+    TableFormat format = TableFormat.of(declared);
+    checkProperties(format);
+    requireClass("SerDe", format.serde());
+    requireClass("input format", declared.storage().inputFormat());
+    requireClass("output format", declared.storage().outputFormat());
+    checkNames(declared);
+    List<TableColumn> columns = reader.columns(declared);
+    if (columns.isEmpty()) {
+      throw Trees.invalid("Either list of columns or a custom serializer should be specified");
+    }
+    Table table = declared.edited(draft -> draft.columns = columns);
+    checkNames(table);
+    for (TableColumn column : table.partitionColumns()) {
+      if (!(TypeInfoUtils.getTypeInfoFromTypeString(column.type()) instanceof PrimitiveTypeInfo)) {
+        throw Trees.invalid(
+            "Partition column must be of primitive type. Found "
+                + column.name()
+                + " of type: "
+                + column.type());
+      }
+    }
+    checkDeclarations(table);
+    return table;
+  }
+
+  static boolean asksForPurge(Map<String, String> properties) {
+    return Boolean.parseBoolean(properties.get("external.table.purge"));
+  }
+
+  static void requireColumns(Table table, List<String> names) {
+    for (String name : names) {
+      if (table.allColumns().stream().noneMatch(column -> column.name().equals(name))) {
+        throw new SkepException(
+            ErrorCode.INVALID_COLUMN, "Invalid column reference " + name + " in " + table.name());
+      }
+    }
+  }
+
+  private void checkProperties(TableFormat format) {
+    Map<String, String> settings = format.settings();
+    if (Boolean.parseBoolean(settings.get("transactional"))) {
+      throw Trees.unsupported(
+          "transactional (ACID) tables. Leave the clause out: every write is all or nothing");
+    }
+    if (settings.containsKey("storage_handler")) {
+      throw Trees.unsupported("storage handlers (" + settings.get("storage_handler") + ")");
+    }
+    String schemaUrl = settings.get("avro.schema.url");
+    if (schemaUrl != null && !schemaUrl.equals("none")) {
+      context.ask(new Request.CheckPath(schemaUrl, false));
+    }
+    // Each of these throws if its property is malformed.
+    format.charset();
+    format.headerLines();
+    format.footerLines();
+  }
+
+  private void requireClass(String role, String name) {
+    if (!isClass(name, getClass().getClassLoader()) && !isClass(name, code.sessionLoader())) {
+      throw Trees.invalid(
+          "Cannot find class '" + name + "', the table's " + role + ". Add its jar with ADD JAR.");
+    }
+  }
+
+  private static boolean isClass(String name, ClassLoader loader) {
+    return loader.getResource(name.replace('.', '/') + ".class") != null;
+  }
+
+  private static void checkNames(Table table) {
+    Set<String> names = new HashSet<>();
+    for (TableColumn column : table.allColumns()) {
+      if (!names.add(column.name())) {
+        throw Trees.invalid(
+            names.size() < table.columns().size()
+                ? "Duplicate column name: " + column.name()
+                : "Column repeated in partitioning columns: " + column.name());
+      }
+      if (column.name().isEmpty() || column.name().contains(".")) {
+        throw Trees.invalid(
+            "Invalid column name '" + column.name() + "': it must not be empty or hold a dot");
+      }
+    }
+  }
+
+  private static void checkDeclarations(Table table) {
+    Buckets buckets = table.buckets();
+    if (buckets != null) {
+      requireColumns(table, buckets.columns());
+      requireColumns(table, buckets.sortedBy().stream().map(Buckets.SortColumn::name).toList());
+    }
+    Set<String> names = new HashSet<>();
+    for (Constraint constraint : table.constraints()) {
+      requireColumns(table, constraint.columns());
+      if (!names.add(constraint.name())) {
+        throw Trees.invalid("Constraint name already exists: " + constraint.name());
+      }
+    }
+    if (table.constraints().stream().filter(c -> c.kind() == Constraint.Kind.PRIMARY_KEY).count()
+        > 1) {
+      throw Trees.invalid("Cannot exist more than one primary key definition for the same table");
+    }
+  }
+}

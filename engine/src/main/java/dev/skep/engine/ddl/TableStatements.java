@@ -1,0 +1,84 @@
+package dev.skep.engine.ddl;
+
+import dev.skep.engine.StatementContext;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.wire.Request;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+
+/** DROP, TRUNCATE and ANALYZE. */
+final class TableStatements {
+  private TableStatements() {}
+
+  static List<Change> drop(StatementContext context, ASTNode tree) {
+    ASTNode name = Trees.child(tree, 0);
+    boolean ifExists = Trees.has(tree, HiveParser.TOK_IFEXISTS);
+    boolean view = tree.getType() == HiveParser.TOK_DROPVIEW;
+    Optional<TableSnapshot> found =
+        mayBeMissing(context, ifExists)
+            ? context.ask(new Request.GetTable(Names.table(name, context.session()), true))
+            : Optional.of(TableLookup.tableOrView(context, name));
+    if (found.isEmpty()) {
+      return List.of();
+    }
+    Table table = found.get().table();
+    if (view != (table.kind() == Table.Kind.VIRTUAL_VIEW)) {
+      if (ifExists) {
+        // Tools that do not know which of the two they face send both statements.
+        return List.of();
+      }
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION,
+          view ? "Cannot drop a base table with DROP VIEW" : "Cannot drop a view with DROP TABLE");
+    }
+    if (table.kind() == Table.Kind.EXTERNAL_TABLE && TableRules.asksForPurge(table.properties())) {
+      context.warn(
+          "The files of an external table are never deleted when it is dropped. They stay in "
+              + table.location());
+    }
+    return List.of(new Change.DropTable(table.name(), found.get().revision()));
+  }
+
+  static boolean mayBeMissing(StatementContext context, boolean ifExists) {
+    return ifExists || context.conf().getBoolean("hive.exec.drop.ignorenonexistent", true);
+  }
+
+  static List<Change> truncate(StatementContext context, ASTNode tree) {
+    if (Trees.has(tree, HiveParser.TOK_TABCOLNAME)) {
+      throw Trees.unsupported("TRUNCATE of columns");
+    }
+    ASTNode target = Trees.child(tree, 0);
+    TableSnapshot snapshot = TableLookup.table(context, Trees.child(target, 0), "TRUNCATE");
+    Table table = snapshot.table();
+    if (table.kind() == Table.Kind.EXTERNAL_TABLE
+        && !TableRules.asksForPurge(table.properties())
+        && !Trees.has(tree, HiveParser.TOK_FORCE)) {
+      throw Trees.invalid(
+          "Cannot truncate non-managed table "
+              + table.name()
+              + ". To delete its files, add FORCE.");
+    }
+    return PartitionSpec.within(target, table).existing(snapshot).stream()
+        .<Change>map(
+            partition -> new Change.Truncate(table.name(), snapshot.revision(), partition.values()))
+        .toList();
+  }
+
+  /** Scripts analyze what they have loaded, so this succeeds if all that it names exists. */
+  static List<Change> analyze(StatementContext context, ASTNode tree) {
+    ASTNode target = Trees.child(tree, 0);
+    TableSnapshot snapshot = TableLookup.table(context, Trees.child(target, 0), "ANALYZE");
+    PartitionSpec.within(target, snapshot.table()).existing(snapshot);
+    Trees.find(tree, HiveParser.TOK_TABCOLNAME)
+        .ifPresent(names -> TableRules.requireColumns(snapshot.table(), Trees.identifiers(names)));
+    context.warn(
+        "ANALYZE had nothing to do: queries are planned from the files, and no statistics are kept.");
+    return List.of();
+  }
+}

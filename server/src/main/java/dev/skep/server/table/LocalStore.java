@@ -1,0 +1,93 @@
+package dev.skep.server.table;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.skep.protocol.Folders;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The server's own file system. */
+final class LocalStore implements FolderStore {
+  private static final String SCHEME = "file:";
+
+  static boolean holds(String uri) {
+    return uri.startsWith(SCHEME);
+  }
+
+  static String uri(Path path) {
+    return SCHEME + path;
+  }
+
+  static Path path(String uri) {
+    return Path.of(uri.substring(SCHEME.length()));
+  }
+
+  @Override
+  public Optional<Entry> find(String uri) throws IOException {
+    try {
+      var attributes = Files.readAttributes(path(uri), BasicFileAttributes.class, NOFOLLOW_LINKS);
+      Type type =
+          attributes.isDirectory()
+              ? Type.FOLDER
+              : attributes.isRegularFile() ? Type.FILE : Type.OTHER;
+      return Optional.of(new Entry(uri, type, attributes.lastModifiedTime().toMillis()));
+    } catch (NoSuchFileException _) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public List<Entry> list(String folder) throws IOException {
+    List<Entry> entries = new ArrayList<>();
+    try (DirectoryStream<Path> children = Files.newDirectoryStream(path(folder))) {
+      for (Path child : children) {
+        find(uri(child)).ifPresent(entries::add);
+      }
+    } catch (NoSuchFileException _) {
+      return List.of();
+    }
+    return entries;
+  }
+
+  @Override
+  public void makeFolder(String uri) throws IOException {
+    Files.createDirectories(path(uri));
+  }
+
+  @Override
+  public void move(String from, String to) throws IOException {
+    Files.move(path(from), path(to));
+  }
+
+  @Override
+  public void sync(String uri) throws IOException {
+    try (FileChannel channel = FileChannel.open(path(uri))) {
+      channel.force(true);
+    }
+  }
+
+  @Override
+  public void delete(String uri) throws IOException {
+    Folders.delete(path(uri));
+  }
+
+  @Override
+  public void deleteIfEmpty(String folder) throws IOException {
+    try {
+      if (Files.isDirectory(path(folder), NOFOLLOW_LINKS)) {
+        Files.deleteIfExists(path(folder));
+      }
+    } catch (DirectoryNotEmptyException _) {
+      // It is in use.
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.skep.server.table;
+
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.Folders;
+import dev.skep.protocol.SkepException;
+import dev.skep.registry.table.Leftover;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** The folders that one statement was given to write into. A commit takes files from these only. */
+final class Stages implements AutoCloseable {
+  private final TableStorage storage;
+  private final Path workerFolder;
+  private final String entry = UUID.randomUUID().toString();
+  private final List<Leftover> inLocations = new ArrayList<>();
+
+  /** Where each of the worker's stages is now. */
+  private final Map<Path, Path> inWorker = new HashMap<>();
+
+  Stages(TableStorage storage, Path workerFolder) {
+    this.storage = storage;
+    this.workerFolder = workerFolder;
+  }
+
+  Path forWarehouse() throws IOException {
+    Path stage = Files.createDirectory(workerFolder.resolve("stage-" + UUID.randomUUID()));
+    inWorker.put(stage, stage);
+    return stage;
+  }
+
+  /** A hidden folder, from which files reach the location by renaming. */
+  String in(String location) throws IOException {
+    String stage = Uris.child(location, ".skep-stage-" + UUID.randomUUID());
+    FolderStore store = storage.stores().of(stage);
+    if (store.find(location).isEmpty()) {
+      store.makeFolder(location);
+    }
+    inLocations.add(new Leftover(Leftover.Kind.NEW, stage, 0));
+    storage.journal().put(entry, inLocations);
+    store.makeFolder(stage);
+    return stage;
+  }
+
+  /** Takes a staged file out of the worker's reach, and tells where it is now. */
+  Path takeFile(String named) throws IOException {
+    Path path = Path.of(named).normalize();
+    Path stage =
+        inWorker.keySet().stream()
+            .filter(path::startsWith)
+            .findAny()
+            .orElseThrow(() -> notStaged(named));
+    Path taken = storage.temporary().toRealPath().resolve(stage.getFileName());
+    if (stage.equals(inWorker.put(stage, taken))) {
+      Files.move(stage, taken);
+    }
+    Path file = taken.resolve(stage.relativize(path));
+    if (!file.toRealPath().equals(file) || !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+      throw notStaged(named);
+    }
+    return file;
+  }
+
+  /** The URI of a folder, if it is a stage in a location or lies in one. */
+  String folder(String named) throws IOException {
+    String uri = storage.locations().check(named, false);
+    String stage =
+        inLocations.stream()
+            .map(Leftover::uri)
+            .filter(known -> Uris.isWithin(uri, known))
+            .findAny()
+            .orElseThrow(() -> notStaged(named));
+    for (String step = uri; Uris.isWithin(step, stage); step = Uris.parent(step)) {
+      if (step.endsWith("/..")
+          || storage
+              .stores()
+              .of(step)
+              .find(step)
+              .filter(found -> found.type() != FolderStore.Type.FOLDER)
+              .isPresent()) {
+        throw notStaged(named);
+      }
+    }
+    return uri;
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (!inLocations.isEmpty()) {
+      storage.sweeper().clear(entry, List.of());
+    }
+    for (Path stage : inWorker.values()) {
+      Folders.delete(stage);
+    }
+  }
+
+  private static SkepException notStaged(String path) {
+    return new SkepException(ErrorCode.NOT_ALLOWED, path + " was not staged by this statement");
+  }
+}

@@ -1,0 +1,131 @@
+package dev.skep.server.table;
+
+import dev.skep.protocol.wire.Request;
+import dev.skep.registry.Catalog;
+import dev.skep.registry.table.Databases;
+import dev.skep.registry.table.Journal;
+import dev.skep.registry.table.Snapshots;
+import dev.skep.registry.table.Tables;
+import dev.skep.server.auth.PathGuard;
+import dev.skep.server.config.Home;
+import dev.skep.server.resource.FileSystems;
+import dev.skep.server.session.Session;
+import dev.skep.server.statement.Grammar;
+import dev.skep.server.table.show.Lookup;
+import dev.skep.server.table.show.ShowGrammar;
+import dev.skep.server.worker.Dispatch;
+import dev.skep.server.worker.RequestHandlers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.UUID;
+import java.util.function.BiPredicate;
+
+/** The daemon's side of databases and tables. */
+public final class TableService implements RequestHandlers, AutoCloseable {
+  /** How often {@link #tidy} is to run. */
+  public static final Duration TIDY_PAUSE = Duration.ofSeconds(2);
+
+  private final TableStorage storage;
+  private final BiPredicate<Session, String> isUpload;
+
+  /**
+   * Finishes or undoes the writes that the last run left, and drops its temporary tables.
+   *
+   * @param isUpload whether a path is that of a file which the session's client has sent to load
+   */
+  public TableService(
+      Home home,
+      Catalog catalog,
+      PathGuard guard,
+      FileSystems systems,
+      BiPredicate<Session, String> isUpload,
+      InstantSource clock)
+      throws IOException {
+    this(open(home, catalog, guard, new Stores(new LocalStore(), systems), clock), isUpload);
+  }
+
+  TableService(TableStorage storage, BiPredicate<Session, String> isUpload) {
+    this.storage = storage;
+    this.isUpload = isUpload;
+    storage.sweeper().recover();
+    TemporaryTables.drop(Tables.NO_SESSION, storage);
+  }
+
+  static TableStorage open(
+      Home home, Catalog catalog, PathGuard guard, Stores stores, InstantSource clock)
+      throws IOException {
+    String server = identity(home.identity());
+    Journal journal = new Journal(catalog, server);
+    return new TableStorage(
+        server,
+        catalog,
+        new Databases(catalog),
+        new Tables(catalog),
+        new Snapshots(catalog, home.warehouse()),
+        journal,
+        new Warehouse(home.warehouse(), catalog, server, clock),
+        new Locations(guard, home.external()),
+        stores,
+        new Sweeper(journal, stores),
+        new FolderGate(clock),
+        Files.createDirectories(home.temporary()),
+        clock);
+  }
+
+  /** SHOW and DESCRIBE of databases and tables. */
+  public Grammar grammar() {
+    return new ShowGrammar(
+        new Lookup(
+            storage.databases(),
+            storage.tables(),
+            storage.snapshots(),
+            storage.locations()::located,
+            storage.warehouse().uri("")));
+  }
+
+  @Override
+  public void register(Dispatch dispatch) {
+    TableRequests requests =
+        dispatch.own(
+            new TableRequests(storage, dispatch.invocation(), dispatch.workerFolder(), isUpload));
+    dispatch.on(Request.GetDatabase.class, requests::database);
+    dispatch.on(Request.GetTable.class, requests::table);
+    dispatch.on(Request.CheckPath.class, requests::checkPath);
+    dispatch.on(Request.Stage.class, requests::stage);
+    dispatch.on(
+        Request.Commit.class,
+        commit -> {
+          requests.commit(commit);
+          return null;
+        });
+  }
+
+  /** Removes the files that nothing needs any more. */
+  public void tidy() {
+    storage.warehouse().collect();
+    storage.sweeper().retry();
+  }
+
+  @Override
+  public void close() {
+    storage.warehouse().close();
+  }
+
+  private static String identity(Path file) throws IOException {
+    if (!Files.exists(file)) {
+      Path draft =
+          Files.writeString(
+              Path.of(file + ".new"),
+              UUID.randomUUID() + "\n",
+              StandardOpenOption.CREATE,
+              StandardOpenOption.SYNC);
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+    return Files.readString(file).strip();
+  }
+}

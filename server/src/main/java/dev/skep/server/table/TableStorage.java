@@ -1,0 +1,30 @@
+package dev.skep.server.table;
+
+import dev.skep.registry.Catalog;
+import dev.skep.registry.table.Databases;
+import dev.skep.registry.table.Journal;
+import dev.skep.registry.table.Snapshots;
+import dev.skep.registry.table.Tables;
+import java.nio.file.Path;
+import java.time.InstantSource;
+
+/**
+ * The parts that all statements on tables share.
+ *
+ * @param server tells this server from others on the same catalog, also after a restart
+ * @param temporary a folder of the home that no worker can reach
+ */
+record TableStorage(
+    String server,
+    Catalog catalog,
+    Databases databases,
+    Tables tables,
+    Snapshots snapshots,
+    Journal journal,
+    Warehouse warehouse,
+    Locations locations,
+    Stores stores,
+    Sweeper sweeper,
+    FolderGate gate,
+    Path temporary,
+    InstantSource clock) {}

@@ -1,0 +1,93 @@
+package dev.skep.server.table;
+
+import com.google.common.collect.TreeMultiset;
+import dev.skep.registry.Catalog;
+import dev.skep.registry.table.RetiredFiles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.UUID;
+
+/** Managed tables' files. One that has left its table stays while any statement may read it. */
+final class Warehouse implements AutoCloseable {
+  private static final int SUFFIX_CHARACTERS = 60;
+
+  private final Path root;
+  private final Catalog catalog;
+  private final RetiredFiles retired;
+  private final InstantSource clock;
+  private final TreeMultiset<Long> pinned = TreeMultiset.create();
+
+  /** A revision that the catalog has reached, so that no later look-up sees an older one. */
+  private long reached;
+
+  Warehouse(Path root, Catalog catalog, String server, InstantSource clock) throws IOException {
+    this.root = Files.createDirectories(root);
+    this.catalog = catalog;
+    this.retired = new RetiredFiles(catalog, server);
+    this.clock = clock;
+    this.reached = catalog.revision();
+    retired.report(reached, clock.instant());
+  }
+
+  /**
+   * A name within the warehouse that no one can guess. It ends as the file's does, for its codec.
+   */
+  String newName(String fileName) {
+    String id = UUID.randomUUID().toString();
+    String suffix = fileName.replaceFirst("^[\\p{XDigit}-]{37}", "").replaceAll("[^\\w.-]", "_");
+    return id.substring(0, 2)
+        + "/"
+        + id
+        + "-"
+        + suffix.substring(Math.max(0, suffix.length() - SUFFIX_CHARACTERS));
+  }
+
+  String uri(String name) {
+    return LocalStore.uri(root.resolve(name));
+  }
+
+  /** Keeps all files that tables list from now on, until it is closed. */
+  synchronized AutoCloseable pin() {
+    long revision = reached;
+    pinned.add(revision);
+    return () -> unpin(revision);
+  }
+
+  /** Deletes the files that no statement can be reading. */
+  void collect() {
+    long horizon = advance(catalog.revision());
+    if (!retired.any()) {
+      return;
+    }
+    retired.report(horizon, clock.instant());
+    List<String> unread = retired.unread(clock.instant());
+    try {
+      for (String name : unread) {
+        Files.deleteIfExists(root.resolve(name));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    if (!unread.isEmpty()) {
+      retired.forget(unread);
+    }
+  }
+
+  @Override
+  public void close() {
+    retired.leave();
+  }
+
+  private synchronized long advance(long revision) {
+    reached = Math.max(reached, revision);
+    return pinned.isEmpty() ? reached : pinned.elementSet().first();
+  }
+
+  private synchronized void unpin(long revision) {
+    pinned.remove(revision);
+  }
+}

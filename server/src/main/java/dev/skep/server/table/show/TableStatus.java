@@ -1,0 +1,54 @@
+package dev.skep.server.table.show;
+
+import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Table;
+import dev.skep.registry.table.Snapshots.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+
+/** SHOW TABLE EXTENDED. Folders are not listed for it, so their figures are unknown. */
+final class TableStatus {
+  private TableStatus() {}
+
+  static List<String> lines(Snapshot snapshot, PartitionClause clause, Lookup lookup) {
+    Table table = snapshot.stored().table();
+    List<Partition> partitions =
+        clause.isEmpty() ? snapshot.partitions() : List.of(clause.one(snapshot));
+    boolean view = table.kind() == Table.Kind.VIRTUAL_VIEW;
+    boolean partitioned = !table.partitionColumns().isEmpty();
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                "tableName:" + table.name().name(),
+                "owner:" + snapshot.stored().owner(),
+                "location:"
+                    + (view
+                        ? "null"
+                        : lookup.shown(
+                            clause.isEmpty()
+                                ? table.location()
+                                : partitions.getFirst().location())),
+                "inputformat:" + table.storage().inputFormat(),
+                "outputformat:" + table.storage().outputFormat(),
+                "columns:" + TypeText.thrift("columns", table.columns()),
+                "partitioned:" + partitioned,
+                "partitionColumns:"
+                    + (partitioned
+                        ? TypeText.thrift("partition_columns", table.partitionColumns())
+                        : "")));
+    if (!view) {
+      LongSummaryStatistics sizes = Shown.sizes(partitions);
+      boolean known = Shown.areListed(partitions);
+      boolean any = sizes.getCount() > 0;
+      lines.add("totalNumberFiles:" + (known ? sizes.getCount() : "unknown"));
+      lines.add("totalFileSize:" + (known ? sizes.getSum() : "unknown"));
+      lines.add("maxFileSize:" + (known ? any ? sizes.getMax() : 0 : "unknown"));
+      lines.add("minFileSize:" + (known ? any ? sizes.getMin() : 0 : "unknown"));
+      lines.add("lastAccessTime:unknown");
+      lines.add("lastUpdateTime:" + snapshot.stored().alteredAt().toEpochMilli());
+    }
+    lines.add("");
+    return lines;
+  }
+}
