@@ -1,39 +1,59 @@
 package dev.skep.engine;
 
-import dev.skep.protocol.ErrorCode;
+import dev.skep.engine.duckdb.DuckDb;
+import dev.skep.engine.function.Builtins;
+import dev.skep.engine.function.Functions;
+import dev.skep.engine.loader.UserCode;
+import dev.skep.engine.sql.Syntax;
+import dev.skep.engine.statement.Statement;
+import dev.skep.engine.statement.Workspace;
 import dev.skep.protocol.ResultColumn;
-import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.function.DoubleConsumer;
 
-/** The entry points of a worker's engine. */
+/** The entry points of a worker's engine, and what it keeps from one statement to the next. */
 public final class Engine {
-  public void warmUp() {}
+  private final Builtins builtins = new Builtins();
+  private final UserCode userCode =
+      new UserCode(Path.of(System.getProperty("java.io.tmpdir"), "code"));
+  private final DuckDb database = DuckDb.open();
+
+  public void warmUp() {
+    builtins.warmUp();
+  }
 
   public void execute(String sql, StatementContext context, ResultSink sink) {
-    throw notBuilt();
+    statement(sql, context, sink::progress).run(sink);
   }
 
+  /** The columns of a statement's result, without running it. */
   public List<ResultColumn> describe(String sql, StatementContext context) {
-    throw notBuilt();
+    return statement(sql, context, _ -> {}).describe();
   }
 
+  private Statement statement(String sql, StatementContext context, DoubleConsumer progress) {
+    Syntax syntax = Syntax.parse(sql, context.conf());
+    return Statement.of(
+        syntax, new Workspace(context, userCode.open(context), builtins, database, progress));
+  }
+
+  /** Loads, initializes and checks a function's class. */
   public FunctionInfo inspect(FunctionDefinition function, StatementContext context) {
-    throw notBuilt();
+    return new Functions(builtins, context, userCode.open(context)).inspect(function);
   }
 
   public List<FunctionInfo> builtins() {
-    throw notBuilt();
+    return builtins.list();
   }
 
-  public void releaseSession(String sessionId) {}
+  public void releaseSession(String sessionId) {
+    userCode.releaseSession(sessionId);
+  }
 
   public int closedLoaders() {
-    return 0;
-  }
-
-  private static SkepException notBuilt() {
-    return new SkepException(ErrorCode.UNSUPPORTED, "queries, which are not built yet");
+    return userCode.closedLoaders();
   }
 }

@@ -42,7 +42,7 @@ public final class Ddl {
   }
 
   /** The daemon checks the commit, but by then a SerDe that the statement names would have run. */
-  static void requireDeveloper(StatementContext context) {
+  public static void requireDeveloper(StatementContext context) {
     if (!context.session().mayRunCode()) {
       throw new SkepException(
           ErrorCode.NOT_ALLOWED,

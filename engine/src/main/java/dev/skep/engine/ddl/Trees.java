@@ -10,7 +10,7 @@ import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 
 /** Walks the trees of DDL statements. */
-final class Trees {
+public final class Trees {
   private Trees() {}
 
   static ASTNode child(ASTNode node, int index) {
@@ -40,7 +40,7 @@ final class Trees {
   }
 
   /** The pairs of TBLPROPERTIES and its kin. A key that stands alone has an empty value. */
-  static Map<String, String> properties(ASTNode node) {
+  public static Map<String, String> properties(ASTNode node) {
     Map<String, String> properties = new TreeMap<>();
     for (ASTNode pair : children(child(node, 0))) {
       ASTNode value = child(pair, 1);

@@ -1,11 +1,11 @@
 package dev.skep.engine.duckdb;
-import java.time.Duration;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -104,6 +104,15 @@ public final class DuckDb implements AutoCloseable {
     return sources;
   }
 
+  void dropTable(String name) {
+    long connection = borrow();
+    try {
+      Query.run(connection, "DROP TABLE IF EXISTS " + name, IllegalStateException::new);
+    } finally {
+      release(connection);
+    }
+  }
+
   long borrow() {
     Long connection = idle.poll();
     return connection != null ? connection : connect();
@@ -162,7 +171,8 @@ public final class DuckDb implements AutoCloseable {
       try {
         settings.forEach(
             (key, value) -> {
-              if (Api.failed(Api.SET_CONFIG.call(config, key, arena.allocateFrom(value).address()))) {
+              if (Api.failed(
+                  Api.SET_CONFIG.call(config, key, arena.allocateFrom(value).address()))) {
                 throw new IllegalArgumentException("DuckDB refuses " + key + "=" + value);
               }
             });

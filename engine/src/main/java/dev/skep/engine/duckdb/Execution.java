@@ -29,6 +29,7 @@ public final class Execution {
   private final Connections connections;
   private final Resources sources = new Resources();
   private final Resources loans = new Resources();
+  private int tableCount;
 
   /** Takes the rows of a query, a chunk at a time. */
   public interface ChunkConsumer {
@@ -62,7 +63,8 @@ public final class Execution {
   /** Evaluates a tree in Java, row by row. Its references are to the inputs. */
   public String scalar(Expr tree, List<Column> inputs, List<String> inputSql) {
     Kind kind = Evaluator.isPure(tree) ? Kind.PURE_SCALAR : Kind.VOLATILE_SCALAR;
-    return call(kind, ScalarSite.of(functions, tree, inputs), inputs, inputSql, tree.type(), "", "");
+    return call(
+        kind, ScalarSite.of(functions, tree, inputs), inputs, inputSql, tree.type(), "", "");
   }
 
   /**
@@ -91,7 +93,8 @@ public final class Execution {
       }
     }
     AggregateSite site =
-        new AggregateSite(functions, function, arguments, values, inputs, result, !orderBy.isEmpty());
+        new AggregateSite(
+            functions, function, arguments, values, inputs, result, !orderBy.isEmpty());
     String prefix = arguments.distinct() ? "DISTINCT " : "";
     return call(Kind.AGGREGATE, site, inputs, inputSql, result, prefix, orderBy);
   }
@@ -117,6 +120,14 @@ public final class Execution {
     } finally {
       connections.release(connection, true);
     }
+  }
+
+  /** Runs a query into a table that lasts as long as the statement, and gives the table's name. */
+  public String materialize(String sql) {
+    String table = "shared_" + tableCount++;
+    loans.own(() -> database.dropTable(table));
+    run("CREATE OR REPLACE TABLE " + table + " AS " + sql);
+    return table;
   }
 
   /** Starts the query that feeds a source. The caller must close it. */
@@ -196,7 +207,8 @@ public final class Execution {
       arguments.add("true");
     }
     Registrations registrations = database.registrations();
-    int id = registrations.lend(new Signature(kind, parameters, DuckTypes.layout(result)), site, errors);
+    int id =
+        registrations.lend(new Signature(kind, parameters, DuckTypes.layout(result)), site, errors);
     loans.own(() -> registrations.takeBack(id));
     return Registrations.name(id) + arguments;
   }

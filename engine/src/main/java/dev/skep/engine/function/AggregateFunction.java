@@ -15,5 +15,9 @@ public non-sealed interface AggregateFunction extends Function {
    * @param star for {@code f(*)}, which has no values
    * @param windowed whether it stands before OVER
    */
-  record Arguments(List<Expr> values, boolean distinct, boolean star, boolean windowed) {}
+  record Arguments(List<Expr> values, boolean distinct, boolean star, boolean windowed) {
+    public Arguments withValues(List<Expr> others) {
+      return new Arguments(others, distinct, star, windowed);
+    }
+  }
 }

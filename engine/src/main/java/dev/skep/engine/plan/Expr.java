@@ -34,13 +34,18 @@ public sealed interface Expr {
     }
   }
 
-  /** A subquery, which may refer to the columns around it. Only IN has operands. */
+  /** A subquery, which may refer to the columns around it. Operands stand before ANY. */
   record Subquery(Kind kind, List<Expr> operands, Plan plan, TypeInfo type) implements Expr {
     /** How the subquery's rows become one value. */
     public enum Kind {
       SCALAR,
       EXISTS,
-      IN
+      EQUAL_ANY,
+      NOT_EQUAL_ANY,
+      LESS_ANY,
+      LESS_OR_EQUAL_ANY,
+      GREATER_ANY,
+      GREATER_OR_EQUAL_ANY
     }
   }
 }

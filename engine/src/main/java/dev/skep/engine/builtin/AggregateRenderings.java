@@ -1,0 +1,108 @@
+package dev.skep.engine.builtin;
+
+import dev.skep.engine.duckdb.DuckTypes;
+import dev.skep.engine.plan.Plan.AggregateCall;
+import dev.skep.engine.plan.Types;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.hive.common.type.HiveDecimal;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFAverage;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCount;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCumeDist;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFDenseRank;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFFirstValue;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFLag;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFLastValue;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFLead;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMax;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMin;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFNTile;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFPercentRank;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFRank;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFRowNumber;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFSum;
+import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.jspecify.annotations.Nullable;
+
+/** The aggregates and window functions that DuckDB computes itself. */
+public final class AggregateRenderings {
+  /** These have no meaning outside a window, and no Java adapter. */
+  private static final Map<Class<?>, String> WINDOW_FUNCTIONS =
+      Map.of(
+          GenericUDAFRowNumber.class, "row_number",
+          GenericUDAFRank.class, "rank",
+          GenericUDAFDenseRank.class, "dense_rank",
+          GenericUDAFPercentRank.class, "percent_rank",
+          GenericUDAFCumeDist.class, "cume_dist",
+          GenericUDAFNTile.class, "ntile",
+          GenericUDAFFirstValue.class, "first_value",
+          GenericUDAFLastValue.class, "last_value",
+          GenericUDAFLag.class, "lag",
+          GenericUDAFLead.class, "lead");
+
+  private AggregateRenderings() {}
+
+  /** DuckDB's name for a function that only stands before OVER. */
+  public static @Nullable String windowFunction(Class<?> implementation) {
+    return WINDOW_FUNCTIONS.get(implementation);
+  }
+
+  /**
+   * The call in SQL, or null if it is left to Hive's class.
+   *
+   * @param arguments the SQL of its arguments
+   * @param over its OVER clause, or nothing
+   */
+  public static @Nullable String find(AggregateCall call, List<String> arguments, String over) {
+    Class<?> kind = call.function().implementation();
+    String distinct = call.arguments().distinct() ? "DISTINCT " : "";
+    if (kind == GenericUDAFCount.class) {
+      return "count(" + distinct + counted(arguments) + ")" + over;
+    }
+    if (arguments.size() != 1) {
+      return null;
+    }
+    TypeInfo type = call.arguments().values().getFirst().type();
+    TypeInfo result = call.column().type();
+    String rest = "(" + distinct + arguments.getFirst() + ")" + over;
+    if (kind == GenericUDAFMin.class || kind == GenericUDAFMax.class) {
+      return Types.isPrimitive(type) ? (kind == GenericUDAFMin.class ? "min" : "max") + rest : null;
+    }
+    if (kind == GenericUDAFSum.class && Types.isNumeric(type)) {
+      return sum("sum" + rest, type, result);
+    }
+    boolean averages = Types.isIntegral(type) || Types.isApproximate(type);
+    return kind == GenericUDAFAverage.class && averages ? "avg" + rest : null;
+  }
+
+  /** With several arguments, a row counts if none of them is NULL. */
+  private static String counted(List<String> arguments) {
+    if (arguments.size() <= 1) {
+      return arguments.isEmpty() ? "*" : arguments.getFirst();
+    }
+    return "CASE WHEN %s IS NOT NULL THEN row(%s) END"
+        .formatted(String.join(" IS NOT NULL AND ", arguments), String.join(", ", arguments));
+  }
+
+  private static String sum(String sum, TypeInfo type, TypeInfo result) {
+    if (Types.bits(type) == Long.SIZE) {
+      return NumberRenderings.wrapped(sum, result);
+    }
+    if (type instanceof DecimalTypeInfo given
+        && result instanceof DecimalTypeInfo total
+        && total.precision() == HiveDecimal.MAX_PRECISION) {
+      // DuckDB lets a sum run past 38 digits, where Hive gives NULL.
+      String largest =
+          BigDecimal.TEN
+              .pow(total.precision())
+              .subtract(BigDecimal.ONE)
+              .movePointLeft(given.scale())
+              .toPlainString();
+      return "CASE WHEN abs(%1$s) <= CAST('%2$s' AS %3$s) THEN %1$s END"
+          .formatted(sum, largest, DuckTypes.sql(total));
+    }
+    return "TRY_CAST(" + sum + " AS " + DuckTypes.sql(result) + ")";
+  }
+}

@@ -1,0 +1,34 @@
+package dev.skep.engine.builtin;
+
+import com.google.common.collect.ImmutableMap;
+import dev.skep.engine.plan.Expr;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The built-in table: which of Hive's classes DuckDB can stand in for, and for which arguments.
+ * Every entry is held to its class by {@code NativeBuiltinsIT}.
+ */
+public final class Renderings {
+  /** Gives null where the call must be left to Hive's class. */
+  interface Rule {
+    @Nullable Rendering apply(Site call);
+  }
+
+  private static final Map<Class<?>, Rule> RULES =
+      ImmutableMap.<Class<?>, Rule>builder()
+          .putAll(LogicRenderings.rules())
+          .putAll(NumberRenderings.rules())
+          .putAll(CastRenderings.rules())
+          .putAll(TextRenderings.rules())
+          .putAll(DateRenderings.rules())
+          .putAll(CollectionRenderings.rules())
+          .buildOrThrow();
+
+  private Renderings() {}
+
+  public static @Nullable Rendering find(Expr.Call call) {
+    Rule rule = RULES.get(call.function().implementation());
+    return rule == null ? null : rule.apply(new Site(call.arguments(), call.type()));
+  }
+}

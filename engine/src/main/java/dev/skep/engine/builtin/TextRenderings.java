@@ -1,0 +1,83 @@
+package dev.skep.engine.builtin;
+
+import static dev.skep.engine.builtin.Rendering.arguments;
+import static dev.skep.engine.builtin.Rendering.strict;
+import static dev.skep.engine.builtin.Rendering.unless;
+
+import com.google.common.collect.ImmutableMap;
+import dev.skep.engine.builtin.Renderings.Rule;
+import dev.skep.engine.plan.Types;
+import java.util.Map;
+import org.apache.hadoop.hive.ql.udf.UDFLike;
+import org.apache.hadoop.hive.ql.udf.UDFMd5;
+import org.apache.hadoop.hive.ql.udf.UDFSubstr;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFCharacterLength;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFConcat;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFLTrim;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFLength;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFLower;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOctetLength;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFRTrim;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFTrim;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFUpper;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
+import org.jspecify.annotations.Nullable;
+
+/** Functions on strings. */
+final class TextRenderings {
+  /** Outside ASCII, Java maps case by longer rules and counts UTF-16 units. */
+  private static final String NOT_ASCII = "strlen($0) <> length($0)";
+
+  private TextRenderings() {}
+
+  static Map<Class<?>, Rule> rules() {
+    return ImmutableMap.<Class<?>, Rule>builder()
+        .put(GenericUDFLength.class, onText(strict("CAST(length($0) AS INTEGER)")))
+        .put(GenericUDFCharacterLength.class, onText(strict("CAST(length($0) AS INTEGER)")))
+        .put(GenericUDFOctetLength.class, onText(strict("CAST(strlen($0) AS INTEGER)")))
+        .put(GenericUDFUpper.class, onText(unless(NOT_ASCII, "upper($0)")))
+        .put(GenericUDFLower.class, onText(unless(NOT_ASCII, "lower($0)")))
+        .put(GenericUDFTrim.class, onText(strict("trim($0, ' ')")))
+        .put(GenericUDFLTrim.class, onText(strict("ltrim($0, ' ')")))
+        .put(GenericUDFRTrim.class, onText(strict("rtrim($0, ' ')")))
+        .put(UDFMd5.class, onText(strict("md5($0)")))
+        .put(GenericUDFConcat.class, TextRenderings::concat)
+        .put(UDFLike.class, TextRenderings::like)
+        .put(UDFSubstr.class, TextRenderings::substring)
+        .buildOrThrow();
+  }
+
+  private static Rule onText(Rendering rendering) {
+    return call -> call.count() == 1 && Types.isText(call.type(0)) ? rendering : null;
+  }
+
+  private static @Nullable Rendering concat(Site call) {
+    // Hive stops at the first NULL, so user calls after it must not run.
+    return call.count() > 0
+            && call.all(Types::isText)
+            && Types.category(call.result()) == PrimitiveCategory.STRING
+        ? Rendering.lazy(arguments(0, call.count(), " || "))
+        : null;
+  }
+
+  private static @Nullable Rendering like(Site call) {
+    String pattern = call.constant(1);
+    return call.all(Types::isText) && pattern != null && !pattern.contains("\\")
+        ? strict("$0 LIKE $1")
+        : null;
+  }
+
+  private static @Nullable Rendering substring(Site call) {
+    Long start = call.whole(1);
+    Long length = call.count() == 2 ? Long.valueOf(Integer.MAX_VALUE) : call.whole(2);
+    if (!Types.isText(call.type(0))
+        || start == null
+        || length == null
+        || start < 0
+        || length < 1
+        || Math.max(start, length) > Integer.MAX_VALUE) {
+      return null;
+    }
+    return unless(NOT_ASCII, "substring($0, " + Math.max(start, 1) + ", " + length + ")");
+  }
+}

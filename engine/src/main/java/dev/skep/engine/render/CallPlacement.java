@@ -1,0 +1,92 @@
+package dev.skep.engine.render;
+
+import dev.skep.engine.builtin.AggregateRenderings;
+import dev.skep.engine.builtin.Rendering;
+import dev.skep.engine.builtin.Renderings;
+import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Exprs;
+import dev.skep.engine.plan.Plan;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which calls DuckDB computes, and which go to Java. */
+final class CallPlacement {
+  /** The setting that leaves every scalar built-in to Hive's class, to check a suspect answer. */
+  private static final String NATIVE_BUILTINS = "skep.native.builtins";
+
+  /** A template may repeat an operand of at most this many nodes, or nesting would multiply it. */
+  private static final int MAX_REPEATED_SIZE = 6;
+
+  private final boolean nativeBuiltins;
+  private final Map<Expr, Optional<Rendering>> decided = new IdentityHashMap<>();
+
+  CallPlacement(HiveConf conf) {
+    nativeBuiltins = conf.getBoolean(NATIVE_BUILTINS, true);
+  }
+
+  /** How DuckDB computes the call, or null if Java does. */
+  @Nullable Rendering rendering(Expr.Call call) {
+    Optional<Rendering> known = decided.get(call);
+    if (known == null) {
+      known =
+          Optional.ofNullable(nativeBuiltins ? Renderings.find(call) : null)
+              .filter(found -> accepts(found, call));
+      decided.put(call, known);
+    }
+    return known.orElse(null);
+  }
+
+  private boolean accepts(Rendering rendering, Expr.Call call) {
+    List<Expr> operands = call.arguments();
+    for (int position : rendering.repeated()) {
+      Expr operand = operands.get(position);
+      if (!Exprs.isPure(operand)
+          || Exprs.hasSubquery(operand)
+          || size(operand) > MAX_REPEATED_SIZE) {
+        return false;
+      }
+    }
+    return switch (rendering.operands()) {
+      case ANY -> true;
+      case PURE -> operands.stream().allMatch(Exprs::isPure);
+      case NATIVE ->
+          operands.stream().allMatch(each -> isNative(each, false) && !Exprs.hasSubquery(each));
+    };
+  }
+
+  /** Whether DuckDB computes all of it; perhaps with Java's help for unusual values. */
+  boolean isNative(Expr expr, boolean helpAllowed) {
+    boolean own =
+        switch (expr) {
+          case Expr.Ref _, Expr.Literal _, Expr.Subquery _ -> true;
+          case Expr.Let _ -> false;
+          case Expr.Field field -> field.operand().type() instanceof StructTypeInfo;
+          case Expr.Call call ->
+              rendering(call) instanceof Rendering found && (helpAllowed || !found.callsJava());
+        };
+    return own && Exprs.children(expr).stream().allMatch(child -> isNative(child, helpAllowed));
+  }
+
+  private static int size(Expr expr) {
+    return 1 + Exprs.children(expr).stream().mapToInt(CallPlacement::size).sum();
+  }
+
+  boolean runsInJava(Plan.AggregateCall call) {
+    List<String> arguments = Collections.nCopies(call.arguments().values().size(), "?");
+    boolean windowFunction =
+        call.arguments().windowed()
+            && AggregateRenderings.windowFunction(call.function().implementation()) != null;
+    return !windowFunction && aggregate(call, arguments, "") == null;
+  }
+
+  /** The aggregate in SQL, or null if Java computes it. */
+  @Nullable String aggregate(Plan.AggregateCall call, List<String> arguments, String over) {
+    return nativeBuiltins ? AggregateRenderings.find(call, arguments, over) : null;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.skep.engine.statement;
+
+import dev.skep.engine.ResultSink;
+import dev.skep.engine.ddl.TableDefinition;
+import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.sql.Binder;
+import dev.skep.engine.sql.Relation;
+import dev.skep.engine.table.Written;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableColumn;
+import dev.skep.protocol.table.TableSnapshot;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+
+/** CREATE TABLE AS SELECT. The table and its rows appear in one commit. */
+final class CreateTableAs implements Planned {
+  private record Target(Table table, Plan plan) {}
+
+  private final Workspace workspace;
+  private final TableDefinition definition;
+
+  CreateTableAs(ASTNode tree, Workspace workspace) {
+    this.workspace = workspace;
+    definition = workspace.definition(tree);
+  }
+
+  private Target bind() {
+    Binder binder = workspace.binder();
+    Relation query = binder.query(definition.query().orElseThrow());
+    Table table = definition.table(query.asColumns());
+    // Partition columns go last, and a SerDe may have chosen other types.
+    List<TableColumn> written = new ArrayList<>(workspace.reader().columns(table));
+    written.addAll(table.partitionColumns());
+    List<String> names = query.columnNames();
+    List<Expr> values = new ArrayList<>();
+    for (TableColumn column : written) {
+      if (!names.contains(column.name())) {
+        throw new SkepException(
+            ErrorCode.TARGET_MISMATCH,
+            "the query has no column " + column.name() + ", which the table's SerDe asks for");
+      }
+      values.add(
+          binder.cast(
+              query.names().get(names.indexOf(column.name())).value(), binder.type(column)));
+    }
+    return new Target(table, binder.optimize(binder.compute(query.plan(), values)));
+  }
+
+  @Override
+  public List<Step> steps() {
+    Target target = bind();
+    return List.of(new Step("Create " + target.table().name(), target.plan()));
+  }
+
+  @Override
+  public void run(ResultSink sink) {
+    if (definition.skips()) {
+      return;
+    }
+    Target target = bind();
+    Table table = target.table();
+    List<Partition> partitions =
+        table.partitionColumns().isEmpty()
+            ? List.of(new Partition(List.of(), table.location(), List.of()))
+            : List.of();
+    Written written =
+        workspace
+            .writer()
+            .write(
+                new TableSnapshot(table, 0, partitions),
+                workspace.sql(target.plan()),
+                target.plan().columns(),
+                List.of(),
+                false);
+    List<Change> changes = new ArrayList<>(written.changes());
+    changes.addFirst(new Change.CreateTable(table, false, false));
+    workspace.commit(changes);
+    sink.updateCount(written.rows());
+  }
+}

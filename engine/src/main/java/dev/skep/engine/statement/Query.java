@@ -1,0 +1,72 @@
+package dev.skep.engine.statement;
+
+import dev.skep.engine.ResultSink;
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Plans;
+import dev.skep.engine.sql.Named;
+import dev.skep.engine.sql.Relation;
+import dev.skep.protocol.ResultColumn;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+
+/** A query whose rows go to the client. */
+final class Query implements Planned {
+  private final Workspace workspace;
+  private final Relation relation;
+
+  Query(ASTNode tree, Workspace workspace) {
+    this.workspace = workspace;
+    relation = workspace.binder().query(tree);
+  }
+
+  @Override
+  public List<ResultColumn> describe() {
+    boolean qualified =
+        workspace
+            .context()
+            .conf()
+            .getBoolVar(HiveConf.ConfVars.HIVE_RESULTSET_USE_UNIQUE_COLUMN_NAMES);
+    Set<String> taken = new HashSet<>();
+    List<ResultColumn> columns = new ArrayList<>();
+    for (Named each : relation.names()) {
+      String name =
+          qualified && each.qualifier() != null
+              ? each.qualifier() + "." + each.name()
+              : each.name();
+      String label = name;
+      for (int suffix = 1; !taken.add(label) && (qualified || each.qualifier() == null); suffix++) {
+        label = name + "_" + suffix;
+      }
+      columns.add(new ResultColumn(label, each.value().type().getTypeName()));
+    }
+    return columns;
+  }
+
+  @Override
+  public List<Step> steps() {
+    return List.of(new Step("Result", workspace.binder().optimize(relation.plan())));
+  }
+
+  @Override
+  public void run(ResultSink sink) {
+    Plan plan = steps().getFirst().plan();
+    sink.columns(describe());
+    List<Expr> values = Plans.expressions(plan);
+    if (plan instanceof Plan.Project project
+        && project.input().equals(Plan.Values.ONE_ROW)
+        && values.stream().allMatch(Expr.Literal.class::isInstance)) {
+      workspace.execution().deliver(values.stream().map(Expr.Literal.class::cast).toList(), sink);
+    } else {
+      List<TypeInfo> types = plan.columns().stream().map(Column::type).toList();
+      workspace.execution().deliver(workspace.sql(plan), types, sink);
+    }
+    workspace.execution().finish();
+  }
+}

@@ -1,0 +1,105 @@
+package dev.skep.engine.statement;
+
+import static dev.skep.engine.sql.Syntax.child;
+import static dev.skep.engine.sql.Syntax.find;
+
+import dev.skep.engine.ddl.Ddl;
+import dev.skep.engine.ddl.Names;
+import dev.skep.engine.ddl.StorageClauses;
+import dev.skep.engine.ddl.TableLookup;
+import dev.skep.engine.ddl.Trees;
+import dev.skep.engine.sql.Binder;
+import dev.skep.engine.sql.Syntax;
+import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableColumn;
+import dev.skep.protocol.table.TableSnapshot;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+
+/** CREATE VIEW and ALTER VIEW AS. */
+final class ViewStatements {
+  private final Syntax syntax;
+  private final ASTNode tree;
+  private final Workspace workspace;
+  private final QualifiedName name;
+
+  ViewStatements(Syntax syntax, Workspace workspace) {
+    Ddl.requireDeveloper(workspace.context());
+    this.syntax = syntax;
+    this.workspace = workspace;
+    tree = syntax.tree();
+    name = Names.table(child(tree, 0), workspace.context().session());
+  }
+
+  void create() {
+    Names.checkNew(name.name());
+    if (find(tree, HiveParser.TOK_VIEWPARTCOLS) != null) {
+      throw Syntax.unsupported("PARTITIONED ON for a view");
+    }
+    Map<String, String> properties = new TreeMap<>();
+    if (find(tree, HiveParser.TOK_TABLEPROPERTIES) instanceof ASTNode given) {
+      properties.putAll(Trees.properties(given));
+    }
+    if (find(tree, HiveParser.TOK_TABLECOMMENT) instanceof ASTNode comment) {
+      properties.put(Table.COMMENT, Names.string(child(comment, 0)));
+    }
+    Table view = view(Syntax.children(tree).getLast(), properties);
+    boolean ifNotExists = find(tree, HiveParser.TOK_IFNOTEXISTS) != null;
+    boolean replace = find(tree, HiveParser.TOK_ORREPLACE) != null;
+    if (ifNotExists && replace) {
+      throw Syntax.invalid(tree, "Can't combine IF NOT EXISTS and OR REPLACE.");
+    }
+    workspace.commit(List.of(new Change.CreateTable(view, ifNotExists, replace)));
+  }
+
+  void alter() {
+    TableSnapshot existing = TableLookup.tableOrView(workspace.context(), child(tree, 0));
+    if (existing.table().viewText() == null) {
+      throw Syntax.invalid(tree, name + " is a table, and ALTER VIEW needs a view");
+    }
+    Table view = view(child(child(tree, 1), 0), existing.table().properties());
+    workspace.commit(List.of(new Change.CreateTable(view, false, true)));
+  }
+
+  private Table view(ASTNode query, Map<String, String> properties) {
+    Binder.View bound = workspace.binder().view(name, query, syntax);
+    List<TableColumn> columns = new ArrayList<>(bound.query().asColumns());
+    if (find(tree, HiveParser.TOK_TABCOLNAME) instanceof ASTNode list) {
+      if (list.getChildCount() != columns.size()) {
+        throw Syntax.invalid(
+            list,
+            "The number of columns produced by the SELECT clause does not match the number of column names specified by CREATE VIEW");
+      }
+      for (int i = 0; i < columns.size(); i++) {
+        ASTNode column = child(list, i);
+        String comment = column.getChildCount() > 2 ? Names.string(child(column, 2)) : "";
+        columns.set(
+            i, new TableColumn(Names.identifier(child(column, 0)), columns.get(i).type(), comment));
+      }
+    }
+    Set<String> names = new HashSet<>();
+    for (TableColumn column : columns) {
+      if (!names.add(column.name())) {
+        throw Syntax.invalid(query, "Duplicate column name: " + column.name());
+      }
+    }
+    return new Table(
+        name,
+        Table.Kind.VIRTUAL_VIEW,
+        false,
+        columns,
+        List.of(),
+        StorageClauses.TEXT,
+        properties,
+        null,
+        bound.text());
+  }
+}
