@@ -38,6 +38,7 @@
     <avatica.version>1.29.0</avatica.version>
     <hadoop.version>3.5.0</hadoop.version>
     <hive.version>4.2.0</hive.version>
+    <jline.version>4.6.0</jline.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 

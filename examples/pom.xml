@@ -9,6 +9,12 @@
   <artifactId>skep-examples</artifactId>
   <description>Example functions, built as a Hive user would build them.</description>
 
+  <properties>
+    <!-- So that the jar also loads in an old HiveServer2. -->
+    <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.testRelease>25</maven.compiler.testRelease>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.hive</groupId>
@@ -19,6 +25,11 @@
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -2,6 +2,8 @@ package dev.skep.server;
 
 import dev.skep.server.auth.UserCommand;
 import dev.skep.server.config.StartupException;
+import dev.skep.server.demo.DemoCommand;
+import dev.skep.server.shell.SqlCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -15,6 +17,8 @@ import picocli.CommandLine.ScopeType;
     version = "Skep " + Main.VERSION,
     subcommands = {
       ServerCommand.class,
+      SqlCommand.class,
+      DemoCommand.class,
       UserCommand.class,
       WarmCommand.class,
     })
@@ -30,6 +34,7 @@ public final class Main {
   static CommandLine commandLine() {
     return new CommandLine(new Main())
         .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionExceptionHandler(
             (failure, command, _) -> {
               if (!(failure instanceof StartupException)) {

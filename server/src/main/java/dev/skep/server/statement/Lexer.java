@@ -3,11 +3,11 @@ package dev.skep.server.statement;
 import java.util.HexFormat;
 
 /** Where HiveQL's tokens begin and end. An unclosed quote or comment runs to the end. */
-final class Lexer {
+public final class Lexer {
   private Lexer() {}
 
   /** The first position from {@code at} that is neither blank nor in a comment. */
-  static int skipBlank(String sql, int at) {
+  public static int skipBlank(String sql, int at) {
     while (at < sql.length()) {
       if (Character.isWhitespace(sql.charAt(at)) || sql.charAt(at) == '\uFEFF') {
         at++;
@@ -26,7 +26,7 @@ final class Lexer {
   }
 
   /** The end of the word, quoted text or single symbol at {@code start}. */
-  static int tokenEnd(String sql, int start) {
+  public static int tokenEnd(String sql, int start) {
     if (start >= sql.length()) {
       return sql.length();
     }
