@@ -12,9 +12,7 @@ import org.apache.hadoop.hive.serde2.typeinfo.*;
 
 public final class Stages {
   public Stages(
-      Execution execution, StatementContext context, dev.skep.engine.loader.StatementCode code) {
-    throw new UnsupportedOperationException();
-  }
+      Execution execution, StatementContext context, dev.skep.engine.loader.StatementCode code) {}
 
   public static boolean isNeededFor(TableFunction function) {
     throw new UnsupportedOperationException();

@@ -21,6 +21,7 @@ public final class SettingsLoader {
   private static final Set<String> NOT_SETTINGS =
       Set.of(
           "SKEP_HOME",
+          "SKEP_ROOT",
           "SKEP_CONF",
           "SKEP_JAVA_OPTS",
           "SKEP_SKIP_BUILD",
