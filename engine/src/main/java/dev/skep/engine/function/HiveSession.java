@@ -2,8 +2,11 @@ package dev.skep.engine.function;
 
 import dev.skep.engine.StatementContext;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.exec.FunctionInfo;
 import org.apache.hadoop.hive.ql.security.HadoopDefaultAuthenticator;
 import org.apache.hadoop.hive.ql.security.HiveAuthenticationProvider;
 import org.apache.hadoop.hive.ql.session.SessionState;
@@ -43,6 +46,12 @@ final class HiveSession extends SessionState {
   @Override
   public HiveConf getConf() {
     return context.conf();
+  }
+
+  /** Hive's registry notes here each function that is looked up. */
+  @Override
+  public Map<String, FunctionInfo> getCurrentFunctionsInUse() {
+    return new HashMap<>();
   }
 
   @Override

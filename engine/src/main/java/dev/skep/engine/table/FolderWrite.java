@@ -3,18 +3,20 @@ package dev.skep.engine.table;
 import static java.util.stream.Collectors.joining;
 
 import dev.skep.engine.duckdb.Execution;
-import dev.skep.engine.duckdb.SqlText;
 import dev.skep.engine.duckdb.VectorReader;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.table.parquet.PlainParquet;
 import dev.skep.engine.table.serde.FormatClasses;
 import dev.skep.engine.table.serde.SerDeWriter;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.serde.serdeConstants;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
@@ -43,20 +45,18 @@ final class FolderWrite {
 
   Written write(Rows rows) throws IOException {
     List<TypeInfo> types = rows.data().stream().map(Column::type).toList();
+    if (format.isOrc() && types.toString().contains(serdeConstants.TIMESTAMPLOCALTZ_TYPE_NAME)) {
+      // Hive's ORC writer takes such values without complaint, and stores none of them.
+      throw new SkepException(
+          ErrorCode.UNSUPPORTED, "writing timestamp with local time zone as ORC. Use timestamp");
+    }
     if (rows.partitions().isStatic()) {
       // Staged even for no rows: an overwrite still empties the folder.
       String file = folders.stage(rows.partitions().staticValues());
       Path local = FileSystems.localPath(file);
       Optional<String> options = PlainParquet.copyOptions(format, types, conf);
       if (local != null && options.isPresent()) {
-        count =
-            execution.run(
-                "COPY (SELECT %s FROM (%s)) TO %s (%s)"
-                    .formatted(
-                        rows.namedAs(format.columns()),
-                        rows.sql(),
-                        SqlText.string(local.toString()),
-                        options.get()));
+        count = execution.run(rows.copy(format.columns(), local, options.get()));
       } else {
         stream(rows, types, (writer, columns, size) -> writeTo(file, writer, columns, size));
       }

@@ -21,6 +21,8 @@ final class ManagedWrite {
   /** No column's name holds a full stop. */
   private static final String PARTITION_COLUMN = "\"partition.number\"";
 
+  private static final String PLACE_COLUMN = "\"row.number\"";
+
   /** DuckDB counts the files of a partition without leading zeros. */
   private static final Comparator<Path> AS_NUMBERED =
       Comparator.comparingInt((Path path) -> path.toString().length())
@@ -48,15 +50,13 @@ final class ManagedWrite {
   Written write(Rows rows) throws IOException {
     Path stage = Path.of(context.ask(new Request.Stage(null)).orElseThrow());
     DynamicPartitions partitions = rows.partitions();
-    String values = rows.namedAs(columns);
     if (partitions.isStatic()) {
       Path file = stage.resolve("rows.parquet");
-      long count = copy(values, rows, file, "");
+      long count = execution.run(rows.copy(columns, file, "FORMAT parquet"));
       List<Path> files = count == 0 ? List.of() : List.of(file);
       return new Written(count, List.of(change(partitions.staticValues(), files)));
     }
-    values += ", " + partitions.numberSql(execution) + " AS " + PARTITION_COLUMN;
-    long count = copy(values, rows, stage, ", PARTITION_BY (" + PARTITION_COLUMN + ")");
+    long count = execution.run(partitionedCopy(rows, stage));
     List<Change> changes = new ArrayList<>();
     for (Path folder : list(stage)) {
       String name = folder.getFileName().toString();
@@ -66,10 +66,21 @@ final class ManagedWrite {
     return new Written(count, changes);
   }
 
-  private long copy(String values, Rows rows, Path to, String options) {
-    return execution.run(
-        "COPY (SELECT %s FROM (%s)) TO %s (FORMAT parquet%s)"
-            .formatted(values, rows.sql(), SqlText.string(to.toString()), options));
+  private String partitionedCopy(Rows rows, Path stage) {
+    String values =
+        rows.namedAs(columns)
+            + ", "
+            + rows.partitions().numberSql(execution)
+            + " AS "
+            + PARTITION_COLUMN;
+    String options = "FORMAT parquet, PARTITION_BY (" + PARTITION_COLUMN + ")";
+    if (rows.mayBeSorted()) {
+      // Partitioning shuffles rows. DuckDB can restore their order only by a column of the file.
+      values += ", row_number() OVER () AS " + PLACE_COLUMN;
+      options += ", ORDER_BY (" + PLACE_COLUMN + ")";
+    }
+    return "COPY (SELECT %s FROM (%s)) TO %s (%s)"
+        .formatted(values, rows.sql(), SqlText.string(stage.toString()), options);
   }
 
   private Change change(List<String> partition, List<Path> paths) throws IOException {

@@ -6,6 +6,7 @@ import dev.skep.engine.duckdb.DuckTypes;
 import dev.skep.engine.duckdb.SqlText;
 import dev.skep.engine.plan.Column;
 import dev.skep.protocol.table.TableColumn;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -15,6 +16,17 @@ import java.util.stream.IntStream;
  * @param sql a SELECT that has at least the data columns and those of the dynamic partitions
  */
 record Rows(String sql, List<Column> data, DynamicPartitions partitions) {
+  /** Keeping an order costs time, so it is done only for a query that sorts somewhere. */
+  boolean mayBeSorted() {
+    return sql.contains("ORDER BY");
+  }
+
+  /** A statement that has DuckDB write the rows to one file. */
+  String copy(List<TableColumn> columns, Path file, String options) {
+    return "COPY (SELECT %s FROM (%s)) TO %s (%s, PRESERVE_ORDER %b)"
+        .formatted(namedAs(columns), sql, SqlText.string(file.toString()), options, mayBeSorted());
+  }
+
   /** A select list of the data columns, each as exactly its type and under its name in a file. */
   String namedAs(List<TableColumn> columns) {
     return IntStream.range(0, data.size())

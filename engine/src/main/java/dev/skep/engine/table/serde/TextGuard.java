@@ -1,6 +1,7 @@
 package dev.skep.engine.table.serde;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils.ObjectInspectorCopyOption.WRITABLE;
 
 import dev.skep.engine.table.TableFormat;
 import dev.skep.engine.table.text.ByteSearch;
@@ -15,7 +16,9 @@ import org.apache.hadoop.hive.serde2.MultiDelimitSerDe;
 import org.apache.hadoop.hive.serde2.OpenCSVSerde;
 import org.apache.hadoop.hive.serde2.SerDeException;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +52,10 @@ final class TextGuard {
     } else if (serDe instanceof OpenCSVSerde) {
       readBackAdvice = "To keep backslashes, set the SerDe property 'escapeChar'='\\\\'";
     } else {
-      readBackAdvice = serDe instanceof MultiDelimitSerDe ? "Choose another 'field.delim'" : null;
+      readBackAdvice =
+          serDe instanceof MultiDelimitSerDe
+              ? "Choose another 'field.delim', or another SerDe"
+              : null;
     }
   }
 
@@ -88,9 +94,12 @@ final class TextGuard {
       throw refusal("a row could not be read back", advice);
     }
     for (int i = 0; i < values.size(); i++) {
-      if (values.get(i) instanceof Text text
+      ObjectInspector column = inspector.getAllStructFieldRefs().get(i).getFieldObjectInspector();
+      Object value = values.get(i);
+      if ((value instanceof Text || value instanceof BytesWritable)
           && read.get(i) != null
-          && !text.toString().equals(read.get(i).toString())) {
+          && !value.equals(
+              ObjectInspectorUtils.copyToStandardObject(read.get(i), column, WRITABLE))) {
         throw refusal("a value of " + name(i) + " would be read back as another", advice);
       }
     }

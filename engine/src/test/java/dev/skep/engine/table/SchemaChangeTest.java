@@ -1,0 +1,55 @@
+package dev.skep.engine.table;
+
+import static dev.skep.engine.table.TableFixture.table;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.skep.protocol.table.TableSnapshot;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** After an ALTER, a managed table's files read as files of its declared format do. */
+class SchemaChangeTest {
+  private static final String BEFORE =
+      "a int; b float; s struct<x:int,y:int>; m map<int,array<int>>";
+  private static final String ROW = "1|1.5|2\0023|4\0035";
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+          textfile # a bigint; b double; s struct<x:int,y:int,z:int>  # 1|1.5|{"x":2,"y":3,"z":null}
+          textfile # b string; a decimal(3,1); s struct<y:int,x:int>  # "1"|1.5|{"y":2,"x":3}
+          orc      # b string; a double; s struct<y:int,x:bigint>     # "1"|1.5|{"y":3,"x":2}
+          parquet  # b double; a bigint; s struct<y:int,z:int>; c int # 1.5|1|{"y":3,"z":null}|null
+          parquet  # m map<bigint,array<decimal(3,1)>>                # {4:[5]}
+          """)
+  void oldFilesFollowTheFormatsRules(String format, String after, String expected)
+      throws IOException {
+    var tables = new TableFixture(folder);
+    assertThat(readAs(tables, format, null, after)).containsExactly(expected);
+    assertThat(readAs(tables, format, tables.newFolder(), after)).containsExactly(expected);
+  }
+
+  @Test
+  void valuesThatCannotBeConvertedAreNamed() {
+    assertThatThrownBy(() -> readAs(new TableFixture(folder), "orc", null, "a array<int>"))
+        .hasMessageContaining("db.t holds values of type int that cannot be read as array<int>");
+  }
+
+  private static List<String> readAs(
+      TableFixture tables, String format, Path location, String after) throws IOException {
+    TableSnapshot written =
+        tables.insert(table(format, BEFORE, "", location), tables.lines(BEFORE, ROW));
+    return tables.read(
+        new TableSnapshot(table(format, after, "", location), 2, written.partitions()));
+  }
+}
