@@ -70,6 +70,10 @@ final class Connections implements AutoCloseable {
     busy.forEach(Api.INTERRUPT::call);
   }
 
+  boolean isStopped() {
+    return stopped;
+  }
+
   void checkStopped() {
     if (stopped) {
       context.checkCancelled();

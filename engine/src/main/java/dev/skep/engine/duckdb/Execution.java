@@ -27,6 +27,8 @@ public final class Execution {
   private final Functions functions;
   private final Errors errors = new Errors();
   private final Connections connections;
+  private final Resources stopActions = new Resources();
+  private final Resources childQueries = new Resources();
   private final Resources sources = new Resources();
   private final Resources loans = new Resources();
   private int tableCount;
@@ -44,7 +46,7 @@ public final class Execution {
     this.functions = functions;
     this.connections = new Connections(database, context, errors, progress);
     context.own(this::close);
-    context.onCancel(connections::stop);
+    context.onCancel(this::stop);
   }
 
   public Functions functions() {
@@ -130,9 +132,18 @@ public final class Execution {
     return table;
   }
 
-  /** Starts the query that feeds a source. The caller must close it. */
+  /** Runs the action when the statement is cancelled or ends. It must wake any waiting reader. */
+  public void onStop(Runnable action) {
+    stopActions.own(action::run);
+    if (connections.isStopped()) {
+      stop();
+    }
+  }
+
+  /** Starts a query that feeds a source. It is closed before any source's readers are. */
   public Query open(String sql, List<TypeInfo> types) {
-    return new Query(connections, sql, types.stream().map(DuckTypes::layout).toList(), false);
+    return childQueries.own(
+        new Query(connections, sql, types.stream().map(DuckTypes::layout).toList(), false));
   }
 
   public void stream(String sql, List<TypeInfo> types, ChunkConsumer consumer) {
@@ -170,19 +181,30 @@ public final class Execution {
 
   /** Closes every source and function instance, and throws if one fails. No query may follow. */
   public void finish() {
-    connections.stop();
-    List<Throwable> failures = new ArrayList<>();
-    sources.close(failures::add);
+    List<Throwable> failures = closeSources();
     if (!failures.isEmpty()) {
       throw SkepException.from(failures.getFirst());
     }
     functions.closeInstances();
   }
 
-  private void close() {
+  private void stop() {
     connections.stop();
+    stopActions.close(ignored -> {});
+  }
+
+  /** Closing a query waits for its tasks, so after that no thread is inside a reader. */
+  private List<Throwable> closeSources() {
+    stop();
+    List<Throwable> failures = new ArrayList<>();
+    childQueries.close(failures::add);
+    sources.close(failures::add);
+    return failures;
+  }
+
+  private void close() {
     // Anything still open belongs to a statement that has its own failure to show.
-    sources.close(ignored -> {});
+    closeSources();
     loans.close(ignored -> {});
     connections.close();
   }

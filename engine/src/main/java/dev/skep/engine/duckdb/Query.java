@@ -58,6 +58,9 @@ public final class Query implements AutoCloseable {
       return null;
     }
     connections.checkStopped();
+    if (closed) {
+      throw new IllegalStateException("the query is closed");
+    }
     long chunk = Api.fetchChunk(result);
     if (chunk != 0) {
       return new Chunk(chunk);
@@ -67,6 +70,7 @@ public final class Query implements AutoCloseable {
       throw connections.failure(Memory.getString(error));
     }
     ended = true;
+    close();
     return null;
   }
 
@@ -80,7 +84,6 @@ public final class Query implements AutoCloseable {
     Api.DESTROY_PREPARE.destroy(statement);
     // Tasks of an unfinished query run on until its connection is closed.
     connections.release(connection, ended);
-    ended = true;
   }
 
   private void prepare(String sql) {

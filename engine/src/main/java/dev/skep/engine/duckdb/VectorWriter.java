@@ -6,11 +6,11 @@ import com.google.common.base.Utf8;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import java.math.BigInteger;
+import org.apache.hadoop.hive.serde2.io.DoubleWritable;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.typeinfo.BaseCharTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
-import org.apache.hadoop.io.DoubleWritable;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
@@ -37,7 +37,8 @@ public final class VectorWriter {
     layout = DuckTypes.layout(type);
     width = layout.width();
     maxCharacters = type instanceof BaseCharTypeInfo text ? text.getLength() : Integer.MAX_VALUE;
-    children = DuckTypes.children(type).stream().map(VectorWriter::new).toArray(VectorWriter[]::new);
+    children =
+        DuckTypes.children(type).stream().map(VectorWriter::new).toArray(VectorWriter[]::new);
     objects = new ObjectWriter(this);
   }
 
@@ -166,10 +167,9 @@ public final class VectorWriter {
     bind(vector);
   }
 
-  /** Copies the rows that a selection vector lists to consecutive rows from {@code row} on. */
-  void copy(long source, long selection, int count, int row) {
-    flush();
-    Api.VECTOR_COPY_SEL.call(source, vector, selection, count, 0, row);
+  /** Fills the vector with the source's rows that a selection vector lists. */
+  void copy(long source, long selection, int count) {
+    Api.VECTOR_COPY_SEL.call(source, vector, selection, count, 0, 0);
     bind(vector);
   }
 

@@ -1,27 +1,41 @@
 package dev.skep.engine.stage;
 
-import dev.skep.engine.*;
-import dev.skep.engine.duckdb.*;
-import dev.skep.engine.function.*;
-import dev.skep.engine.plan.*;
-import dev.skep.engine.script.*;
-import dev.skep.protocol.function.*;
-import java.util.*;
-import org.apache.hadoop.hive.serde2.objectinspector.*;
-import org.apache.hadoop.hive.serde2.typeinfo.*;
+import dev.skep.engine.StatementContext;
+import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.function.TableFunction;
+import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Expr;
+import dev.skep.engine.script.Script;
+import dev.skep.engine.script.Transform;
+import java.util.List;
 
+/**
+ * Operators that cannot be expressions, because they need their rows in order or make any number of
+ * them. Each takes a SELECT of exactly its inputs, and gives a FROM item.
+ */
 public final class Stages {
-  public Stages(
-      Execution execution, StatementContext context, dev.skep.engine.loader.StatementCode code) {}
+  private final Execution execution;
+  private final StatementContext context;
+  private final StatementCode code;
 
-  public static boolean isNeededFor(TableFunction function) {
-    throw new UnsupportedOperationException();
+  public Stages(Execution execution, StatementContext context, StatementCode code) {
+    this.execution = execution;
+    this.context = context;
+    this.code = code;
   }
 
-  /** childSql is a SELECT of exactly the inputs, in order. Output i is expression i. */
+  /** A user's function may forward without bound, or when it is closed. No built-in does. */
+  public static boolean isNeededFor(TableFunction function) {
+    return function.isUserCode();
+  }
+
+  /** For stateful calls. Each output is the expression at its position. */
   public String project(
       String childSql, List<Column> inputs, List<Expr> expressions, List<Column> outputs) {
-    throw new UnsupportedOperationException();
+    Stage.Readers readers =
+        input -> new Projection(execution.functions(), input, inputs, expressions);
+    return execution.source(new Stage(execution, childSql, inputs, outputs, false, readers));
   }
 
   /** Gives the kept inputs and then the produced columns. */
@@ -33,11 +47,20 @@ public final class Stages {
       List<Expr> arguments,
       List<Column> produced,
       boolean outer) {
-    throw new UnsupportedOperationException();
+    var call = new Expansion.Call(function, arguments, inputs, kept, produced, outer);
+    // What it forwards on closing must not depend on the number of threads.
+    boolean parallel = !function.mayForwardOnClose();
+    Stage.Readers readers = input -> new Expansion(execution, input, call);
+    return execution.source(
+        new Stage(execution, childSql, inputs, call.outputs(), parallel, readers));
   }
 
   public String transform(
       String childSql, List<Column> inputs, Script script, List<Column> outputs) {
-    throw new UnsupportedOperationException();
+    Transform transform =
+        new Transform(execution, context, code, script, Stage.types(inputs), Stage.types(outputs));
+    Stage.Readers readers = input -> transform.run(input::next);
+    return execution.source(
+        new Stage(execution, childSql, inputs, outputs, !script.ordered(), readers));
   }
 }

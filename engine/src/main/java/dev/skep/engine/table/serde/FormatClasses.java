@@ -81,7 +81,7 @@ public final class FormatClasses {
   }
 
   /** Runs a step: within the boundary around user code, if any of the classes is a user's. */
-  <T> T call(Step<T> step) throws IOException {
+  public <T> T call(Step<T> step) throws IOException {
     Boundary around = boundary;
     if (around != null) {
       return around.call(step::run);
@@ -113,7 +113,7 @@ public final class FormatClasses {
   }
 
   /** Call this within {@link #call}. The SerDe may add to the properties. */
-  AbstractSerDe newSerDe(Properties properties) throws SerDeException {
+  public AbstractSerDe newSerDe(Properties properties) throws SerDeException {
     // Hive's own text SerDes only read their settings, and a copy takes a millisecond.
     Configuration conf = format.isText() && boundary == null ? files.conf() : job();
     try {
@@ -131,10 +131,16 @@ public final class FormatClasses {
     }
   }
 
-  StructObjectInspector inspector(AbstractSerDe serDe) throws SerDeException {
+  public StructObjectInspector inspector(AbstractSerDe serDe) throws SerDeException {
     ObjectInspector inspector = serDe.getObjectInspector();
     return (StructObjectInspector)
         (boundary == null ? inspector : LegacyInspectors.tolerant(inspector));
+  }
+
+  /** An instance of a further class that the format names, such as a script's record reader. */
+  public <T> T newInstance(String className, Class<T> kind) throws IOException {
+    Class<? extends T> type = load(className, kind);
+    return call(() -> ReflectionUtils.newInstance(type, null));
   }
 
   InputFormat<?, ?> newInputFormat() throws IOException {

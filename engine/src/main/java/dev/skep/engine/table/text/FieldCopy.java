@@ -11,7 +11,7 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 /**
  * Copies one column's fields to a vector: usual spellings directly, others through Hive's classes.
  */
-final class FieldCopy {
+public final class FieldCopy {
   private enum Shortcut {
     STRING,
     ESCAPED_STRING,
@@ -33,7 +33,7 @@ final class FieldCopy {
   /** The bits that an integer's type lacks to be a long. */
   private final int spareBits;
 
-  FieldCopy(Fields fields, int column) {
+  public FieldCopy(Fields fields, int column) {
     this.fields = fields;
     this.column = column;
     TypeInfo type = fields.types().get(column);
@@ -51,7 +51,7 @@ final class FieldCopy {
   }
 
   /** False if the field holds text that is no value of its type, and so became NULL. */
-  boolean copy(byte[] text, VectorWriter vector, int row) {
+  public boolean copy(byte[] text, VectorWriter vector, int row) {
     if (fields.isNull(column)) {
       vector.setNull(row);
       return true;

@@ -6,7 +6,7 @@ import java.io.InputStream;
 import java.util.Arrays;
 
 /** Cuts a stream into lines, which end with LF, CR or both, without copying them. */
-final class LineBuffer implements Closeable {
+public final class LineBuffer implements Closeable {
   static final int MAX_LINE_BYTES = 256 << 20;
   private static final int USUAL_BYTES = 128 << 10;
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
@@ -25,21 +25,21 @@ final class LineBuffer implements Closeable {
   /** The offset of a byte ahead that is known not to be a line break. */
   private long contentAhead = -1;
 
-  LineBuffer(InputStream in, long offset, long expectedBytes) {
+  public LineBuffer(InputStream in, long offset, long expectedBytes) {
     this.in = in;
     this.base = offset;
     this.bytes = new byte[Math.clamp(expectedBytes + Long.BYTES, 1024, USUAL_BYTES)];
   }
 
-  byte[] bytes() {
+  public byte[] bytes() {
     return bytes;
   }
 
-  int start() {
+  public int start() {
     return start;
   }
 
-  int end() {
+  public int end() {
     return end;
   }
 
@@ -55,7 +55,7 @@ final class LineBuffer implements Closeable {
     }
   }
 
-  boolean next() throws IOException {
+  public boolean next() throws IOException {
     int length = 0;
     do {
       length =
