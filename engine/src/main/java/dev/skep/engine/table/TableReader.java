@@ -144,7 +144,7 @@ public final class TableReader {
     List<ScanPart> parts = new ArrayList<>();
     List<TableFile> rest = files;
     if (scan.format().isParquet() && !files.isEmpty()) {
-      var parquet = new ParquetScan(context, scan, strict);
+      var parquet = new ParquetScan(context, execution, scan, strict);
       rest = files.stream().filter(file -> !parquet.add(file)).toList();
       parts.addAll(parquet.parts());
     }

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils.PrimitiveGrouping;
@@ -31,8 +30,8 @@ final class Conversions {
 
   private final Times times;
 
-  Conversions(Footer footer, Configuration conf) {
-    times = new Times(footer, conf);
+  Conversions(Times times) {
+    this.times = times;
   }
 
   /** Throws if the column's values cannot be of that type at all. */
@@ -150,8 +149,8 @@ final class Conversions {
       case STRING -> Optional.of(toText ? cut(cast, type) : "encode(" + sql + ")");
       case BINARY -> Optional.of(toText ? cut("decode(" + sql + ", 'replace')", type) : sql);
       case DATE -> Optional.of(times.date(sql));
-      case INT96 -> times.int96(sql).filter(_ -> toTimestamp);
-      case TIMESTAMP -> Times.int64(sql, node.element()).filter(_ -> toTimestamp);
+      case INT96 -> when(toTimestamp, times.int96(sql));
+      case TIMESTAMP -> when(toTimestamp, times.int64(sql, node.element()));
       case LIST, MAP, STRUCT, OTHER -> Optional.empty();
     };
   }

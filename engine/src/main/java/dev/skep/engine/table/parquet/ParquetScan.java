@@ -1,6 +1,7 @@
 package dev.skep.engine.table.parquet;
 
 import dev.skep.engine.StatementContext;
+import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.table.NestedSql;
 import dev.skep.engine.table.Scan;
 import dev.skep.engine.table.ScanPart;
@@ -27,6 +28,7 @@ public final class ParquetScan {
 
   private final StatementContext context;
   private final Scan scan;
+  private final Zones zones;
   private final boolean strict;
   private final boolean wantsDates;
   private final Map<Shape, List<TableFile>> groups = new LinkedHashMap<>();
@@ -35,7 +37,8 @@ public final class ParquetScan {
   private record Shape(List<Node> columns, List<String> values) {}
 
   /** A strict scan refuses a file that has none of the wanted columns. */
-  public ParquetScan(StatementContext context, Scan scan, boolean strict) {
+  public ParquetScan(StatementContext context, Execution execution, Scan scan, boolean strict) {
+    this.zones = new Zones(execution);
     this.context = context;
     this.scan = scan;
     this.strict = strict;
@@ -73,7 +76,7 @@ public final class ParquetScan {
   private Optional<Shape> shape(Footer footer) throws IOException {
     List<Node> columns = footer.schema().children();
     List<String> names = footer.schema().childNames();
-    var conversions = new Conversions(footer, context.conf());
+    var conversions = new Conversions(new Times(footer, context.conf(), zones));
     List<String> values = new ArrayList<>();
     boolean anyFound = false;
     for (int i = 0; i < scan.columns().size(); i++) {

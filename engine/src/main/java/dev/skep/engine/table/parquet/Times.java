@@ -5,14 +5,12 @@ import static org.apache.hadoop.hive.ql.io.parquet.write.DataWritableWriteSuppor
 
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
+import org.apache.hadoop.hive.ql.io.parquet.read.DataWritableReadSupport;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimestampType;
-import org.jspecify.annotations.Nullable;
 
 /** Hive's rules on the calendar and the time zone of one Parquet file's dates and timestamps. */
 final class Times {
@@ -23,8 +21,10 @@ final class Times {
 
   private final Footer footer;
   private final Configuration conf;
+  private final Zones zones;
 
-  Times(Footer footer, Configuration conf) {
+  Times(Footer footer, Configuration conf, Zones zones) {
+    this.zones = zones;
     this.footer = footer;
     this.conf = conf;
   }
@@ -43,31 +43,33 @@ final class Times {
     return proleptic ? sql : fromHybridCalendar(sql);
   }
 
-  /** Empty where Hive would move the value into a zone other than UTC. */
-  Optional<String> int96(String sql) {
-    boolean unconverted =
-        !footer.writer().startsWith("parquet-mr")
-            && HiveConf.getBoolVar(conf, ConfVars.HIVE_PARQUET_TIMESTAMP_SKIP_CONVERSION);
-    if (!unconverted && !isUtc(footer.properties().get(WRITER_TIMEZONE))) {
-      return Optional.empty();
-    }
+  String int96(String sql) {
     String days = days(fromHybridCalendar("struct_extract(" + sql + ", 'date')"));
     String nanos = "epoch_ns(struct_extract(" + sql + ", 'time'))";
-    return Optional.of(held("CAST(" + days + " AS HUGEINT) * 86400000000000 + " + nanos));
+    String stored = held("CAST(" + days + " AS HUGEINT) * 86400000000000 + " + nanos);
+    // Impala and others store local time.
+    if (!footer.writer().startsWith("parquet-mr")
+        && HiveConf.getBoolVar(conf, ConfVars.HIVE_PARQUET_TIMESTAMP_SKIP_CONVERSION)) {
+      return stored;
+    }
+    String zone = footer.properties().get(WRITER_TIMEZONE);
+    return zones.fromUtc(
+        stored,
+        zone == null ? ZoneId.systemDefault() : ZoneId.of(zone),
+        DataWritableReadSupport.getZoneConversionLegacy(footer.properties(), conf));
   }
 
-  /** Empty where the value is an instant and this machine's zone is not UTC. */
-  static Optional<String> int64(String sql, SchemaElement element) {
+  String int64(String sql, SchemaElement element) {
     TimestampType type =
         element.isSetLogicalType() ? element.getLogicalType().getTIMESTAMP() : null;
-    if ((type == null || type.isIsAdjustedToUTC()) && !isUtc(null)) {
-      return Optional.empty();
-    }
-    return Optional.of(
+    String stored =
         held(
             type != null && type.getUnit().isSetNANOS()
                 ? "epoch_ns(" + sql + ")"
-                : "CAST(epoch_us(" + sql + ") AS HUGEINT) * 1000"));
+                : "CAST(epoch_us(" + sql + ") AS HUGEINT) * 1000");
+    return type == null || type.isIsAdjustedToUTC()
+        ? zones.fromUtc(stored, ZoneId.systemDefault(), false)
+        : stored;
   }
 
   /** The date whose Gregorian name is the name that an early day has in the Julian calendar. */
@@ -83,12 +85,5 @@ final class Times {
 
   private static String held(String nanos) {
     return "TRY_CAST(" + nanos + " AS DECIMAL(21,0))";
-  }
-
-  /** Without a zone, this machine's counts. */
-  private static boolean isUtc(@Nullable String zone) {
-    return (zone == null ? ZoneId.systemDefault() : ZoneId.of(zone))
-        .normalized()
-        .equals(ZoneOffset.UTC);
   }
 }

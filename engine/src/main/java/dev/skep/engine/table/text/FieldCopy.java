@@ -2,6 +2,7 @@ package dev.skep.engine.table.text;
 
 import static dev.skep.engine.table.text.PlainValues.OTHER;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import dev.skep.engine.duckdb.VectorWriter;
 import org.apache.hadoop.hive.serde2.lazy.LazySerDeParameters;
 import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
@@ -16,6 +17,7 @@ public final class FieldCopy {
     STRING,
     ESCAPED_STRING,
     INTEGER,
+    FLOAT,
     DOUBLE,
     DECIMAL,
     DATE,
@@ -29,6 +31,7 @@ public final class FieldCopy {
   private final byte escape;
   private final int precision;
   private final int scale;
+  private final char[] digits = new char[32];
 
   /** The bits that an integer's type lacks to be a long. */
   private final int spareBits;
@@ -76,11 +79,7 @@ public final class FieldCopy {
         long value = PlainValues.integer(text, start, end);
         yield (value << spareBits) >> spareBits == value && setLong(value, vector, row);
       }
-      case DOUBLE -> {
-        double value = PlainValues.real(text, start, end);
-        vector.setDouble(row, value);
-        yield !Double.isNaN(value);
-      }
+      case FLOAT, DOUBLE -> setReal(text, start, end, vector, row);
       case DECIMAL -> setLong(PlainValues.decimal(text, start, end, precision, scale), vector, row);
       case DATE ->
           end - start == PlainValues.DATE_LENGTH
@@ -90,6 +89,26 @@ public final class FieldCopy {
               && setTimestamp(text, start, end, vector, row);
       case NONE -> false;
     };
+  }
+
+  private boolean setReal(byte[] text, int start, int end, VectorWriter vector, int row) {
+    int length = end - start;
+    if (length == 0 || length > digits.length || !Character.isDigit(text[end - 1])) {
+      return false;
+    }
+    for (int i = 0; i < length; i++) {
+      digits[i] = (char) text[start + i];
+    }
+    try {
+      vector.setDouble(
+          row,
+          shortcut == Shortcut.FLOAT
+              ? NumberInput.parseFloat(digits, 0, length, true)
+              : NumberInput.parseDouble(digits, 0, length, true));
+      return true;
+    } catch (NumberFormatException e) {
+      return false;
+    }
   }
 
   private static boolean setString(byte[] text, int start, int end, VectorWriter vector, int row) {
@@ -124,6 +143,7 @@ public final class FieldCopy {
       case STRING, VARCHAR, CHAR ->
           parameters.isEscaped() ? Shortcut.ESCAPED_STRING : Shortcut.STRING;
       case BYTE, SHORT, INT, LONG -> Shortcut.INTEGER;
+      case FLOAT -> Shortcut.FLOAT;
       case DOUBLE -> Shortcut.DOUBLE;
       case DECIMAL -> Shortcut.DECIMAL;
       case DATE -> Shortcut.DATE;
@@ -131,7 +151,6 @@ public final class FieldCopy {
           parameters.getTimestampFormats() == null ? Shortcut.TIMESTAMP : Shortcut.NONE;
       case VOID,
           BOOLEAN,
-          FLOAT,
           BINARY,
           TIMESTAMPLOCALTZ,
           INTERVAL_YEAR_MONTH,
