@@ -96,6 +96,7 @@ final class Daemon implements AutoCloseable {
     TableService tables =
         parts.own(
             new TableService(
+                settings,
                 home,
                 catalog,
                 security.pathGuard(),

@@ -31,6 +31,11 @@ public final class CatalogSettings {
     return settings.get(STORE).orElse(home.store());
   }
 
+  /** Managed tables' files, which servers share as they share the store. */
+  public static Path warehouse(Settings settings, Home home) {
+    return settings.get(STORE).map(store -> store.resolve("warehouse")).orElse(home.warehouse());
+  }
+
   private static String postgresUrl(String text) {
     if (!text.startsWith("jdbc:postgresql:")) {
       throw new IllegalArgumentException("expected a URL that begins with jdbc:postgresql:");

@@ -7,7 +7,9 @@ import dev.skep.registry.table.Journal;
 import dev.skep.registry.table.Snapshots;
 import dev.skep.registry.table.Tables;
 import dev.skep.server.auth.PathGuard;
+import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;
+import dev.skep.server.config.Settings;
 import dev.skep.server.resource.FileSystems;
 import dev.skep.server.session.Session;
 import dev.skep.server.statement.Grammar;
@@ -39,6 +41,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
    * @param isUpload whether a path is that of a file which the session's client has sent to load
    */
   public TableService(
+      Settings settings,
       Home home,
       Catalog catalog,
       PathGuard guard,
@@ -46,7 +49,15 @@ public final class TableService implements RequestHandlers, AutoCloseable {
       BiPredicate<Session, String> isUpload,
       InstantSource clock)
       throws IOException {
-    this(open(home, catalog, guard, new Stores(new LocalStore(), systems), clock), isUpload);
+    this(
+        open(
+            home,
+            CatalogSettings.warehouse(settings, home),
+            catalog,
+            guard,
+            new Stores(new LocalStore(), systems),
+            clock),
+        isUpload);
   }
 
   TableService(TableStorage storage, BiPredicate<Session, String> isUpload) {
@@ -57,7 +68,12 @@ public final class TableService implements RequestHandlers, AutoCloseable {
   }
 
   static TableStorage open(
-      Home home, Catalog catalog, PathGuard guard, Stores stores, InstantSource clock)
+      Home home,
+      Path warehouse,
+      Catalog catalog,
+      PathGuard guard,
+      Stores stores,
+      InstantSource clock)
       throws IOException {
     String server = identity(home.identity());
     Journal journal = new Journal(catalog, server);
@@ -66,9 +82,9 @@ public final class TableService implements RequestHandlers, AutoCloseable {
         catalog,
         new Databases(catalog),
         new Tables(catalog),
-        new Snapshots(catalog, home.warehouse()),
+        new Snapshots(catalog, warehouse),
         journal,
-        new Warehouse(home.warehouse(), catalog, server, clock),
+        new Warehouse(warehouse, catalog, server, clock),
         new Locations(guard, home.external()),
         stores,
         new Sweeper(journal, stores),

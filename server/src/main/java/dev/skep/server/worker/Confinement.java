@@ -2,6 +2,7 @@ package dev.skep.server.worker;
 
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
+import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Installation;
 import dev.skep.server.config.Settings;
@@ -76,6 +77,7 @@ public final class Confinement {
     set(home.root(), Access.NONE);
     set(home.store(), Access.NONE);
     set(home.warehouse(), Access.READ_UNLISTED);
+    set(Files.createDirectories(CatalogSettings.warehouse(settings, home)), Access.READ_UNLISTED);
     set(Files.createDirectories(home.external()), Access.WRITE);
   }
 

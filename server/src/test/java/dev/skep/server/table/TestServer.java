@@ -1,0 +1,199 @@
+package dev.skep.server.table;
+
+import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.DataFile;
+import dev.skep.protocol.table.Storage;
+import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableColumn;
+import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.wire.Request;
+import dev.skep.registry.Catalog;
+import dev.skep.server.auth.PathGuard;
+import dev.skep.server.config.Home;
+import dev.skep.server.config.Settings;
+import dev.skep.server.resource.FileSystems;
+import dev.skep.server.session.Role;
+import dev.skep.server.session.Session;
+import dev.skep.server.session.Sessions;
+import dev.skep.server.session.User;
+import dev.skep.server.statement.Invocation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The daemon's side of tables, with the test in the place of a worker. */
+final class TestServer {
+  static final QualifiedName T = new QualifiedName("default", "t");
+
+  final Home home;
+  final TableService service;
+  final List<String> warnings = new ArrayList<>();
+  private final Path warehouse;
+  private final TableStorage storage;
+  private final Sessions sessions;
+
+  TestServer(Path root, Path warehouse, Catalog catalog, FolderStore store, InstantSource clock)
+      throws IOException {
+    this.home = new Home(Files.createDirectories(root).toRealPath());
+    this.warehouse = warehouse;
+    this.storage =
+        TableService.open(
+            home,
+            warehouse,
+            catalog,
+            new PathGuard(List.of(home.root(), warehouse)),
+            new Stores(store, new FileSystems(Map.of())),
+            clock);
+    this.service = new TableService(storage, (_, _) -> false);
+    this.sessions = new Sessions(new Settings(Map.of()), null, _ -> true, _ -> {}, clock);
+  }
+
+  /** A table of one column, whose files are listed if there is no folder. */
+  static Table table(Table.Kind kind, Path folder) {
+    return new Table(
+        T,
+        kind,
+        false,
+        List.of(new TableColumn("a", "int", "")),
+        List.of(),
+        new Storage("s", "i", "o", Map.of()),
+        Map.of(),
+        folder == null ? null : "file:" + folder,
+        null);
+  }
+
+  Session session(Role role) {
+    return sessions.open(new User("ann", role), "", Map.of(), Map.of());
+  }
+
+  Statement statement() throws IOException {
+    return statement(session(Role.DEVELOPER));
+  }
+
+  Statement statement(Session session) throws IOException {
+    return new Statement(session);
+  }
+
+  void commit(Change... changes) throws Exception {
+    try (Statement statement = statement()) {
+      statement.commit(changes);
+    }
+  }
+
+  /** Writes one file to the listed table. */
+  void insert(String content, boolean overwrite) throws Exception {
+    try (Statement statement = statement()) {
+      statement.commit(statement.write(content, overwrite));
+    }
+  }
+
+  List<String> listedContents() throws Exception {
+    try (Statement statement = statement()) {
+      return contents(statement.table());
+    }
+  }
+
+  List<String> warehouseContents() throws IOException {
+    return contentsUnder(warehouse);
+  }
+
+  static List<String> contents(TableSnapshot snapshot) throws IOException {
+    List<String> contents = new ArrayList<>();
+    for (DataFile file : snapshot.partitions().getFirst().files()) {
+      contents.add(Files.readString(Path.of(file.path())));
+    }
+    return contents;
+  }
+
+  /** Of all files, hidden ones too. */
+  static List<String> contentsUnder(Path folder) throws IOException {
+    List<String> contents = new ArrayList<>();
+    try (Stream<Path> paths = Files.walk(folder)) {
+      for (Path path : paths.filter(Files::isRegularFile).toList()) {
+        contents.add(Files.readString(path));
+      }
+    }
+    return contents;
+  }
+
+  final class Statement implements Invocation, AutoCloseable {
+    final TableRequests requests;
+    private final Session session;
+
+    Statement(Session session) throws IOException {
+      this.session = session;
+      this.requests =
+          new TableRequests(
+              storage, this, Files.createDirectories(home.workers()), (_, _) -> false);
+    }
+
+    TableSnapshot table() {
+      return requests.table(new Request.GetTable(T, true));
+    }
+
+    Path stage() {
+      return Path.of(requests.stage(new Request.Stage(null)));
+    }
+
+    Change write(String content, boolean overwrite) throws IOException {
+      return write(Files.writeString(stage().resolve("part"), content), overwrite);
+    }
+
+    Change write(Path file, boolean overwrite) {
+      return new Change.WriteFiles(
+          T,
+          table().revision(),
+          List.of(),
+          List.of(new DataFile(file.toString(), 0, List.of())),
+          overwrite);
+    }
+
+    /** Stages a file for each content, named after it. */
+    Change publish(Path folder, boolean overwrite, String... contents) throws IOException {
+      String stage = requests.stage(new Request.Stage("file:" + folder));
+      for (String content : contents) {
+        Files.writeString(LocalStore.path(stage).resolve(content), content);
+      }
+      return new Change.PublishFolder(stage, "file:" + folder, overwrite);
+    }
+
+    void commit(Change... changes) {
+      requests.commit(new Request.Commit(List.of(changes)));
+    }
+
+    @Override
+    public String id() {
+      return "statement";
+    }
+
+    @Override
+    public Session session() {
+      return session;
+    }
+
+    @Override
+    public void warn(String message) {
+      warnings.add(message);
+    }
+
+    @Override
+    public void log(String text) {}
+
+    @Override
+    public void checkCancelled() {}
+
+    @Override
+    public void onCancel(Runnable action) {}
+
+    @Override
+    public void close() throws Exception {
+      requests.close();
+    }
+  }
+}
