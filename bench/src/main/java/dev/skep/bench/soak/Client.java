@@ -1,5 +1,6 @@
 package dev.skep.bench.soak;
 
+import dev.skep.bench.ScratchServer;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -30,13 +31,13 @@ final class Client implements Runnable {
           new Mischief("thread", ""),
           new Mischief("flood", ""));
 
-  private final SoakServer server;
+  private final ScratchServer server;
   private final int number;
   private final Instant end;
   private final Tally tally;
   private final Random random;
 
-  Client(SoakServer server, int number, Instant end, Tally tally) {
+  Client(ScratchServer server, int number, Instant end, Tally tally) {
     this.server = server;
     this.number = number;
     this.end = end;

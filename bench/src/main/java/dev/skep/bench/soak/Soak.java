@@ -1,6 +1,6 @@
 package dev.skep.bench.soak;
 
-import java.nio.file.Files;
+import dev.skep.bench.ScratchServer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,10 +22,10 @@ public final class Soak {
   private static final int SAMPLES = 60;
   private static final Duration SETTLE = Duration.ofSeconds(10);
 
-  private final SoakServer server;
+  private final ScratchServer server;
   private final Tally tally = new Tally();
 
-  private Soak(SoakServer server) {
+  private Soak(ScratchServer server) {
     this.server = server;
   }
 
@@ -34,8 +34,7 @@ public final class Soak {
     Duration length = Duration.ofSeconds(arguments.length > 1 ? Long.parseLong(arguments[1]) : 600);
     int connections = arguments.length > 2 ? Integer.parseInt(arguments[2]) : 200;
     boolean held;
-    try (SoakServer server =
-        new SoakServer(Path.of(arguments[0]), Files.createTempDirectory("skep-soak"))) {
+    try (ScratchServer server = new ScratchServer(Path.of(arguments[0]), Soak.class, "Act")) {
       Soak soak = new Soak(server);
       soak.prepare();
       soak.measureIdleConnections();
@@ -96,7 +95,7 @@ public final class Soak {
       clients.add(Thread.ofPlatform().start(new Client(server, i, end, tally)));
     }
     Random random = new Random(0);
-    List<SoakServer.Sample> samples = new ArrayList<>();
+    List<ScratchServer.Sample> samples = new ArrayList<>();
     while (samples.size() < SAMPLES) {
       Thread.sleep(length.dividedBy(SAMPLES));
       samples.add(server.sample());
@@ -108,17 +107,17 @@ public final class Soak {
     for (Thread client : clients) {
       client.join();
     }
-    checkFlat("memory in MiB", samples, SoakServer.Sample::memoryMib, 32);
-    checkFlat("threads", samples, SoakServer.Sample::threads, connections / 2);
-    checkFlat("open files", samples, SoakServer.Sample::openFiles, 32);
-    checkFlat("disk in MiB", samples, SoakServer.Sample::diskMib, 128);
+    checkFlat("memory in MiB", samples, ScratchServer.Sample::memoryMib, 32);
+    checkFlat("threads", samples, ScratchServer.Sample::threads, connections / 2);
+    checkFlat("open files", samples, ScratchServer.Sample::openFiles, 32);
+    checkFlat("disk in MiB", samples, ScratchServer.Sample::diskMib, 128);
   }
 
   /** Compares the second quarter of the run, when all is warm, with the last. */
   private void checkFlat(
       String what,
-      List<SoakServer.Sample> samples,
-      ToLongFunction<SoakServer.Sample> figure,
+      List<ScratchServer.Sample> samples,
+      ToLongFunction<ScratchServer.Sample> figure,
       long noise) {
     long early = median(samples.subList(SAMPLES / 4, SAMPLES / 2), figure);
     long late = median(samples.subList(SAMPLES * 3 / 4, SAMPLES), figure);
@@ -127,7 +126,7 @@ public final class Soak {
   }
 
   private static long median(
-      List<SoakServer.Sample> samples, ToLongFunction<SoakServer.Sample> figure) {
+      List<ScratchServer.Sample> samples, ToLongFunction<ScratchServer.Sample> figure) {
     return samples.stream().mapToLong(figure).sorted().toArray()[samples.size() / 2];
   }
 }

@@ -1,4 +1,4 @@
-package dev.skep.bench.soak;
+package dev.skep.bench;
 
 import java.io.File;
 import java.io.IOException;
@@ -17,19 +17,53 @@ import java.util.Random;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 
-/** The server under a soak, in a scratch folder, with the jar of the function that it calls. */
-final class SoakServer implements AutoCloseable {
-  record Sample(long memoryMib, long threads, long openFiles, long diskMib) {}
+/** A server of a command's own, in a scratch folder, with the jar of the function that it calls. */
+public final class ScratchServer implements AutoCloseable {
+  public record Sample(long memoryMib, long threads, long openFiles, long diskMib) {}
 
+  private final Path root;
   private final Path scratch;
-  private final Process process;
   private final Properties address = new Properties();
+  private Process process;
 
-  SoakServer(Path root, Path scratch) throws IOException, InterruptedException {
-    this.scratch = scratch;
-    buildFunctionJar(root.resolve("engine/target/lib"));
-    Path home = scratch.resolve("home");
-    process =
+  /**
+   * @param function the name of a class whose source is a resource beside {@code owner}
+   */
+  public ScratchServer(Path root, Class<?> owner, String function)
+      throws IOException, InterruptedException {
+    this.root = root;
+    this.scratch = Files.createTempDirectory("skep-bench");
+    buildFunctionJar(owner, function);
+    process = start();
+  }
+
+  public Path home() {
+    return scratch.resolve("home");
+  }
+
+  /** A folder for files that statements name. */
+  public Path files() {
+    return scratch.resolve("files");
+  }
+
+  public ProcessHandle process() {
+    return process.toHandle();
+  }
+
+  /** Sends SIGKILL, and waits until the server is gone. */
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  public void restart() throws IOException, InterruptedException {
+    kill();
+    process = start();
+  }
+
+  private Process start() throws IOException, InterruptedException {
+    Path home = home();
+    Files.deleteIfExists(home.resolve("server.address"));
+    Process started =
         new ProcessBuilder(
                 root.resolve("bin/skep").toString(),
                 "server",
@@ -45,21 +79,22 @@ final class SoakServer implements AutoCloseable {
             .inheritIO()
             .start();
     while (!Files.exists(home.resolve("server.address"))) {
-      if (!process.isAlive()) {
+      if (!started.isAlive()) {
         throw new IOException("The server did not start");
       }
-      Thread.sleep(100);
+      Thread.sleep(10);
     }
     try (Reader file = Files.newBufferedReader(home.resolve("server.address"))) {
       address.load(file);
     }
+    return started;
   }
 
-  Path functionJar() {
-    return scratch.resolve("act.jar");
+  public Path functionJar() {
+    return files().resolve("function.jar");
   }
 
-  Connection connect(boolean hive2, String user) throws SQLException {
+  public Connection connect(boolean hive2, String user) throws SQLException {
     String url =
         hive2
             ? "jdbc:hive2://127.0.0.1:" + address.get("hive2.port")
@@ -67,12 +102,12 @@ final class SoakServer implements AutoCloseable {
     return DriverManager.getConnection(url + "/default", user, "any");
   }
 
-  boolean killWorker(Random random) {
+  public boolean killWorker(Random random) {
     List<ProcessHandle> workers = process.children().toList();
     return !workers.isEmpty() && workers.get(random.nextInt(workers.size())).destroyForcibly();
   }
 
-  Sample sample() throws IOException {
+  public Sample sample() throws IOException {
     Path proc = Path.of("/proc", String.valueOf(process.pid()));
     List<String> status = Files.readAllLines(proc.resolve("status"));
     try (Stream<Path> files = Files.list(proc.resolve("fd"))) {
@@ -95,18 +130,19 @@ final class SoakServer implements AutoCloseable {
     }
   }
 
-  private void buildFunctionJar(Path libraries) throws IOException {
-    Path source = scratch.resolve("Act.java");
-    try (InputStream text =
-        Objects.requireNonNull(SoakServer.class.getResourceAsStream("Act.java"))) {
+  private void buildFunctionJar(Class<?> owner, String function) throws IOException {
+    Path libraries = root.resolve("engine/target/lib");
+    Path source = Files.createDirectory(files()).resolve(function + ".java");
+    Path classes = scratch.resolve("classes");
+    try (InputStream text = Objects.requireNonNull(owner.getResourceAsStream(function + ".java"))) {
       Files.copy(text, source);
     }
     String hive =
         libraries.resolve("hive-exec.jar")
             + File.pathSeparator
             + libraries.resolve("hadoop-client-api.jar");
-    run("javac", "-proc:none", "-cp", hive, source.toString());
-    run("jar", "cf", functionJar().toString(), "-C", scratch.toString(), "Act.class");
+    run("javac", "-proc:none", "-nowarn", "-d", classes.toString(), "-cp", hive, source.toString());
+    run("jar", "cf", functionJar().toString(), "-C", classes.toString(), ".");
   }
 
   private static void run(String tool, String... arguments) throws IOException {
@@ -123,8 +159,10 @@ final class SoakServer implements AutoCloseable {
   }
 
   /** Tolerates files that vanish meanwhile, which a walk would not. */
-  private static long size(File file) {
+  public static long size(File file) {
     File[] entries = file.listFiles();
-    return entries == null ? file.length() : Stream.of(entries).mapToLong(SoakServer::size).sum();
+    return entries == null
+        ? file.length()
+        : Stream.of(entries).mapToLong(ScratchServer::size).sum();
   }
 }
