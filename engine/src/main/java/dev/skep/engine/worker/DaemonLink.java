@@ -5,8 +5,6 @@ import dev.skep.protocol.wire.Request;
 import dev.skep.protocol.wire.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Optional;
 
 /**
@@ -15,52 +13,49 @@ import java.util.Optional;
  */
 final class DaemonLink {
   private interface Use {
-    void run() throws IOException;
+    Message run() throws IOException;
   }
 
   private final Wire wire;
-  private final Deque<Message> postponed = new ArrayDeque<>();
 
   DaemonLink(Wire wire) {
     this.wire = wire;
   }
 
   void send(Message message) {
-    uninterrupted(() -> wire.send(message));
+    uninterrupted(
+        () -> {
+          wire.send(message);
+          return message;
+        });
   }
 
   /** Leaves the message to go with the next one that is sent. */
   void queue(Message message) {
-    uninterrupted(() -> wire.queue(message));
+    uninterrupted(
+        () -> {
+          wire.queue(message);
+          return message;
+        });
   }
 
-  synchronized Message next() {
-    if (postponed.isEmpty()) {
-      receive();
-    }
-    return postponed.removeFirst();
+  Message next() {
+    return uninterrupted(wire::receive);
   }
 
   synchronized <R> Optional<R> ask(Request<R> request) {
     send(new Message.Ask(request));
-    do {
-      receive();
-    } while (!(postponed.getLast() instanceof Message.Answer));
-    Message.Answer answer = (Message.Answer) postponed.removeLast();
+    Message.Answer answer = (Message.Answer) next();
     if (answer.failure() != null) {
       throw answer.failure().toException();
     }
     return Optional.ofNullable(Wire.fromTree(answer.value(), request.answerType()));
   }
 
-  private void receive() {
-    uninterrupted(() -> postponed.addLast(wire.receive()));
-  }
-
-  private static void uninterrupted(Use use) {
+  private static Message uninterrupted(Use use) {
     boolean interrupted = Thread.interrupted();
     try {
-      use.run();
+      return use.run();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {

@@ -29,7 +29,7 @@ public sealed interface Message {
    */
   record Task(long number, SessionView session, Work work) implements Message {}
 
-  /** A session has closed. May arrive at any time. */
+  /** A session has closed. Arrives between tasks. */
   record Release(String sessionId) implements Message {}
 
   record Ask(Request<?> request) implements Message {}

@@ -12,15 +12,20 @@ public final class Lexer {
       if (Character.isWhitespace(sql.charAt(at)) || sql.charAt(at) == '\uFEFF') {
         at++;
       } else if (sql.startsWith("--", at)) {
-        while (at < sql.length() && sql.charAt(at) != '\n' && sql.charAt(at) != '\r') {
-          at++;
-        }
+        at = lineEnd(sql, at);
       } else if (sql.startsWith("/*", at)) {
         int close = sql.indexOf("*/", at + 2);
         at = close < 0 ? sql.length() : close + 2;
       } else {
         break;
       }
+    }
+    return at;
+  }
+
+  static int lineEnd(String sql, int at) {
+    while (at < sql.length() && sql.charAt(at) != '\n' && sql.charAt(at) != '\r') {
+      at++;
     }
     return at;
   }

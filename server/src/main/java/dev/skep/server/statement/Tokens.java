@@ -104,11 +104,20 @@ public final class Tokens {
     return sql.substring(start, position);
   }
 
-  /** All that follows, as it was written but for blanks and whole comment lines around it. */
+  /** All that follows as it was written, less outer blanks and any comment that follows a blank. */
   public String rest() {
-    String rest = sql.substring(position).replaceAll("(?m)^\\h*--.*$", "").strip();
-    position = sql.length();
-    return rest;
+    StringBuilder rest = new StringBuilder();
+    while (position < sql.length()) {
+      if (sql.startsWith("--", position)
+          && (position == 0 || Character.isWhitespace(sql.charAt(position - 1)))) {
+        position = Lexer.lineEnd(sql, position);
+      } else {
+        int end = Lexer.tokenEnd(sql, position);
+        rest.append(sql, position, end);
+        position = end;
+      }
+    }
+    return rest.toString().strip();
   }
 
   public boolean atEnd() {

@@ -60,7 +60,7 @@ public final class Variables {
             + "; does a variable refer to itself?");
   }
 
-  /** The value of a name with a namespace, or of a setting. */
+  /** The value of a name with a namespace, or else of a setting or a variable. */
   @Nullable String value(Session session, String name) {
     int colon = name.indexOf(':');
     String bare = name.substring(colon + 1);
@@ -68,7 +68,10 @@ public final class Variables {
       case "hivevar:" -> session.settings().variables().get(bare);
       case "hiveconf:" -> setting(session, bare);
       case "env:", "system:" -> ofServer(session, name, bare);
-      default -> setting(session, name);
+      default -> {
+        String setting = setting(session, name);
+        yield setting == null ? session.settings().variables().get(name) : setting;
+      }
     };
   }
 

@@ -121,6 +121,7 @@ final class Exchange implements AutoCloseable {
     if (unfit != null || killed) {
       pool.retire(worker, killed ? "it did not stop when it was cancelled" : String.valueOf(unfit));
     } else {
+      worker.endTask();
       pool.giveBack(worker);
     }
   }

@@ -10,10 +10,12 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.HashSet;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,9 +27,11 @@ final class Worker {
   private final WorkerProcess process;
   private final Path folder;
   private final Reach reach;
-  private final Set<String> sessions = ConcurrentHashMap.newKeySet();
+  private final Set<String> sessions = new HashSet<>();
+  private final Queue<String> closedSessions = new ArrayDeque<>();
   private volatile @Nullable Wire wire;
   private long tasks;
+  private boolean listening;
 
   Worker(WorkerProcess process, Path folder, Reach reach) {
     this.process = process;
@@ -74,16 +78,31 @@ final class Worker {
   }
 
   /** Counts a task for that session, and returns the task's number. */
-  long beginTask(String sessionId) {
+  synchronized long beginTask(String sessionId) {
     sessions.add(sessionId);
+    listening = false;
     return ++tasks;
   }
 
+  /** The worker has finished its task and reads its socket again. */
+  synchronized void endTask() {
+    listening = true;
+    sendReleases();
+  }
+
   /** Lets the worker free what it keeps for a session that has closed. */
-  void release(String sessionId) {
+  synchronized void release(String sessionId) {
+    if (sessions.remove(sessionId)) {
+      closedSessions.add(sessionId);
+      sendReleases();
+    }
+  }
+
+  /** Not to a busy worker, whose socket could fill up and block the caller. */
+  private void sendReleases() {
     try {
-      if (sessions.remove(sessionId)) {
-        wire().send(new Message.Release(sessionId));
+      while (listening && !closedSessions.isEmpty()) {
+        wire().send(new Message.Release(closedSessions.remove()));
       }
     } catch (IOException e) {
       LOG.debug("Worker {} has gone", process.pid(), e);

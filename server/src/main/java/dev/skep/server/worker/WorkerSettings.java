@@ -3,6 +3,7 @@ package dev.skep.server.worker;
 import com.sun.management.OperatingSystemMXBean;
 import dev.skep.server.config.Setting;
 import dev.skep.server.config.Settings;
+import dev.skep.server.config.StartupException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
@@ -39,15 +40,24 @@ public final class WorkerSettings {
   }
 
   static long heap(Settings settings) {
-    return settings.get(HEAP).orElseGet(() -> Math.clamp(memory() / 8, GIB / 4, 16 * GIB));
+    return atLeastMinimum(settings, HEAP)
+        .orElseGet(() -> Math.clamp(memory() / 8, GIB / 4, 16 * GIB));
   }
 
   static long engineMemory(Settings settings) {
-    return settings.get(ENGINE_MEMORY).orElseGet(() -> Math.max(memory() / 4, GIB / 4));
+    return atLeastMinimum(settings, ENGINE_MEMORY).orElseGet(() -> Math.max(memory() / 4, GIB / 4));
   }
 
   static int cores() {
     return Runtime.getRuntime().availableProcessors();
+  }
+
+  private static Optional<Long> atLeastMinimum(Settings settings, Setting<Optional<Long>> size) {
+    Optional<Long> bytes = settings.get(size);
+    if (bytes.isPresent() && bytes.get() < GIB / 8) {
+      throw new StartupException("Malformed setting " + size.name() + ": expected at least 128MB");
+    }
+    return bytes;
   }
 
   /** Of the container, where there is one. */

@@ -30,6 +30,12 @@ class TokensTest {
   }
 
   @Test
+  void theRestIsRawTextWithoutComments() {
+    assertThat(new Tokens(" /a--b/*.jar 'x -- y' -- why\n-- and more").rest())
+        .isEqualTo("/a--b/*.jar 'x -- y'");
+  }
+
+  @Test
   void trimsOnlyClosingSemicolons() {
     assertThat(StatementText.trim("\uFEFFSELECT ';' ;; -- done;\n")).isEqualTo("SELECT ';' ");
     assertThat(StatementText.trim("SELECT 1; SELECT 2")).isEqualTo("SELECT 1; SELECT 2");
