@@ -11,7 +11,6 @@ import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.table.TableColumn;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -119,12 +118,6 @@ public final class FormatClasses {
     try {
       AbstractSerDe serDe = serDeClass.getDeclaredConstructor().newInstance();
       serDe.initialize(conf, properties, null);
-      Method current =
-          serDeClass.getMethod(
-              "initialize", Configuration.class, Properties.class, Properties.class);
-      if (current.getDeclaringClass() == AbstractSerDe.class) {
-        initializeAsBeforeHive4(serDe, conf, properties);
-      }
       return serDe;
     } catch (ReflectiveOperationException e) {
       throw new SerDeException(e);
@@ -157,18 +150,6 @@ public final class FormatClasses {
           "writing with " + type.getName() + ", which does not implement HiveOutputFormat");
     }
     return call(() -> (HiveOutputFormat<?, ?>) ReflectionUtils.newInstance(type, job()));
-  }
-
-  private void initializeAsBeforeHive4(
-      AbstractSerDe serDe, Configuration conf, Properties properties)
-      throws ReflectiveOperationException {
-    for (Method method : serDeClass.getMethods()) {
-      if (method.getName().equals("initialize")
-          && List.of(method.getParameterTypes())
-              .equals(List.of(Configuration.class, Properties.class))) {
-        method.invoke(serDe, conf, properties);
-      }
-    }
   }
 
   private <T> Class<? extends T> load(String name, Class<T> kind) {
