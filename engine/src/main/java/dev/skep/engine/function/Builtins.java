@@ -15,23 +15,32 @@ import org.apache.hadoop.hive.ql.parse.SemanticException;
 
 /** Hive's built-in functions and operators by name. One per worker. */
 public final class Builtins {
-  private static final Set<String> RUN_CODE = Set.of("reflect", "reflect2", "java_method", "in_file");
+  private static final Set<String> RUN_CODE =
+      Set.of("reflect", "reflect2", "java_method", "in_file");
   private static final Map<String, Set<String>> REFUSED =
       Map.of(
           "it works only inside a Tez or LLAP cluster",
           Set.of(
-              "surrogate_key", "get_splits", "get_llap_splits", "get_sql_schema", "bucket_number",
-              "exception_in_vertex_udf", "exception_in_vertex_udaf", "assert_true_oom"),
+              "surrogate_key",
+              "get_splits",
+              "get_llap_splits",
+              "get_sql_schema",
+              "bucket_number",
+              "exception_in_vertex_udf",
+              "exception_in_vertex_udaf",
+              "assert_true_oom"),
           "it needs one of Hive's authorizers",
           Set.of("current_authorizer", "restrict_information_schema"),
           "it serves only ACID tables",
           Set.of("validate_acid_sort_order"),
           "it is a partitioned table function",
           Set.of(
-              "noop", "noopwithmap", "noopstreaming", "noopwithmapstreaming", "matchpath",
-              "windowingtablefunction"),
-          "it needs an OVER clause",
-          Set.of("lead", "lag"));
+              "noop",
+              "noopwithmap",
+              "noopstreaming",
+              "noopwithmapstreaming",
+              "matchpath",
+              "windowingtablefunction"));
 
   private final Supplier<Map<String, Class<?>>> classes = Suppliers.memoize(Builtins::load);
 

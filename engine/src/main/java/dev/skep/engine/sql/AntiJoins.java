@@ -54,7 +54,7 @@ record AntiJoins(String asSemiJoins, Set<Integer> offsets) {
         index--;
       }
       if (offsets.contains(((CommonToken) tokens.get(index)).getStartIndex())) {
-        node.getToken().setType(HiveParser.TOK_LEFTANTISEMIJOIN);
+        node.token = new CommonToken(HiveParser.TOK_LEFTANTISEMIJOIN, "TOK_LEFTANTISEMIJOIN");
       }
     }
     Syntax.children(node).forEach(child -> restore(child, tokens));

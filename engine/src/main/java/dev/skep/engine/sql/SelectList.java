@@ -62,9 +62,25 @@ final class SelectList {
       throw Syntax.invalid(item, "AS clause has an invalid number of aliases");
     }
     Expr value = expressions.bind(node);
-    String name = item.getChildCount() == 2 ? Names.identifier(child(item, 1)) : defaultName(node);
-    items.add(new Named(null, name, value));
+    items.add(
+        item.getChildCount() == 2
+            ? new Named(null, Names.identifier(child(item, 1)), value)
+            : new Named(table(node), defaultName(node), value));
     windowCount += countWindows(node);
+  }
+
+  /** The table of a column that is selected by its full name, which its label then has too. */
+  private @Nullable String table(ASTNode node) {
+    if (!isQualified(node)) {
+      return null;
+    }
+    String name = Names.identifier(child(child(node, 0), 0));
+    return expressions.scope().isTable(name) ? name : null;
+  }
+
+  private static boolean isQualified(ASTNode node) {
+    return node.getType() == HiveParser.DOT
+        && child(node, 0).getType() == HiveParser.TOK_TABLE_OR_COL;
   }
 
   private String defaultName(ASTNode node) {
@@ -88,10 +104,8 @@ final class SelectList {
 
   /** With quoted identifiers switched off, a name in backticks is a regular expression. */
   private @Nullable List<Named> matching(ASTNode node) {
-    boolean qualified =
-        node.getType() == HiveParser.DOT && child(node, 0).getType() == HiveParser.TOK_TABLE_OR_COL;
     HiveConf conf = expressions.binder().context().conf();
-    if ((!qualified && node.getType() != HiveParser.TOK_TABLE_OR_COL)
+    if ((!isQualified(node) && node.getType() != HiveParser.TOK_TABLE_OR_COL)
         || !conf.getVar(HiveConf.ConfVars.HIVE_QUOTEDID_SUPPORT).equalsIgnoreCase("none")) {
       return null;
     }
@@ -102,8 +116,7 @@ final class SelectList {
     }
     try {
       Pattern pattern = Pattern.compile(text, Pattern.CASE_INSENSITIVE);
-      String table = qualified ? Names.identifier(child(child(node, 0), 0)) : null;
-      return expressions.scope().star(table).stream()
+      return expressions.scope().star(table(node)).stream()
           .filter(each -> pattern.matcher(each.name()).matches())
           .toList();
     } catch (PatternSyntaxException e) {

@@ -41,7 +41,7 @@ final class Query implements Planned {
               ? each.qualifier() + "." + each.name()
               : each.name();
       String label = name;
-      for (int suffix = 1; !taken.add(label) && (qualified || each.qualifier() == null); suffix++) {
+      for (int suffix = 1; qualified && !taken.add(label); suffix++) {
         label = name + "_" + suffix;
       }
       columns.add(new ResultColumn(label, each.value().type().getTypeName()));

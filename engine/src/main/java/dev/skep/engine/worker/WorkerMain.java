@@ -15,6 +15,9 @@ import java.io.PrintStream;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.TimeZone;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -36,6 +39,10 @@ public final class WorkerMain {
   }
 
   private static void serve() throws IOException {
+    // Results print the zone's name, and Linux spells this one "Etc/UTC".
+    if (ZoneId.systemDefault().normalized().equals(ZoneOffset.UTC)) {
+      TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+    }
     BufferedReader control = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     System.setIn(InputStream.nullInputStream());
     Output output = Output.capture();
