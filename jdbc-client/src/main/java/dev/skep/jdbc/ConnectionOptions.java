@@ -21,7 +21,14 @@ import org.jspecify.annotations.Nullable;
 final class ConnectionOptions {
   static final String URL_PREFIX = "jdbc:skep:";
   static final List<String> NAMES =
-      List.of("user", "password", "ssl", "trustStore", "trustStorePassword", "connectTimeout");
+      List.of(
+          "user",
+          "password",
+          "ssl",
+          "trustStore",
+          "trustStorePassword",
+          "verifyHost",
+          "connectTimeout");
   private static final int DEFAULT_PORT = 8765;
   private static final int DEFAULT_CONNECT_SECONDS = 30;
   private static final Pattern FORM =
@@ -54,8 +61,13 @@ final class ConnectionOptions {
         putPair(pair);
       }
     }
-    if (!get("ssl").matches("(?i)|true|false")) {
-      throw bad("The property ssl must be true or false");
+    for (String flag : List.of("ssl", "verifyHost")) {
+      if (!get(flag).matches("(?i)|true|false")) {
+        throw bad("The property " + flag + " must be true or false");
+      }
+    }
+    if (!verifiesHost() && get("trustStore").isEmpty()) {
+      throw bad("The property verifyHost=false needs a trustStore with the server's certificate");
     }
     if (!get("connectTimeout").matches("\\d{0,6}")) {
       throw bad("The property connectTimeout must be a number of seconds");
@@ -72,6 +84,10 @@ final class ConnectionOptions {
 
   boolean usesTls() {
     return Boolean.parseBoolean(get("ssl"));
+  }
+
+  boolean verifiesHost() {
+    return !get("verifyHost").equalsIgnoreCase("false");
   }
 
   int connectMillis() {

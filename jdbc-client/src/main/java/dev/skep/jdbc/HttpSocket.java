@@ -43,19 +43,20 @@ final class HttpSocket implements Closeable {
     this.out = new BufferedOutputStream(socket.getOutputStream());
   }
 
-  static HttpSocket open(String host, int port, @Nullable SSLSocketFactory tls, int timeoutMillis)
+  static HttpSocket open(
+      ConnectionOptions options, @Nullable SSLSocketFactory tls, int timeoutMillis)
       throws IOException {
     Socket plain = new Socket();
     try {
       plain.setTcpNoDelay(true);
       plain.setSoTimeout(timeoutMillis);
-      plain.connect(new InetSocketAddress(host, port), timeoutMillis);
+      plain.connect(new InetSocketAddress(options.host, options.port), timeoutMillis);
       if (tls == null) {
         return new HttpSocket(plain);
       }
-      SSLSocket secure = (SSLSocket) tls.createSocket(plain, host, port, true);
+      SSLSocket secure = (SSLSocket) tls.createSocket(plain, options.host, options.port, true);
       SSLParameters parameters = secure.getSSLParameters();
-      parameters.setEndpointIdentificationAlgorithm("HTTPS");
+      parameters.setEndpointIdentificationAlgorithm(options.verifiesHost() ? "HTTPS" : "");
       secure.setSSLParameters(parameters);
       secure.startHandshake();
       return new HttpSocket(secure);

@@ -172,7 +172,7 @@ final class Link {
   }
 
   private HttpSocket connect(int timeout) throws IOException {
-    return HttpSocket.open(options.host, options.port, tls, timeout);
+    return HttpSocket.open(options, tls, timeout);
   }
 
   private static String why(IOException failure) {

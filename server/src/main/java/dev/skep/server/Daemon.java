@@ -141,6 +141,9 @@ final class Daemon implements AutoCloseable {
     Addresses addresses =
         new Addresses(
             InetAddresses.toUriString(local), http.port(), hive2Port, security.tls().isPresent());
+    if (security.tls().isPresent()) {
+      security.tls().get().writeCertificate(home.certificate());
+    }
     addresses.write(home);
     LOG.info("Skep {} is ready: {}", Main.VERSION, addresses);
     drain = () -> runner.drain(sessions, settings.get(ServerSettings.DRAIN_TIMEOUT));

@@ -3,9 +3,12 @@ package dev.skep.server.auth;
 import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.util.Base64;
+import java.util.Collections;
 import java.util.Optional;
 import javax.net.ssl.SSLException;
 import org.eclipse.jetty.io.ssl.SslHandshakeListener;
@@ -45,6 +48,22 @@ public final class Tls {
     } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
       throw new StartupException(
           "Cannot use " + certificate.get() + " for TLS (see tls.key and tls.password): " + e, e);
+    }
+  }
+
+  /** Saves the server's own certificate as PEM, so that a local client can trust just that. */
+  public void writeCertificate(Path file) throws IOException {
+    try {
+      for (String alias : Collections.list(keys.aliases())) {
+        if (keys.isKeyEntry(alias)) {
+          String body =
+              Base64.getMimeEncoder().encodeToString(keys.getCertificate(alias).getEncoded());
+          Files.writeString(
+              file, "-----BEGIN CERTIFICATE-----\n" + body + "\n-----END CERTIFICATE-----\n");
+        }
+      }
+    } catch (GeneralSecurityException e) {
+      throw new IOException(e);
     }
   }
 

@@ -74,6 +74,11 @@ public record Home(Path root) {
     return root.resolve("admin.password");
   }
 
+  /** The running server's public certificate, if it uses TLS. */
+  public Path certificate() {
+    return root.resolve("server.pem");
+  }
+
   Path lock() {
     return root.resolve("lock");
   }

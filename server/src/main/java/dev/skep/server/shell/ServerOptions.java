@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.skep.jdbc.wire.DriverRequest;
 import dev.skep.server.HomeOptions;
-import dev.skep.server.auth.AuthSettings;
 import dev.skep.server.config.Addresses;
 import dev.skep.server.config.Home;
-import dev.skep.server.config.Settings;
 import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -89,7 +87,7 @@ final class ServerOptions {
     }
   }
 
-  private String localUrl(Home home, Optional<Addresses> local, Properties properties)
+  private static String localUrl(Home home, Optional<Addresses> local, Properties properties)
       throws ShellException {
     Addresses at =
         local.orElseThrow(
@@ -100,11 +98,10 @@ final class ServerOptions {
                         + ". Start one with `skep server`, or name one with --home or --url"));
     if (at.tls()) {
       properties.put("ssl", "true");
-      Settings server = homeOptions.settings(Map.of());
-      server
-          .get(AuthSettings.TLS_CERTIFICATE)
-          .ifPresent(file -> properties.put("trustStore", file.toString()));
-      properties.put("trustStorePassword", server.get(AuthSettings.TLS_PASSWORD));
+      // The certificate names the host that others use, so the very certificate is required
+      // instead.
+      properties.put("trustStore", home.certificate().toString());
+      properties.put("verifyHost", "false");
     }
     return "jdbc:skep://" + at.host() + ":" + at.port();
   }

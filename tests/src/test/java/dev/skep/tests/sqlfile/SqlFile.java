@@ -83,7 +83,8 @@ public final class SqlFile {
     Path scratch = server.newFolder();
     Project.copyFolder(Project.RESOURCES.resolve("data"), scratch.resolve("data"));
     Project.copyFolder(Project.RESOURCES.resolve("scripts"), scratch.resolve("scripts"));
-    return text.replace("@JARS@", Fixtures.JARS.toString())
+    return text.replace("@EXAMPLES@", Project.EXAMPLES_JAR.toString())
+        .replace("@JARS@", Fixtures.JARS.toString())
         .replace("@LIBS@", Fixtures.LIBS.toString())
         .replace("@DATA@", scratch.resolve("data").toString())
         .replace("@SCRIPTS@", scratch.resolve("scripts").toString())
