@@ -55,6 +55,13 @@ final class AlterColumns {
         .edited(
             draft -> {
               draft.columns = columns;
+              draft.constraints.removeIf(
+                  old ->
+                      old.columns().stream()
+                          .anyMatch(
+                              name ->
+                                  indexOf(columns, name) < 0
+                                      && indexOf(draft.partitionColumns, name) < 0));
               draft.constraints.addAll(constraints);
             });
   }

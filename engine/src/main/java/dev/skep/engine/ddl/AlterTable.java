@@ -51,10 +51,12 @@ final class AlterTable {
     // Tools rename a view as they would a table.
     if (isView() != (tree.getType() == HiveParser.TOK_ALTERVIEW)
         && clause.getType() != HiveParser.TOK_ALTERTABLE_RENAME) {
-      throw Trees.invalid(
-          isView()
-              ? "To alter a view you need to use the ALTER VIEW command."
-              : "To alter a base table you need to use the ALTER TABLE command.");
+      throw isView()
+          ? new SkepException(
+              ErrorCode.ALTER_OF_VIEW, "To alter a view you need to use the ALTER VIEW command.")
+          : new SkepException(
+              ErrorCode.ALTER_OF_TABLE,
+              "To alter a base table you need to use the ALTER TABLE command.");
     }
     return Trees.has(tree, HiveParser.TOK_PARTSPEC)
         ? partitionChanges(PartitionSpec.within(tree, table))

@@ -127,10 +127,14 @@ public final class PartitionSpec {
 
   static String value(TableColumn column, ASTNode literal) {
     String text = text(literal);
+    if (text.isEmpty()) {
+      throw Trees.invalid("partition spec is invalid; field " + column.name() + " is empty");
+    }
     return canonical(column, text)
         .orElseThrow(
             () ->
-                Trees.invalid(
+                new SkepException(
+                    ErrorCode.PARTITION_VALUE,
                     "'%s' is no value of the partition column %s of type %s"
                         .formatted(text, column.name(), column.type())));
   }

@@ -92,7 +92,8 @@ public final class TableDefinition {
   public Table table(List<TableColumn> queryColumns) {
     for (TableColumn column : queryColumns) {
       if (VOID.matcher(column.type()).find()) {
-        throw Trees.invalid(
+        throw new SkepException(
+            ErrorCode.VOID_COLUMN,
             "CREATE-TABLE-AS-SELECT creates a VOID type, please use CAST to specify the type, near field: "
                 + column.name());
       }

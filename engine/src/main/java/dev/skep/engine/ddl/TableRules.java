@@ -30,13 +30,20 @@ record TableRules(StatementContext context, StatementCode code, TableReader read
     checkNames(declared);
     List<TableColumn> columns = reader.columns(declared);
     if (columns.isEmpty()) {
-      throw Trees.invalid("Either list of columns or a custom serializer should be specified");
+      throw new SkepException(
+          ErrorCode.NO_COLUMNS,
+          "Either list of columns or a custom serializer should be specified");
     }
-    Table table = declared.edited(draft -> draft.columns = columns);
+    // This SerDe gives strings whatever was declared, but Hive goes on showing the declared types.
+    Table table =
+        format.serde().endsWith(".OpenCSVSerde")
+            ? declared
+            : declared.edited(draft -> draft.columns = columns);
     checkNames(table);
     for (TableColumn column : table.partitionColumns()) {
       if (!(TypeInfoUtils.getTypeInfoFromTypeString(column.type()) instanceof PrimitiveTypeInfo)) {
-        throw Trees.invalid(
+        throw new SkepException(
+            ErrorCode.COMPLEX_PARTITION_COLUMN,
             "Partition column must be of primitive type. Found "
                 + column.name()
                 + " of type: "
@@ -94,10 +101,12 @@ record TableRules(StatementContext context, StatementCode code, TableReader read
     Set<String> names = new HashSet<>();
     for (TableColumn column : table.allColumns()) {
       if (!names.add(column.name())) {
-        throw Trees.invalid(
-            names.size() < table.columns().size()
-                ? "Duplicate column name: " + column.name()
-                : "Column repeated in partitioning columns: " + column.name());
+        throw names.size() < table.columns().size()
+            ? new SkepException(
+                ErrorCode.DUPLICATE_COLUMN, "Duplicate column name: " + column.name())
+            : new SkepException(
+                ErrorCode.REPEATED_PARTITION_COLUMN,
+                "Column repeated in partitioning columns: " + column.name());
       }
       if (column.name().isEmpty() || column.name().contains(".")) {
         throw Trees.invalid(

@@ -59,7 +59,8 @@ final class TableStatements {
     if (table.kind() == Table.Kind.EXTERNAL_TABLE
         && !TableRules.asksForPurge(table.properties())
         && !Trees.has(tree, HiveParser.TOK_FORCE)) {
-      throw Trees.invalid(
+      throw new SkepException(
+          ErrorCode.TRUNCATE_EXTERNAL,
           "Cannot truncate non-managed table "
               + table.name()
               + ". To delete its files, add FORCE.");

@@ -5,10 +5,12 @@ import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils.getStandardWr
 
 import dev.skep.protocol.table.Partition;
 import org.apache.hadoop.hive.serde2.io.HiveCharWritable;
+import org.apache.hadoop.hive.serde2.io.HiveDecimalWritable;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.io.BooleanWritable;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between a partition's value as text and as the standard writable of its type. */
@@ -29,9 +31,12 @@ public final class PartitionValues {
   public static String format(@Nullable Object value, TypeInfo type) {
     var inspector = (PrimitiveObjectInspector) getStandardWritableObjectInspectorFromTypeInfo(type);
     String text =
-        value instanceof HiveCharWritable padded
-            ? padded.getStrippedValue().toString()
-            : PrimitiveObjectInspectorUtils.getString(value, inspector);
+        switch (value) {
+          case HiveCharWritable padded -> padded.getStrippedValue().toString();
+          // A cast to string would give TRUE, and pad a decimal to its scale.
+          case BooleanWritable _, HiveDecimalWritable _ -> value.toString();
+          case null, default -> PrimitiveObjectInspectorUtils.getString(value, inspector);
+        };
     return text == null || text.isEmpty() ? Partition.NULL_VALUE : text;
   }
 }

@@ -31,7 +31,7 @@ public final class LoadCheck {
     this.context = context;
     this.reader = reader;
     this.table = table;
-    this.format = TableFormat.of(table);
+    this.format = TableFormat.of(table).withColumns(reader.columns(table));
     this.files = new FileSystems(context);
   }
 

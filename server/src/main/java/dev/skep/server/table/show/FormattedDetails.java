@@ -103,7 +103,7 @@ final class FormattedDetails {
   private void query(String label, String query) {
     List<String> lines = query.lines().toList();
     field(label, lines.getFirst());
-    lines.stream().skip(1).forEach(line -> rows.add(Row.of("", padded(""), line)));
+    lines.stream().skip(1).forEach(line -> rows.add(Row.of("", padded(""), padded(line))));
   }
 
   private void constraints() {
