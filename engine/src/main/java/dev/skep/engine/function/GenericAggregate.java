@@ -1,5 +1,6 @@
 package dev.skep.engine.function;
 
+import dev.skep.engine.loader.legacy.LegacyInspectors;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator.AggregationBuffer;
@@ -23,7 +24,8 @@ final class GenericAggregate extends JavaAggregate {
       throws Exception {
     ObjectInspector[] arguments = Values.inspectors(Values.placeholders(call.values()));
     GenericUDAFParameterInfo info =
-        new SimpleGenericUDAFParameterInfo(arguments, call.windowed(), call.distinct(), call.star());
+        new SimpleGenericUDAFParameterInfo(
+            arguments, call.windowed(), call.distinct(), call.star());
     GenericUDAFResolver resolver = origin.newInstance(GenericUDAFResolver.class);
     GenericUDAFEvaluator evaluator =
         resolver instanceof GenericUDAFResolver2 modern
@@ -36,12 +38,12 @@ final class GenericAggregate extends JavaAggregate {
       // Hive plans both steps on one object, and evaluators rely on what the first step saw.
       evaluator.init(Mode.PARTIAL1, arguments);
     }
-    ObjectInspector inspector = evaluator.init(mode, Values.inspectors(inputs));
+    ObjectInspector inspector =
+        LegacyInspectors.tolerant(evaluator.init(mode, Values.inspectors(inputs)));
     if (running) {
       origin.closeLater(evaluator::close);
     }
-    return new Initialized(
-        evaluator, mode, inputs, new @Nullable Object[inputs.length], inspector);
+    return new Initialized(evaluator, mode, inputs, new @Nullable Object[inputs.length], inspector);
   }
 
   private record Initialized(

@@ -1,5 +1,6 @@
 package dev.skep.engine.function;
 
+import dev.skep.engine.loader.legacy.LegacyInspectors;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
@@ -26,7 +27,8 @@ final class GenericScalar extends JavaScalar {
     if (running) {
       origin.configure(udf, GenericUDF.class, udf::configure);
     }
-    ObjectInspector inspector = udf.initialize(Values.inspectors(arguments));
+    ObjectInspector inspector =
+        LegacyInspectors.tolerant(udf.initialize(Values.inspectors(arguments)));
     if (running) {
       origin.closeLater(udf::close);
     }

@@ -1,5 +1,6 @@
 package dev.skep.engine.function;
 
+import dev.skep.engine.loader.legacy.LegacyInspectors;
 import dev.skep.engine.plan.Expr;
 import java.io.IOException;
 import java.io.InputStream;
@@ -55,9 +56,11 @@ final class GenericTable extends JavaFunction implements TableFunction {
   /** Hive's base class passes this form of {@code initialize} on to the older one. */
   static StructObjectInspector initialize(GenericUDTF udtf, Value[] arguments)
       throws UDFArgumentException {
-    return udtf.initialize(
-        ObjectInspectorFactory.getStandardStructObjectInspector(
-            IntStream.range(0, arguments.length).mapToObj(i -> "_col" + i).toList(),
-            List.of(Values.inspectors(arguments))));
+    StructObjectInspector rows =
+        udtf.initialize(
+            ObjectInspectorFactory.getStandardStructObjectInspector(
+                IntStream.range(0, arguments.length).mapToObj(i -> "_col" + i).toList(),
+                List.of(Values.inspectors(arguments))));
+    return (StructObjectInspector) LegacyInspectors.tolerant(rows);
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.primitives.Primitives;
 import com.google.common.reflect.TypeToken;
 import dev.skep.engine.function.Values.Held;
+import dev.skep.engine.loader.legacy.LegacyInspectors;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
@@ -39,12 +40,14 @@ final class Invoker {
     this.handle = CallHandles.of(method, parameters);
     Class<?> result = method.getReturnType();
     this.holder =
-        CallHandles.isHeld(result) ? CallHandles.writableOf(result).getConstructor().newInstance() : null;
+        CallHandles.isHeld(result)
+            ? CallHandles.writableOf(result).getConstructor().newInstance()
+            : null;
   }
 
   ObjectInspector resultInspector() {
-    return inspectorOf(
-        holder != null ? holder.getClass() : method.getGenericReturnType());
+    return LegacyInspectors.tolerant(
+        inspectorOf(holder != null ? holder.getClass() : method.getGenericReturnType()));
   }
 
   @Nullable Object invoke(Object target) throws Throwable {

@@ -56,9 +56,9 @@ class OldJarsTest {
           .isEqualTo("3.5");
       assertThat(row(connection, "SELECT old_lost('nothing')")).isEqualTo("fine");
       assertThatThrownBy(() -> row(connection, "SELECT old_lost('class')"))
-          .hasMessageContainingAll("old_lost", "DelegatedObjectInspectorFactory", "Hive 4");
+          .hasMessageContainingAll("old_lost", "UDFToString", "Hive 4");
       assertThatThrownBy(() -> row(connection, "SELECT old_lost('method')"))
-          .hasMessageContainingAll("old_lost", "ColumnProjectionUtils.appendReadColumns", "Hive 4");
+          .hasMessageContainingAll("old_lost", "LazySimpleSerDe.getConfigurationErrors", "Hive 4");
 
       Path folder = server.newFolder();
       Files.writeString(folder.resolve("rows"), "ab;1\n");

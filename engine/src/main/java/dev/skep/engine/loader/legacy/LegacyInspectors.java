@@ -27,7 +27,7 @@ public final class LegacyInspectors {
    * one, unless that holds Java dates or timestamps. A struct's inspector stays a struct's.
    */
   public static ObjectInspector tolerant(ObjectInspector inspector) {
-    Class<?> kind = inspector.getClass();
+    Class<?> kind = inspector == null ? Void.class : inspector.getClass();
     if (kind == JavaDateObjectInspector.class) {
       return DATE;
     }
@@ -44,7 +44,7 @@ public final class LegacyInspectors {
               tolerant(map.getMapKeyObjectInspector()), tolerant(map.getMapValueObjectInspector()));
       case StandardStructObjectInspector struct when kind == StandardStructObjectInspector.class ->
           tolerantStruct(struct);
-      default -> inspector;
+      case null, default -> inspector;
     };
   }
 

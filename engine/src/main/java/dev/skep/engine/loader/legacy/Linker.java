@@ -23,13 +23,16 @@ final class Linker {
 
   private final ClassIndex classes;
   private final boolean renamed;
+  private final boolean sqlDates;
 
   /**
    * @param renamed whether the caller was built against the first date and timestamp writables
+   * @param sqlDates whether it knows only {@code java.sql}'s dates
    */
-  Linker(ClassIndex classes, boolean renamed) {
+  Linker(ClassIndex classes, boolean renamed, boolean sqlDates) {
     this.classes = classes;
     this.renamed = renamed;
+    this.sqlDates = sqlDates;
   }
 
   /** False only if no call through this reference needs to change. */
@@ -61,6 +64,11 @@ final class Linker {
       if (asBefore.isPresent()) {
         return asBefore.get();
       }
+    }
+    // Hive 4 keeps some overloads for java.sql's dates, but those read them in UTC.
+    MethodTypeDesc modern = Types.modern(call.type());
+    if (sqlDates && declarer(lineage, call.name(), modern).filter(Type::host).isPresent()) {
+      return call.to(call.name(), modern);
     }
     Optional<Type> declarer = declarer(lineage, call.name(), call.type());
     if (declarer.isPresent()) {

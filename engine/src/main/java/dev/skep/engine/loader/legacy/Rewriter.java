@@ -62,7 +62,7 @@ public final class Rewriter {
     boolean sqlDates =
         (Types.namesSqlDates(text) || text.contains("java/util/Date"))
             && !Types.namesHiveDates(text);
-    Linker linker = new Linker(classes, !Arrays.equals(bytes, original));
+    Linker linker = new Linker(classes, !Arrays.equals(bytes, original), sqlDates);
     SerDes serDe = new SerDes(classes, model);
     if (!sqlDates && !Types.namesSqlDates(text) && !serDe.isOld() && !hasOldCalls(model, linker)) {
       return bytes;
