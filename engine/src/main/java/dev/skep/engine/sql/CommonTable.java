@@ -3,6 +3,8 @@ package dev.skep.engine.sql;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -14,12 +16,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class CommonTable {
   private final Binder binder;
+  private final String name;
   private final Supplier<Relation> definition;
   private final boolean readRepeatedly;
   private @Nullable Relation shared;
+  private boolean beingBound;
 
-  CommonTable(Binder binder, Supplier<Relation> definition, boolean readRepeatedly) {
+  CommonTable(Binder binder, String name, Supplier<Relation> definition, boolean readRepeatedly) {
     this.binder = binder;
+    this.name = name;
     this.definition = definition;
     this.readRepeatedly = readRepeatedly;
   }
@@ -27,7 +32,12 @@ final class CommonTable {
   /** One reading, with columns of its own. */
   Relation read() {
     if (shared == null) {
+      if (beingBound) {
+        throw new SkepException(ErrorCode.SEMANTIC, "Recursive cte " + name + " detected");
+      }
+      beingBound = true;
       Relation relation = definition.get();
+      beingBound = false;
       if (!readRepeatedly || Plans.isPure(relation.plan())) {
         return relation;
       }

@@ -4,6 +4,7 @@ import static dev.skep.engine.sql.Syntax.child;
 import static dev.skep.engine.sql.Syntax.children;
 import static dev.skep.engine.sql.Syntax.find;
 
+import com.google.common.collect.Maps;
 import dev.skep.engine.ddl.Names;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Plan;
@@ -13,9 +14,10 @@ import dev.skep.protocol.SkepException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
@@ -59,26 +61,32 @@ final class QueryBinder {
     CommonTable source =
         new CommonTable(
             binder,
+            "FROM",
             () -> new FromBinder(binder, inside).bind(child(from, 0)),
             Syntax.blocks(query).size() > 1);
     return (block, types) -> new SelectBinder(binder, inside, block).bind(source.read(), types);
   }
 
+  /** A CTE may use any other of its clause. Its own name means what it meant outside. */
   private Surroundings withCommonTables(ASTNode query) {
     ASTNode clause = find(query, HiveParser.TOK_CTE);
-    Surroundings visible = surroundings;
-    Set<String> names = new HashSet<>();
-    for (ASTNode definition : clause == null ? List.<ASTNode>of() : children(clause)) {
+    if (clause == null) {
+      return surroundings;
+    }
+    Map<String, CommonTable> tables = new HashMap<>();
+    for (ASTNode definition : children(clause)) {
       String name = Names.identifier(child(definition, 1));
-      if (!names.add(name)) {
+      Supplier<Relation> body =
+          () -> {
+            Map<String, CommonTable> others = Maps.filterKeys(tables, other -> !other.equals(name));
+            return new QueryBinder(binder, surroundings.with(others)).commonTable(definition);
+          };
+      if (tables.put(name, new CommonTable(binder, name, body, countReadings(query, name) > 1))
+          != null) {
         throw Syntax.invalid(child(definition, 1), "Ambiguous table alias '" + name + "'");
       }
-      QueryBinder own = new QueryBinder(binder, visible);
-      boolean repeated = countReadings(query, name) > 1;
-      visible =
-          visible.with(name, new CommonTable(binder, () -> own.commonTable(definition), repeated));
     }
-    return visible;
+    return surroundings.with(tables);
   }
 
   private Relation commonTable(ASTNode definition) {

@@ -93,11 +93,14 @@ final class SelectBinder {
     if (clause == null) {
       return;
     }
-    boolean byPosition =
-        binder.isOn(ConfVars.HIVE_GROUPBY_POSITION_ALIAS)
-            || binder.context().conf().getBoolean("hive.groupby.orderby.position.alias", false);
+    boolean byPosition = allowsPositions(ConfVars.HIVE_GROUPBY_POSITION_ALIAS);
     grouping.groupBy(
         clause, key -> rows.bind(byPosition && isPosition(key) ? child(at(key, items), 0) : key));
+  }
+
+  private boolean allowsPositions(ConfVars setting) {
+    return binder.isOn(setting)
+        || binder.context().conf().getBoolean("hive.groupby.orderby.position.alias", false);
   }
 
   private static boolean isPosition(ASTNode node) {
@@ -246,7 +249,7 @@ final class SelectBinder {
     List<SortKey> keys = new ArrayList<>();
     for (ASTNode term : children(sort)) {
       ASTNode key = ExpressionBinder.sorted(term);
-      boolean byPosition = isPosition(key) && binder.isOn(ConfVars.HIVE_ORDERBY_POSITION_ALIAS);
+      boolean byPosition = isPosition(key) && allowsPositions(ConfVars.HIVE_ORDERBY_POSITION_ALIAS);
       keys.add(
           ExpressionBinder.sortKey(
               term, byPosition ? at(key, outputs).value() : expressions.bind(key)));

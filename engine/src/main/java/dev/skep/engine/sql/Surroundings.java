@@ -23,11 +23,11 @@ record Surroundings(
   static final Surroundings NONE = new Surroundings(Map.of(), null, false, null, 0);
   private static final int MAX_DEPTH = 100;
 
-  Surroundings with(String name, CommonTable table) {
+  Surroundings with(Map<String, CommonTable> nearer) {
     Map<String, CommonTable> tables =
         ImmutableMap.<String, CommonTable>builder()
             .putAll(commonTables)
-            .put(name, table)
+            .putAll(nearer)
             .buildKeepingLast();
     return new Surroundings(tables, outer, stored, newView, depth);
   }
