@@ -78,7 +78,6 @@ final class StartupCaches implements AutoCloseable {
         Files.move(draft, folder.resolve(draft.getFileName()), StandardCopyOption.ATOMIC_MOVE);
       }
       Folders.delete(drafts);
-      LOG.info("Made the start-up caches in {}", folder);
     }
   }
 

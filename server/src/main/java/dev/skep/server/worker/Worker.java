@@ -1,6 +1,7 @@
 package dev.skep.server.worker;
 
 import dev.skep.protocol.Folders;
+import dev.skep.protocol.SessionView;
 import dev.skep.protocol.wire.Message;
 import dev.skep.protocol.wire.Wire;
 import java.io.IOException;
@@ -12,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
@@ -23,6 +26,11 @@ import org.slf4j.LoggerFactory;
 /** One worker: its process, its socket and its folder. */
 final class Worker {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+
+  static final SessionView NO_SESSION =
+      new SessionView("", "", false, "default", Map.of(), List.of(), Map.of(), Map.of());
+  private static final String EXERCISE =
+      "SELECT initcap(s), sum(n), collect_list(n) FROM (SELECT 'a' s, 1 n) t WHERE n > 0 GROUP BY s ORDER BY 1";
 
   private final WorkerProcess process;
   private final Path folder;
@@ -59,6 +67,18 @@ final class Worker {
         || !(wire().receive() instanceof Message.Ready)) {
       throw new IOException("Something other than the worker answered");
     }
+  }
+
+  /** Runs a query of no use, so that the first real one does not pay for loading the engine. */
+  void exercise() throws IOException {
+    wire()
+        .send(
+            new Message.Task(
+                beginTask(NO_SESSION.id()), NO_SESSION, new Message.Work.Execute(EXERCISE)));
+    while (!(wire().receive() instanceof Message.Done)) {
+      // It names nothing to ask the daemon about, and its rows go unread.
+    }
+    endTask();
   }
 
   WorkerProcess process() {

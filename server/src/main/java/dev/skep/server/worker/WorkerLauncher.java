@@ -98,6 +98,7 @@ public final class WorkerLauncher {
       List<String> command = new ArrayList<>();
       command.add(Installation.java().toString());
       command.add("-Djava.io.tmpdir=" + temporary);
+      command.add("-Dhadoop.tmp.dir=" + temporary);
       command.add("-Dskep.engine.spillFolder=" + folder.resolve("spill"));
       command.add("-XX:ErrorFile=" + temporary.resolve("crash.log"));
       if (options.stream().noneMatch(option -> option.startsWith("-XX:AOT"))) {

@@ -166,6 +166,9 @@ public final class WorkerPool implements AutoCloseable {
     try {
       beginWarming(worker);
       worker.awaitReady();
+      if (isQueueEmpty()) {
+        worker.exercise();
+      }
       started(worker);
     } catch (IOException | RuntimeException e) {
       worker.process().awaitExit();
@@ -178,6 +181,10 @@ public final class WorkerPool implements AutoCloseable {
         warming.remove(worker);
       }
     }
+  }
+
+  private synchronized boolean isQueueEmpty() {
+    return schedule.queue().isEmpty();
   }
 
   private synchronized void beginWarming(Worker worker) {

@@ -105,7 +105,9 @@ final class WorkerProcess {
           + (heap >> 20)
           + " MiB (worker.heap)";
     }
-    return switch (code) {
+    return switch (tail.contains("A fatal error has been detected by the Java Runtime")
+        ? ABORTED
+        : code) {
       case ABORTED, FAULTED -> "crashed the worker in native code";
       case KILLED ->
           "lost its worker, which was killed from outside, perhaps by the system for lack of memory";

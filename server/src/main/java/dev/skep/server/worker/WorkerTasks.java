@@ -169,7 +169,7 @@ public final class WorkerTasks implements Workers {
 
   private SessionView viewOf(Invocation invocation) {
     if (invocation instanceof Errand) {
-      return new SessionView("", "", false, "default", Map.of(), List.of(), Map.of(), Map.of());
+      return Worker.NO_SESSION;
     }
     Session session = invocation.session();
     session.state(Farewell.class, () -> new Farewell(pool, session.id()));

@@ -38,6 +38,7 @@ class ConfinementTest {
 
   @Test
   void theHomeAndTheConfigurationAreClosed() throws Exception {
+    Sql.run(session, "CREATE FUNCTION stored_attempt AS 'fixtures.Attempt'");
     Path home = server.home();
     Path foreign = Files.createDirectory(home.resolve("workers/another"));
     Path link = Files.createSymbolicLink(server.newFolder().resolve("link"), home);
@@ -46,14 +47,25 @@ class ConfinementTest {
             home.resolve("catalog.db"),
             home.resolve("admin.password"),
             link.resolve("admin.password"),
-            Project.filesUnder(home.resolve("store"), "").stream().filter(Files::isRegularFile).findAny().orElseThrow(),
+            Project.filesUnder(home.resolve("store"), "").stream()
+                .filter(Files::isRegularFile)
+                .findAny()
+                .orElseThrow(),
             Project.ROOT.resolve("conf/skep.properties"),
             Path.of("/proc/" + server.process().pid() + "/environ"));
     for (Path file : files) {
       assertThat(attempt("read", file)).as("%s", file).isEqualTo("denied");
     }
-    for (Path folder : List.of(home, home.resolve("store"), home.resolve("sessions"), home.resolve("warehouse"), foreign)) {
-      assertThat(attempt("list", folder) + " " + attempt("create", folder)).as("%s", folder).isEqualTo("denied denied");
+    for (Path folder :
+        List.of(
+            home,
+            home.resolve("store"),
+            home.resolve("sessions"),
+            home.resolve("warehouse"),
+            foreign)) {
+      assertThat(attempt("list", folder) + " " + attempt("create", folder))
+          .as("%s", folder)
+          .isEqualTo("denied denied");
     }
   }
 
@@ -68,7 +80,8 @@ class ConfinementTest {
   @Test
   void noThreadOfTheDaemonCanBeSignalled() throws Exception {
     String[] threads = new File("/proc/" + server.process().pid() + "/task").list();
-    String calls = String.join(", ", Stream.of(threads).map(id -> "attempt('signal', '" + id + "')").toList());
+    String calls =
+        String.join(", ", Stream.of(threads).map(id -> "attempt('signal', '" + id + "')").toList());
     assertThat(Sql.row(session, "SELECT " + calls).split(" \\| ")).containsOnly("denied");
     assertThat(attempt("signal", "$PPID")).isEqualTo("allowed");
   }
@@ -81,7 +94,10 @@ class ConfinementTest {
   @Test
   void foldersThatAppearBesideTheHomeStillWork() throws Exception {
     Path table = server.home().resolveSibling("made-by-skep");
-    Sql.run(session, "CREATE EXTERNAL TABLE beside (n INT) LOCATION '" + table + "'", "INSERT INTO beside VALUES (1)");
+    Sql.run(
+        session,
+        "CREATE EXTERNAL TABLE beside (n INT) LOCATION '" + table + "'",
+        "INSERT INTO beside VALUES (1)");
     assertThat(Sql.row(session, "SELECT n FROM beside")).isEqualTo("1");
 
     Path export = server.home().resolveSibling("export");
