@@ -9,6 +9,10 @@
   <artifactId>skep-tests</artifactId>
   <description>Black-box tests of the built product, over JDBC.</description>
 
+  <properties>
+    <clients>${project.build.directory}/clients</clients>
+  </properties>
+
   <!-- This module comes last and depends on no other, so that "-pl tests" runs it alone on what was last built. -->
   <dependencies>
     <dependency>
@@ -54,6 +58,21 @@
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hive</groupId>
+      <artifactId>hive-service-rpc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.thrift</groupId>
+      <artifactId>libthrift</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>us.fatehi</groupId>
+      <artifactId>schemacrawler</artifactId>
+      <version>16.21.4</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -168,6 +187,24 @@
                   <version>1.7.30</version>
                   <outputDirectory>${project.build.directory}/hive-driver</outputDirectory>
                 </artifactItem>
+                <!-- Other clients, each with a class path of its own. -->
+                <artifactItem><groupId>org.apache.hive</groupId><artifactId>hive-jdbc</artifactId><version>2.3.9</version><classifier>standalone</classifier><outputDirectory>${clients}/hive-driver-2</outputDirectory></artifactItem>
+                <artifactItem><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-api</artifactId><version>${hadoop.version}</version><outputDirectory>${clients}/hive-driver-2</outputDirectory></artifactItem>
+                <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.30</version><outputDirectory>${clients}/hive-driver-2</outputDirectory></artifactItem>
+                <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><version>1.7.30</version><outputDirectory>${clients}/hive-driver-2</outputDirectory></artifactItem>
+                <artifactItem><groupId>sqlline</groupId><artifactId>sqlline</artifactId><version>1.12.0</version><classifier>jar-with-dependencies</classifier><outputDirectory>${clients}/sqlline</outputDirectory></artifactItem>
+                <artifactItem><groupId>org.apache.hive</groupId><artifactId>hive-beeline</artifactId><version>4.2.1</version><outputDirectory>${clients}/beeline</outputDirectory></artifactItem>
+                <artifactItem><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-api</artifactId><version>${hadoop.version}</version><outputDirectory>${clients}/beeline</outputDirectory></artifactItem>
+                <artifactItem><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-runtime</artifactId><version>${hadoop.version}</version><outputDirectory>${clients}/beeline</outputDirectory></artifactItem>
+                <artifactItem><groupId>org.apache.hive</groupId><artifactId>hive-common</artifactId><version>4.2.1</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>
+                <artifactItem><groupId>org.jline</groupId><artifactId>jline</artifactId><version>3.26.3</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>
+                <artifactItem><groupId>net.sf.supercsv</groupId><artifactId>super-csv</artifactId><version>2.2.0</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>
+                <artifactItem><groupId>commons-cli</groupId><artifactId>commons-cli</artifactId><version>1.5.0</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>
+                <artifactItem><groupId>commons-io</groupId><artifactId>commons-io</artifactId><version>2.12.0</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>
+                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId><version>3.12.0</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>
+                <artifactItem><groupId>com.google.guava</groupId><artifactId>guava</artifactId><version>22.0</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>
+                <artifactItem><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId><version>2.16.1</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>
+                <artifactItem><groupId>org.apache.thrift</groupId><artifactId>libthrift</artifactId><version>0.16.0</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>
               </artifactItems>
             </configuration>
           </execution>

@@ -1,6 +1,7 @@
 package dev.skep.tests;
 
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -8,20 +9,29 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import javax.sql.DataSource;
 
 /** Apache Hive's JDBC driver, in a class loader of its own. */
 public final class HiveDriver {
-  private static Driver driver;
+  private static final Map<String, Driver> DRIVERS = new HashMap<>();
 
   private HiveDriver() {}
 
   public static Connection connect(String url, String user, String password) throws SQLException {
+    return connect("hive-driver", url, user, password);
+  }
+
+  /** Connects with the driver whose jars are in that folder of this module's build. */
+  public static Connection connect(String folder, String url, String user, String password)
+      throws SQLException {
     Properties properties = new Properties();
     properties.setProperty("user", user);
     properties.setProperty("password", password);
-    Driver hive = driver();
+    Driver hive = driver(folder);
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
     thread.setContextClassLoader(hive.getClass().getClassLoader());
@@ -32,11 +42,22 @@ public final class HiveDriver {
     }
   }
 
-  private static synchronized Driver driver() throws SQLException {
+  /** A source of new connections, for tools that cannot load a driver from another class loader. */
+  public static DataSource dataSource(String url, String user) {
+    return (DataSource)
+        Proxy.newProxyInstance(
+            HiveDriver.class.getClassLoader(),
+            new Class<?>[] {DataSource.class},
+            (_, method, _) ->
+                method.getName().equals("getConnection") ? connect(url, user, "") : 0);
+  }
+
+  private static synchronized Driver driver(String folder) throws SQLException {
+    Driver driver = DRIVERS.get(folder);
     try {
       if (driver == null) {
         List<URL> jars = new ArrayList<>();
-        for (Path jar : Project.filesUnder(Project.TARGET.resolve("hive-driver"), ".jar")) {
+        for (Path jar : Project.filesUnder(Project.TARGET.resolve(folder), ".jar")) {
           jars.add(jar.toUri().toURL());
         }
         driver =
@@ -45,6 +66,7 @@ public final class HiveDriver {
                 .asSubclass(Driver.class)
                 .getConstructor()
                 .newInstance();
+        DRIVERS.put(folder, driver);
       }
       return driver;
     } catch (IOException | ReflectiveOperationException e) {

@@ -93,6 +93,10 @@ public final class SkepServer implements AutoCloseable {
     return Files.readString(scratch.resolve("output"));
   }
 
+  public String log() throws IOException {
+    return Files.readString(home().resolve("logs/skep.0.log"));
+  }
+
   /** Connects through Skep's driver to a server without passwords. */
   public Connection connect(String user) throws SQLException {
     return connect(user, "");

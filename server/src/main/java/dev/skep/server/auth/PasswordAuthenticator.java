@@ -48,17 +48,16 @@ final class PasswordAuthenticator implements Authenticator {
 
   @Override
   public User authenticate(String name, String password, InetAddress peer) {
+    if (password.isEmpty()) {
+      // No guess, and so no penalty: many HTTP clients ask once without credentials.
+      throw new SkepException(ErrorCode.LOGIN_FAILED, "A user name and password are required");
+    }
     // All impossible names share one turn, so that they cannot fill the throttle's memory.
     String known = Accounts.canonical(name).orElse("");
     return throttle
         .attempt(known, peer, () -> check(known, password, peer))
         .orElseThrow(
-            () ->
-                new SkepException(
-                    ErrorCode.LOGIN_FAILED,
-                    password.isEmpty()
-                        ? "A user name and password are required"
-                        : "Wrong user name or password"));
+            () -> new SkepException(ErrorCode.LOGIN_FAILED, "Wrong user name or password"));
   }
 
   @Override
@@ -74,7 +73,7 @@ final class PasswordAuthenticator implements Authenticator {
 
   private Optional<User> check(String name, String password, InetAddress peer) {
     Optional<Account> account = accounts.find(name);
-    if (!name.isEmpty() && !password.isEmpty() && isRight(name, password, account)) {
+    if (!name.isEmpty() && isRight(name, password, account)) {
       return Optional.of(accounts.user(name, account));
     }
     // An unknown name is often a password that was typed into the wrong field.

@@ -2,9 +2,6 @@ package dev.skep.server.hive2;
 
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
-import dev.skep.rows.Batch;
-import dev.skep.rows.BatchBuilder;
-import dev.skep.rows.Encoding;
 import dev.skep.server.operation.Operation;
 import dev.skep.server.operation.OperationState;
 import java.time.Duration;
@@ -31,13 +28,14 @@ final class ThriftOperation {
   private final boolean hasClientTimeout;
   private final Cursor cursor;
   private final Progress progress;
-  private int logLinesSent;
+  private final LogCursor log;
 
   ThriftOperation(Operation operation, TProtocolVersion version, boolean hasClientTimeout) {
     this.operation = operation;
     this.version = version;
     this.hasClientTimeout = hasClientTimeout;
     this.cursor = new Cursor(operation);
+    this.log = new LogCursor(operation);
     this.progress = new Progress(operation);
   }
 
@@ -111,24 +109,13 @@ final class ThriftOperation {
     }
     long maxRows = request.getMaxRows() > 0 ? request.getMaxRows() : DEFAULT_FETCH_SIZE;
     if (request.getFetchType() == FETCH_LOG) {
-      return reply(List.of(ColumnKind.TEXT), takeLog(fromStart, maxRows));
+      return reply(List.of(ColumnKind.TEXT), log.take(fromStart, maxRows));
     }
     if (fromStart) {
       cursor.rewind();
     }
     Cursor.Page page = cursor.take(maxRows, caller);
     return reply(operation.columns().stream().map(it -> ColumnKind.of(it.type())).toList(), page);
-  }
-
-  private synchronized Cursor.Page takeLog(boolean fromStart, long maxLines) {
-    int offset = fromStart ? 0 : logLinesSent;
-    List<String> lines = operation.log(offset);
-    var builder = new BatchBuilder(List.of(Encoding.BYTES));
-    lines.stream().limit(maxLines).forEach(builder.column(0)::addString);
-    Batch batch = builder.build();
-    logLinesSent = offset + batch.rowCount();
-    return new Cursor.Page(
-        offset, List.of(new Slice(batch, 0, batch.rowCount())), lines.size() > maxLines);
   }
 
   private TFetchResultsResp reply(List<ColumnKind> kinds, Cursor.Page page) {

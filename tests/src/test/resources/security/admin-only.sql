@@ -1,0 +1,10 @@
+CREATE FUNCTION roles.f AS 'fixtures.TrimChars' USING JAR '@JAR@'
+CREATE OR REPLACE FUNCTION roles.trim_it AS 'fixtures.Shout' USING JAR '@JAR@'
+ALTER FUNCTION roles.trim_it ROLLBACK
+DROP FUNCTION roles.trim_it
+DROP DATABASE roles CASCADE
+CREATE USER x PASSWORD 'y' ROLE admin
+ALTER USER reader ROLE admin
+DROP USER admin
+SHOW USERS
+SET ROLE admin

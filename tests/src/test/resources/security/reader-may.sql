@@ -1,0 +1,21 @@
+USE roles
+SET hive.exec.parallel=true
+SET mapreduce.job.queuename=root.default
+SET -v
+SET hivevar:n=1
+SELECT ${n}, current_user(), current_database(), version()
+SELECT * FROM (SELECT * FROM t) q LIMIT 0
+EXPLAIN SELECT count(*) FROM t
+SHOW DATABASES
+SHOW TABLES
+SHOW VIEWS
+SHOW COLUMNS IN t
+SHOW PARTITIONS p
+SHOW CREATE TABLE t
+SHOW TBLPROPERTIES t
+SHOW FUNCTIONS
+DESCRIBE FORMATTED t
+DESCRIBE EXTENDED v
+DESCRIBE FUNCTION EXTENDED trim_it
+SHOW QUERIES
+SET ROLE ALL
