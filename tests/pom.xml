@@ -58,6 +58,7 @@
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.hive</groupId>
@@ -199,6 +200,7 @@
                 <artifactItem><groupId>org.apache.hive</groupId><artifactId>hive-common</artifactId><version>4.2.1</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>
                 <artifactItem><groupId>org.jline</groupId><artifactId>jline</artifactId><version>3.26.3</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>
                 <artifactItem><groupId>net.sf.supercsv</groupId><artifactId>super-csv</artifactId><version>2.2.0</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>
+                <artifactItem><groupId>org.fusesource.jansi</groupId><artifactId>jansi</artifactId><version>2.4.1</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>
                 <artifactItem><groupId>commons-cli</groupId><artifactId>commons-cli</artifactId><version>1.5.0</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>
                 <artifactItem><groupId>commons-io</groupId><artifactId>commons-io</artifactId><version>2.12.0</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>
                 <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId><version>3.12.0</version><outputDirectory>${clients}/beeline-libraries</outputDirectory></artifactItem>

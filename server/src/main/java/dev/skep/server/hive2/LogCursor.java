@@ -10,12 +10,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * A client's place in an operation's log, which stands between Hive's first and last lines. They
- * give the id for KILL QUERY, and Beeline shows no progress until it has printed a line.
- */
+/** An operation's log, with the lines on its id, progress and end that Hive's users expect. */
 final class LogCursor {
   private final Operation operation;
+  private final List<String> lines = new ArrayList<>();
+  private int linesCopied;
+  private long percentShown;
+  private boolean isComplete;
   private int position;
 
   LogCursor(Operation operation) {
@@ -23,8 +24,11 @@ final class LogCursor {
   }
 
   synchronized Cursor.Page take(boolean fromStart, long maxLines) {
-    List<String> lines = lines();
-    int start = fromStart ? 0 : Math.min(position, lines.size());
+    if (lines.isEmpty()) {
+      lines.add("INFO  : Executing " + command());
+    }
+    catchUp();
+    int start = fromStart ? 0 : position;
     var builder = new BatchBuilder(List.of(Encoding.BYTES));
     lines.stream().skip(start).limit(maxLines).forEach(builder.column(0)::addString);
     Batch batch = builder.build();
@@ -33,16 +37,24 @@ final class LogCursor {
         start, List.of(new Slice(batch, 0, batch.rowCount())), position < lines.size());
   }
 
-  private List<String> lines() {
-    Optional<Instant> end = operation.endedAt().filter(_ -> operation.failure().isEmpty());
-    String command = "command(queryId=" + operation.id() + ")";
-    List<String> lines = new ArrayList<>();
-    lines.add("INFO  : Executing " + command);
-    lines.addAll(operation.log(0));
-    if (end.isPresent()) {
+  private void catchUp() {
+    Optional<Instant> end = operation.endedAt();
+    List<String> news = operation.log(linesCopied);
+    lines.addAll(news);
+    linesCopied += news.size();
+    long percent = (long) (operation.progress() * 100);
+    if (end.isEmpty() && percent > percentShown) {
+      percentShown = percent;
+      lines.add("INFO  : Progress: " + percent + "%");
+    } else if (end.isPresent() && operation.failure().isEmpty() && !isComplete) {
+      isComplete = true;
       double seconds = Duration.between(operation.startedAt(), end.get()).toMillis() / 1000.0;
-      lines.add("INFO  : Completed executing " + command + "; Time taken: " + seconds + " seconds");
+      lines.add(
+          "INFO  : Completed executing " + command() + "; Time taken: " + seconds + " seconds");
     }
-    return lines;
+  }
+
+  private String command() {
+    return "command(queryId=" + operation.id() + ")";
   }
 }

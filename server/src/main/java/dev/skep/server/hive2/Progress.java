@@ -19,21 +19,19 @@ final class Progress {
           "FAILED",
           "KILLED");
 
+  /** Off by default: the bar holds back the log, and crashes a Beeline that lacks Jansi. */
+  private static final String DRAW_BAR = "hive.server2.in.place.progress";
+
   private final Operation operation;
-  private volatile boolean wasShown;
+  private boolean isDrawn;
 
   Progress(Operation operation) {
     this.operation = operation;
   }
 
-  /** A statement that is done by the first report shows no table. */
-  TProgressUpdateResp report(boolean isDone) {
-    long start = operation.startedAt().toEpochMilli();
-    if (isDone && !wasShown) {
-      return new TProgressUpdateResp(
-          List.of(), List.of(), 1, TJobExecutionStatus.NOT_AVAILABLE, "", start);
-    }
-    wasShown = true;
+  /** The figures are always there; the status tells Beeline whether to draw them. */
+  synchronized TProgressUpdateResp report(boolean isDone) {
+    isDrawn |= !isDone && operation.session().settings().flag(DRAW_BAR, false);
     boolean hasFailed = operation.failure().isPresent();
     double share = isDone && !hasFailed ? 1 : operation.progress();
     long percent = (long) (share * 100);
@@ -49,6 +47,12 @@ final class Progress {
             hasFailed ? "1" : "0",
             "0");
     var status = isDone ? TJobExecutionStatus.COMPLETE : TJobExecutionStatus.IN_PROGRESS;
-    return new TProgressUpdateResp(HEADERS, List.of(row), share, status, "PROGRESS", start);
+    return new TProgressUpdateResp(
+        HEADERS,
+        List.of(row),
+        share,
+        isDrawn ? status : TJobExecutionStatus.NOT_AVAILABLE,
+        "PROGRESS",
+        operation.startedAt().toEpochMilli());
   }
 }

@@ -69,7 +69,7 @@ class ToolsTest {
     Program beeline =
         Program.beeline(
             "-u",
-            SERVER.hive2Url(),
+            SERVER.hive2Url() + "?hive.server2.in.place.progress=true",
             "-n",
             "ann",
             "-e",

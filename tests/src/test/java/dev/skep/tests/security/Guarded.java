@@ -17,7 +17,13 @@ final class Guarded {
   static synchronized SkepServer server() throws IOException, SQLException {
     if (server == null) {
       server =
-          SkepServer.start("--set", "hive2.stall-timeout=5s", "--set", "session.max-per-user=8");
+          SkepServer.start(
+              "--set",
+              "hive2.stall-timeout=5s",
+              "--set",
+              "session.max-per-user=8",
+              "--set",
+              "worker.allow-unconfined-developers=true");
       try (Connection admin = admin()) {
         Sql.run(
             admin,
