@@ -1,0 +1,74 @@
+package dev.skep.engine.function;
+
+import static dev.skep.engine.FakeStatement.numbers;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.skep.engine.FakeStatement;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import samples.Lifecycle;
+import samples.Overloads;
+
+class ScalarsTest {
+  private FakeStatement statement;
+
+  @BeforeEach
+  void define(@TempDir Path folder) {
+    statement = new FakeStatement(folder).define("f", Overloads.class).define("g", Lifecycle.class);
+  }
+
+  @Test
+  void argumentsAreConvertedToEachKindOfParameter() {
+    assertThat(
+            statement.query(
+                "SELECT f(n, n), f(n = 0, tinyint(n), if(n = 0, NULL, float(n))), f(n + 1.0),"
+                    + " f(map('k', n)), f(n, 'b', NULL), f('a', 'b', 'c', n, NULL) FROM "
+                    + numbers(2)))
+        .containsExactly(
+            "0|true 0 null|0.333333333333333333|{\"k\":0}|0bnull[]|abc[0, null]",
+            "2|false 1 1.0|0.666666666666666667|{\"k\":1}|1bnull[]|abc[1, null]");
+  }
+
+  @Test
+  void nullForAPrimitiveParameterSaysWhatToDo() {
+    assertThatThrownBy(() -> statement.query("SELECT f(nullif(n, 0), 1D) FROM " + numbers(1)))
+        .hasMessageContainingAll("Function f (samples.Overloads)", "declare it as Long");
+  }
+
+  @Test
+  void aChangedArgumentStaysAsItWasForItsOtherUses() {
+    assertThat(
+            statement.query(
+                "SELECT concat(f(s, 2), s), named_struct('sorted', sort_array(a), 'plain', a) FROM"
+                    + " (SELECT string(n) s, array(9, n) a FROM "
+                    + numbers(2)
+                    + ") t"))
+        .containsExactly(
+            "000|{\"sorted\":[0,9],\"plain\":[9,0]}", "111|{\"sorted\":[1,9],\"plain\":[9,1]}");
+  }
+
+  @Test
+  void aChangedConstantIsWholeAgainForTheNextRow() {
+    assertThat(statement.query("SELECT f('x', n + 2) FROM " + numbers(2)))
+        .containsExactly("xx", "xxx");
+  }
+
+  @Test
+  void configureSeesTheSessionsSettings() {
+    statement.set("sample.word", "bee");
+
+    assertThat(statement.query("SELECT g(), g(n) FROM " + numbers(1))).containsExactly("bee|bee");
+  }
+
+  @Test
+  void aFailureInCloseFailsTheStatement() {
+    statement.set("sample.word", "fail");
+
+    assertThatThrownBy(() -> statement.query("SELECT g(n) FROM " + numbers(1)))
+        .hasMessageContainingAll("Function g", "nothing was flushed", "Lifecycle.close")
+        .hasMessageNotContaining("dev.skep");
+  }
+}
