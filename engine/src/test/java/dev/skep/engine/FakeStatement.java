@@ -81,7 +81,8 @@ public final class FakeStatement implements StatementContext, ResultSink, AutoCl
 
   @Override
   public SessionView session() {
-    return new SessionView("s1", "ann", mayRunCode, "shop", settings, List.of(), functions, Map.of());
+    return new SessionView(
+        "s1", "ann", mayRunCode, "shop", settings, List.of(), functions, Map.of());
   }
 
   @Override
@@ -118,7 +119,7 @@ public final class FakeStatement implements StatementContext, ResultSink, AutoCl
 
   @Override
   public void onCancel(Runnable action) {
-    var _ = cancelled.thenRunAsync(action);
+    var _ = cancelled.thenRunAsync(action, Thread::startVirtualThread);
   }
 
   @Override

@@ -1,5 +1,4 @@
 package dev.skep.engine.duckdb;
-import java.util.Collections;
 
 import dev.skep.engine.function.AggregateFunction;
 import dev.skep.engine.function.AggregateFunction.Arguments;
@@ -10,6 +9,7 @@ import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -34,14 +34,12 @@ final class AggregateSite {
   private final List<Lane> allLanes = new CopyOnWriteArrayList<>();
   private final PerThread<Lane> lanes;
   private final Slots pieces = new Slots();
-  private final boolean oneGroupPerBatch;
 
   /** Pieces, or further pairs, in order. */
   private record Pair(Object first, Object second) {}
 
   /** Locked while in use, since another thread may have to seal one of its buffers. */
-  private record Lane(
-      ChunkRow input, Aggregator aggregator, VectorWriter output, Slots buffers) {}
+  private record Lane(ChunkRow input, Aggregator aggregator, VectorWriter output, Slots buffers) {}
 
   /**
    * @param values the arguments, each a literal or a reference to one of the inputs
@@ -52,9 +50,7 @@ final class AggregateSite {
       Arguments call,
       List<Expr> values,
       List<Column> inputs,
-      TypeInfo result,
-      boolean oneGroupPerBatch) {
-    this.oneGroupPerBatch = oneGroupPerBatch;
+      TypeInfo result) {
     lanes =
         new PerThread<>(
             () -> {
@@ -82,20 +78,19 @@ final class AggregateSite {
     Lane lane = lanes.get();
     int laneId = allLanes.indexOf(lane);
     int rows = (int) Api.DATA_CHUNK_GET_SIZE.call(chunk);
-    long stride = oneGroupPerBatch ? 0 : Long.BYTES;
     lane.input().bind(chunk);
     // DuckDB may resume a task on another thread, whose groups then have foreign buffers.
     for (int row = 0; row < rows; ) {
-      row = addRows(lane, laneId, function, states, stride, row, rows);
+      row = addRows(lane, laneId, function, states, row, rows);
       if (row < rows) {
-        seal(states + row * stride, stride, rows - row, laneId);
+        seal(states + (long) row * Long.BYTES, rows - row, laneId);
       }
     }
   }
 
   void combine(int function, long sources, long targets, int count) {
-    seal(sources, Long.BYTES, count, -1);
-    seal(targets, Long.BYTES, count, -1);
+    seal(sources, count, -1);
+    seal(targets, count, -1);
     synchronized (pieces) {
       for (int i = 0; i < count; i++) {
         Object added = piecesOf(state(sources, i));
@@ -108,7 +103,7 @@ final class AggregateSite {
   }
 
   void finish(long states, long vector, int count, int offset) {
-    seal(states, Long.BYTES, count, -1);
+    seal(states, count, -1);
     @Nullable Object[] groups = new Object[count];
     synchronized (pieces) {
       for (int i = 0; i < count; i++) {
@@ -152,8 +147,7 @@ final class AggregateSite {
   }
 
   /** Adds rows up to the first whose group has another lane's buffer, and gives that row. */
-  private int addRows(
-      Lane lane, int laneId, int function, long states, long stride, int from, int rows) {
+  private int addRows(Lane lane, int laneId, int function, long states, int from, int rows) {
     Aggregator aggregator = lane.aggregator();
     Slots buffers = lane.buffers();
     ChunkRow input = lane.input();
@@ -162,7 +156,7 @@ final class AggregateSite {
       aggregator.batch(
           () -> {
             for (int row = from; row < rows; row++) {
-              long state = Memory.getLong(states + row * stride);
+              long state = state(states, row);
               int buffer = Memory.getInt(state + BUFFER);
               input.moveTo(row);
               if (buffer == 0) {
@@ -186,10 +180,10 @@ final class AggregateSite {
   }
 
   /** Turns the states' open buffers into pieces, but for those of one lane. */
-  private void seal(long states, long stride, int count, int spared) {
+  private void seal(long states, int count, int spared) {
     for (int id = 0; id < allLanes.size(); id++) {
       int laneId = id;
-      if (laneId == spared || !anyOpen(states, stride, count, laneId)) {
+      if (laneId == spared || !anyOpen(states, count, laneId)) {
         continue;
       }
       Lane lane = allLanes.get(laneId);
@@ -198,7 +192,7 @@ final class AggregateSite {
             .batch(
                 () -> {
                   for (int i = 0; i < count; i++) {
-                    long state = Memory.getLong(states + i * stride);
+                    long state = state(states, i);
                     if (isOpen(state, laneId)) {
                       int buffer = Memory.getInt(state + BUFFER);
                       append(state, lane.aggregator().partialPiece(lane.buffers().get(buffer)));
@@ -211,9 +205,9 @@ final class AggregateSite {
     }
   }
 
-  private static boolean anyOpen(long states, long stride, int count, int laneId) {
+  private static boolean anyOpen(long states, int count, int laneId) {
     for (int i = 0; i < count; i++) {
-      if (isOpen(Memory.getLong(states + i * stride), laneId)) {
+      if (isOpen(state(states, i), laneId)) {
         return true;
       }
     }

@@ -94,9 +94,7 @@ public final class Execution {
         values.add(new Expr.Ref(inputs.getLast()));
       }
     }
-    AggregateSite site =
-        new AggregateSite(
-            functions, function, arguments, values, inputs, result, !orderBy.isEmpty());
+    AggregateSite site = new AggregateSite(functions, function, arguments, values, inputs, result);
     String prefix = arguments.distinct() ? "DISTINCT " : "";
     return call(Kind.AGGREGATE, site, inputs, inputSql, result, prefix, orderBy);
   }

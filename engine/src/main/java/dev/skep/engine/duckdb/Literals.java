@@ -1,5 +1,6 @@
 package dev.skep.engine.duckdb;
 
+import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,7 +8,6 @@ import java.util.Map;
 import java.util.StringJoiner;
 import org.apache.hadoop.hive.common.type.HiveIntervalDayTime;
 import org.apache.hadoop.hive.serde2.io.DateWritableV2;
-import org.apache.hadoop.hive.serde2.io.HiveCharWritable;
 import org.apache.hadoop.hive.serde2.io.HiveDecimalWritable;
 import org.apache.hadoop.hive.serde2.io.HiveIntervalDayTimeWritable;
 import org.apache.hadoop.hive.serde2.io.HiveIntervalYearMonthWritable;
@@ -23,7 +23,11 @@ final class Literals {
   private Literals() {}
 
   static String sql(TypeInfo type, @Nullable Object value) {
-    return "CAST(" + (value == null ? "NULL" : untyped(type, value)) + " AS " + DuckTypes.sql(type) + ")";
+    return "CAST("
+        + (value == null ? "NULL" : untyped(type, value))
+        + " AS "
+        + DuckTypes.sql(type)
+        + ")";
   }
 
   private static String untyped(TypeInfo type, Object value) {
@@ -31,7 +35,7 @@ final class Literals {
       case VOID -> "NULL";
       case BOOLEAN, BYTE, SHORT, INT, LONG -> value.toString();
       case FLOAT, DOUBLE, STRING, VARCHAR -> SqlText.string(value.toString());
-      case CHAR -> SqlText.string(((HiveCharWritable) value).getStrippedValue().toString());
+      case CHAR -> SqlText.string(CharMatcher.is(' ').trimTrailingFrom(value.toString()));
       case BINARY -> SqlText.blob(((BytesWritable) value).copyBytes());
       case DECIMAL -> SqlText.string(((HiveDecimalWritable) value).toString());
       case DATE -> "DATE '1970-01-01' + (" + ((DateWritableV2) value).getDays() + ")";
@@ -88,6 +92,9 @@ final class Literals {
 
   private static String nanos(long seconds, int nanos) {
     return SqlText.string(
-        BigDecimal.valueOf(seconds).movePointRight(9).add(BigDecimal.valueOf(nanos)).toPlainString());
+        BigDecimal.valueOf(seconds)
+            .movePointRight(9)
+            .add(BigDecimal.valueOf(nanos))
+            .toPlainString());
   }
 }

@@ -1,11 +1,11 @@
 package dev.skep.engine.duckdb;
-import org.apache.hadoop.hive.common.type.HiveBaseChar;
 
 import dev.skep.rows.BatchBuilder.ColumnBuilder;
 import dev.skep.rows.Encoding;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import org.apache.hadoop.hive.common.type.HiveBaseChar;
 import org.apache.hadoop.hive.common.type.TimestampTZ;
 import org.apache.hadoop.hive.serde2.SerDeUtils;
 import org.apache.hadoop.hive.serde2.io.HiveCharWritable;
@@ -86,7 +86,7 @@ final class ResultColumnWriter {
       case HiveDecimalWritable decimal -> decimal.getHiveDecimal().toFormatString(scale);
       case HiveCharWritable padded ->
           HiveBaseChar.getPaddedValue(
-              padded.getStrippedValue().toString(), ((CharTypeInfo) type).getLength());
+              padded.getTextValue().toString(), ((CharTypeInfo) type).getLength());
       case TimestampLocalTZWritable time ->
           new TimestampTZ(time.getSeconds(), time.getNanos(), zone).toString();
       default -> value.toString();
@@ -104,7 +104,9 @@ final class ResultColumnWriter {
     }
     start = digits.length;
     boolean formatted =
-        (category == PrimitiveCategory.DECIMAL && vector.fitsLong(row) && decimal(vector.getLong(row)))
+        (category == PrimitiveCategory.DECIMAL
+                && vector.fitsLong(row)
+                && decimal(vector.getLong(row)))
             || (category == PrimitiveCategory.DATE && date(vector.getLong(row)))
             || (category == PrimitiveCategory.TIMESTAMP && timestamp(vector.getInstant(row)));
     if (formatted) {

@@ -107,7 +107,11 @@ final class ScriptProcess implements AutoCloseable {
   }
 
   private void killWhatOutlivesIt() {
-    process.onExit().join();
+    try {
+      process.waitFor();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
     Uninterruptibles.awaitUninterruptibly(outputEnded, GRACE);
     kill();
   }

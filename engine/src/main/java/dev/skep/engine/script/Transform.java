@@ -28,7 +28,7 @@ public final class Transform {
   private final String command;
   private final WireFormat input;
   private final WireFormat output;
-  private final AtomicBoolean warned = new AtomicBoolean();
+  private final AtomicBoolean abandoned = new AtomicBoolean();
 
   public Transform(
       Execution execution,
@@ -111,7 +111,8 @@ public final class Transform {
 
     private @Nullable Started start() throws IOException {
       RowEncoder encoder = new RowEncoder(input);
-      if (!encodeNext(encoder)) {
+      // What one process chose not to read is not offered to another.
+      if (abandoned.get() || !encodeNext(encoder)) {
         return null;
       }
       ScriptProcess process = context.own(new ScriptProcess(command, context));
@@ -164,7 +165,8 @@ public final class Transform {
         }
         return true;
       } catch (IOException e) {
-        if (!context.conf().getBoolVar(ConfVars.ALLOW_PARTIAL_CONSUMP) && !warned.getAndSet(true)) {
+        if (!abandoned.getAndSet(true)
+            && !context.conf().getBoolVar(ConfVars.ALLOW_PARTIAL_CONSUMP)) {
           context.warn("The script '" + command + "' did not read all of its input");
         }
         return false;

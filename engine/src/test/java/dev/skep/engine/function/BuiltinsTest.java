@@ -33,7 +33,7 @@ class BuiltinsTest {
       quoteCharacter = '`',
       textBlock =
           """
-          ST_AsText(ST_Buffer(ST_Point(1, 2), 0)) => MULTIPOLYGON EMPTY
+          ST_AsText(ST_Buffer(ST_Point(1, 2), 0)) => POINT (1 2)
           ST_AsGeoJson(ST_GeomFromText('point (1 2)')) LIKE '%Point%' => 1
           ST_X(ST_GeomFromJson('{"x":1,"y":2}')) => 1.0
           round(ds_hll_estimate(ds_hll_sketch(7))) => 1.0

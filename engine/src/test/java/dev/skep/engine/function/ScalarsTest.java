@@ -24,7 +24,7 @@ class ScalarsTest {
   void argumentsAreConvertedToEachKindOfParameter() {
     assertThat(
             statement.query(
-                "SELECT f(n, n), f(n = 0, tinyint(n), if(n = 0, NULL, float(n))), f(n + 1.0),"
+                "SELECT f(bigint(n), float(n)), f(n = 0, tinyint(n), if(n = 0, NULL, float(n))), f(n + 1.0),"
                     + " f(map('k', n)), f(n, 'b', NULL), f('a', 'b', 'c', n, NULL) FROM "
                     + numbers(2)))
         .containsExactly(

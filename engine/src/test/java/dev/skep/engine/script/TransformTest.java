@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class TransformTest {
   private static final String SERDE2 = "org.apache.hadoop.hive.serde2.";
 
@@ -65,11 +65,10 @@ class TransformTest {
 
   @Test
   void recordClassesFrameTheRows() {
-    String format = " ROW FORMAT SERDE '" + SERDE2 + "lazybinary.LazyBinarySerDe' ";
-    String binary = " 'org.apache.hadoop.hive.ql.exec.BinaryRecord";
-
-    assertThat(statement.query("SELECT TRANSFORM('a')" + format + "RECORDWRITER" + binary + "Writer' USING 'cat' AS s" + format + "RECORDREADER" + binary + "Reader'"))
-        .containsExactly("a");
+    assertThat(
+            statement.query(
+                "SELECT TRANSFORM('a') RECORDWRITER 'samples.Twice' USING 'cat' AS s RECORDREADER 'samples.Twice$Reader'"))
+        .containsExactly("a!", "a!");
   }
 
   @ParameterizedTest
@@ -79,8 +78,10 @@ class TransformTest {
         "SELECT count(*) FROM (SELECT TRANSFORM(if(n = 9000, '%s', 'x'), n) USING 'cat' AS a, b FROM %s) t"
             .formatted(value, numbers(10_000));
 
-    assertThatThrownBy(() -> statement.query(sql)).hasMessageContaining("hive.transform.escape.input");
-    assertThat(statement.set("hive.transform.escape.input", "true").query(sql)).containsExactly("10000");
+    assertThatThrownBy(() -> statement.query(sql))
+        .hasMessageContaining("hive.transform.escape.input");
+    assertThat(statement.set("hive.transform.escape.input", "true").query(sql))
+        .containsExactly("10000");
   }
 
   @Test
@@ -93,20 +94,24 @@ class TransformTest {
 
   @Test
   void aScriptMayStopReadingEarly() {
-    assertThat(statement.query("SELECT TRANSFORM(n) USING 'head -n 2' AS a FROM " + numbers(200_000)))
+    assertThat(
+            statement.query("SELECT TRANSFORM(n) USING 'head -n 2' AS a FROM " + numbers(200_000)))
         .containsExactly("0", "1");
     assertThat(statement.warnings).singleElement().asString().contains("did not read all");
   }
 
   @Test
   void anEndlessScriptStopsAtTheLimit() {
-    assertThat(statement.query("SELECT TRANSFORM(1) USING 'yes' AS a LIMIT 2")).containsExactly("y", "y");
+    assertThat(statement.query("SELECT TRANSFORM(1) USING 'yes' AS a LIMIT 2"))
+        .containsExactly("y", "y");
   }
 
   @Test
   void aProcessLeftBehindEndsWithTheStatement() {
     String pid =
-        statement.query("SELECT TRANSFORM(1) USING 'sh -c \"sleep 600 & echo $!\"' AS pid").getFirst();
+        statement
+            .query("SELECT TRANSFORM(1) USING 'sh -c \"sleep 600 & echo $!\"' AS pid")
+            .getFirst();
 
     assertEnds(Long.parseLong(pid));
   }
@@ -117,7 +122,11 @@ class TransformTest {
     new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor();
     var running =
         CompletableFuture.supplyAsync(
-            () -> statement.query("SELECT TRANSFORM(1) USING 'sh -c \"sleep 600 & echo $! > " + pipe + "; wait\"' AS a"));
+            () ->
+                statement.query(
+                    "SELECT TRANSFORM(1) USING 'sh -c \"sleep 600 & echo $! > "
+                        + pipe
+                        + "; wait\"' AS a"));
     long pid = Long.parseLong(Files.readAllLines(pipe).getFirst());
 
     statement.cancel();
