@@ -19,6 +19,7 @@ final class Errors {
   static final String OUT_OF_RANGE = "22003";
   static final String BAD_CONVERSION = "22018";
   static final String NO_ROW = "24000";
+  static final String TOO_LARGE = "54000";
   static final String CANCELLED = "HY008";
   static final String MISUSE = "HY010";
   static final String FILE_UNREADABLE = "58030";

@@ -36,6 +36,7 @@ final class Link {
   private final Deque<HttpSocket> idle = new ConcurrentLinkedDeque<>();
   private volatile String database = "";
   private volatile int timeoutMillis;
+  private volatile int maxRequestBytes;
   private volatile boolean closed;
 
   Link(ConnectionOptions options) throws SQLException {
@@ -64,12 +65,14 @@ final class Link {
       if (tls == null && !socket.isLoopback()) {
         // The password stays here until the server shows that it means to be spoken to in the
         // clear.
-        exchange(socket, anonymousHead, request(Call.PING, 0), null, timeout);
+        exchange(socket, anonymousHead, request(Call.PING, 0).toBytes(), null, timeout);
         socket = take(timeout);
       }
       DriverRequest open =
           new DriverRequest(Call.OPEN, connectionId, 0, options.sessionValues(), 0, 0);
-      return checked(exchange(socket, head, open, null, timeout));
+      DriverReply opened = checked(exchange(socket, head, open.toBytes(), null, timeout));
+      maxRequestBytes = opened.maxRequestBytes;
+      return opened;
     } catch (IOException e) {
       disconnect();
       throw Errors.of(
@@ -103,7 +106,17 @@ final class Link {
     }
     int wait = timeout > 0 ? timeout : timeoutMillis > 0 ? timeoutMillis : DEFAULT_TIMEOUT_MILLIS;
     try {
-      return exchange(take(wait), head, request, upload, wait);
+      byte[] message = request.toBytes();
+      if (message.length > maxRequestBytes) {
+        throw Errors.of(
+            Errors.TOO_LARGE,
+            "The statement and its parameters take "
+                + message.length
+                + " bytes, and the server accepts "
+                + maxRequestBytes
+                + " (it derives that from statement.max-length)");
+      }
+      return exchange(take(wait), head, message, upload, wait);
     } catch (IOException e) {
       throw Errors.of(
           Errors.LINK_FAILED,
@@ -140,10 +153,10 @@ final class Link {
   }
 
   private DriverReply exchange(
-      HttpSocket socket, String lines, DriverRequest request, @Nullable Upload upload, int timeout)
+      HttpSocket socket, String lines, byte[] message, @Nullable Upload upload, int timeout)
       throws IOException {
     try {
-      DriverReply reply = socket.exchange(lines, request.toBytes(), upload, timeout);
+      DriverReply reply = socket.exchange(lines, message, upload, timeout);
       if (!reply.database.isEmpty()) {
         database = reply.database;
       }

@@ -49,6 +49,9 @@ public final class Rehearsal {
     Installation installation = Installation.current();
     try (Daemon daemon = new Daemon(settings, lock, installation, InstantSource.system())) {
       play(daemon.start(), lock.home(), installation, here);
+      // The shell starts from the same cache.
+      Main.commandLine()
+          .execute("sql", "--home=" + lock.home().root(), "--no-hiverc", "-e", "SELECT 1");
       // A JVM writes its cache only if it ends in good order, which closing the pool would not let
       // it.
       for (ProcessHandle worker : ProcessHandle.current().children().toList()) {

@@ -24,6 +24,9 @@ public final class DriverReply {
   /** Set in the reply to {@link Call#OPEN}. */
   public String serverVersion = "";
 
+  /** The longest request that the server reads. An upload's bytes do not count. */
+  public int maxRequestBytes;
+
   /** Whether the statement has got as far as its first rows or its end. */
   public boolean ready;
 
@@ -58,6 +61,7 @@ public final class DriverReply {
     reply.errorMessage = Fields.readText(in);
     reply.database = Fields.readText(in);
     reply.serverVersion = Fields.readText(in);
+    reply.maxRequestBytes = in.readInt();
     reply.ready = in.readBoolean();
     reply.done = in.readBoolean();
     for (int left = in.readInt(); left > 0; left--) {
@@ -86,6 +90,7 @@ public final class DriverReply {
     Fields.writeText(out, errorMessage);
     Fields.writeText(out, database);
     Fields.writeText(out, serverVersion);
+    out.writeInt(maxRequestBytes);
     out.writeBoolean(ready);
     out.writeBoolean(done);
     out.writeInt(columns.size());

@@ -76,6 +76,7 @@ public final class JdbcHandler extends Handler.Abstract {
   private void serveDriver(Request request, Response response, Callback callback)
       throws IOException {
     DriverReply reply = new DriverReply();
+    reply.maxRequestBytes = maxBytes;
     InputStream body = new BufferedInputStream(Content.Source.asInputStream(request), 1024);
     try {
       Caller caller = identify(request);

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** Buffers UTF-8 text without the locks and copies of a Writer, which cost a third of an export. */
+/** Buffers UTF-8 text for one thread, which a Writer would lock for at every cell. */
 final class Output {
   private static final int FLUSH_AT = 1 << 15;
 

@@ -95,10 +95,12 @@ record Script(String origin, List<Script.Entry> entries) {
     while (at < text.length() && text.charAt(at) != ';') {
       if (text.startsWith("--", at) && Character.isWhitespace(text.charAt(at - 1))) {
         at = lineEnd(text, at);
-      } else {
+      } else if (text.charAt(at) == '\'' || text.charAt(at) == '"') {
         int end = Lexer.tokenEnd(text, at);
-        boolean closes = text.charAt(end - 1) == text.charAt(at) && end <= lineEnd(text, at);
-        at = closes ? end : at + 1;
+        String quoted = text.substring(at, end);
+        at = quoted.endsWith(quoted.substring(0, 1)) && !quoted.contains("\n") ? end : at + 1;
+      } else {
+        at++;
       }
     }
     return at;
