@@ -25,25 +25,62 @@ final class VectorCopy {
   /** Copies {@code count} values, from position {@code first} on, to the rows from {@code row}. */
   static void copy(
       TypeDescription type, ColumnVector from, int first, int count, VectorWriter to, int row) {
+    // A loop of its own for each common kind of vector, which the compiler then keeps tight.
+    switch (from) {
+      case LongColumnVector longs when type.getCategory() != TypeDescription.Category.BOOLEAN ->
+          copyLongs(longs, first, count, to, row);
+      case DoubleColumnVector doubles -> copyDoubles(doubles, first, count, to, row);
+      case BytesColumnVector bytes -> copyBytes(bytes, first, count, to, row);
+      default -> copyOthers(type, from, first, count, to, row);
+    }
+  }
+
+  private static void copyLongs(
+      LongColumnVector from, int first, int count, VectorWriter to, int row) {
     for (int i = 0; i < count; i++) {
       int at = from.isRepeating ? 0 : first + i;
-      if (!from.noNulls && from.isNull[at]) {
+      if (isNull(from, at)) {
         to.setNull(row + i);
-      } else if (from instanceof LongColumnVector longs) {
-        if (type.getCategory() == TypeDescription.Category.BOOLEAN) {
-          to.setBoolean(row + i, longs.vector[at] != 0);
-        } else {
-          to.setLong(row + i, longs.vector[at]);
-        }
-      } else if (from instanceof DoubleColumnVector doubles) {
-        to.setDouble(row + i, doubles.vector[at]);
-      } else if (from instanceof BytesColumnVector bytes) {
-        int length = bytes.length[at];
-        to.setBytes(
-            row + i,
-            length == 0 ? EMPTY : bytes.vector[at],
-            length == 0 ? 0 : bytes.start[at],
-            length);
+      } else {
+        to.setLong(row + i, from.vector[at]);
+      }
+    }
+  }
+
+  private static void copyDoubles(
+      DoubleColumnVector from, int first, int count, VectorWriter to, int row) {
+    for (int i = 0; i < count; i++) {
+      int at = from.isRepeating ? 0 : first + i;
+      if (isNull(from, at)) {
+        to.setNull(row + i);
+      } else {
+        to.setDouble(row + i, from.vector[at]);
+      }
+    }
+  }
+
+  private static void copyBytes(
+      BytesColumnVector from, int first, int count, VectorWriter to, int row) {
+    for (int i = 0; i < count; i++) {
+      int at = from.isRepeating ? 0 : first + i;
+      if (isNull(from, at)) {
+        to.setNull(row + i);
+      } else if (from.length[at] == 0) {
+        to.setBytes(row + i, EMPTY, 0, 0);
+      } else {
+        to.setBytes(row + i, from.vector[at], from.start[at], from.length[at]);
+      }
+    }
+  }
+
+  private static void copyOthers(
+      TypeDescription type, ColumnVector from, int first, int count, VectorWriter to, int row) {
+    for (int i = 0; i < count; i++) {
+      int at = from.isRepeating ? 0 : first + i;
+      if (isNull(from, at)) {
+        to.setNull(row + i);
+      } else if (from instanceof LongColumnVector flags) {
+        to.setBoolean(row + i, flags.vector[at] != 0);
       } else if (from instanceof TimestampColumnVector times) {
         to.setTimestamp(row + i, Math.floorDiv(times.time[at], 1000), times.nanos[at]);
       } else if (from instanceof DecimalColumnVector decimals) {
@@ -52,6 +89,10 @@ final class VectorCopy {
         copyNested(type.getChildren(), from, at, first + i, to, row + i);
       }
     }
+  }
+
+  private static boolean isNull(ColumnVector vector, int at) {
+    return !vector.noNulls && vector.isNull[at];
   }
 
   /** A struct's or union's children are indexed by {@code position}, even where it repeats. */
