@@ -231,6 +231,13 @@
       </plugins>
     </pluginManagement>
     <plugins>
+      <!-- Listed first, so that under the older-jdk profile it speaks before the toolchain fails. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.0</version>
+        <inherited>false</inherited>
+      </plugin>
       <plugin>
         <artifactId>maven-toolchains-plugin</artifactId>
         <version>3.3.0</version>
@@ -249,6 +256,34 @@
   </build>
 
   <profiles>
+    <!-- Says what to install if there is no JDK 25 to compile with. -->
+    <profile>
+      <id>older-jdk</id>
+      <activation>
+        <jdk>(,25)</jdk>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <inherited>false</inherited>
+            <executions>
+              <execution>
+                <phase>validate</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/bin/skep</executable>
+                  <commandlineArgs>jdk</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The formatter check, Error Prone on all code, and NullAway on the source. Maven must run on JDK 25. -->
     <profile>
       <id>checks</id>

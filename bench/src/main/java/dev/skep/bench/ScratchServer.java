@@ -4,11 +4,13 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -23,15 +25,17 @@ public final class ScratchServer implements AutoCloseable {
 
   private final Path root;
   private final Path scratch;
+  private final List<String> settings;
   private final Properties address = new Properties();
   private Process process;
 
   /**
    * @param function the name of a class whose source is a resource beside {@code owner}
    */
-  public ScratchServer(Path root, Class<?> owner, String function)
+  public ScratchServer(Path root, Class<?> owner, String function, String... settings)
       throws IOException, InterruptedException {
     this.root = root;
+    this.settings = List.of(settings);
     this.scratch = Files.createTempDirectory("skep-bench");
     buildFunctionJar(owner, function);
     process = start();
@@ -63,20 +67,14 @@ public final class ScratchServer implements AutoCloseable {
   private Process start() throws IOException, InterruptedException {
     Path home = home();
     Files.deleteIfExists(home.resolve("server.address"));
+    List<String> command =
+        new ArrayList<>(List.of(root.resolve("bin/skep").toString(), "server", "--no-auth"));
+    command.addAll(List.of("--home", home.toString(), "--port", "0", "--hive2-port", "0"));
+    settings.forEach(setting -> command.addAll(List.of("--set", setting)));
     Process started =
-        new ProcessBuilder(
-                root.resolve("bin/skep").toString(),
-                "server",
-                "--home",
-                home.toString(),
-                "--port",
-                "0",
-                "--hive2-port",
-                "0",
-                "--no-auth",
-                "--set",
-                "worker.heap=512MB")
-            .inheritIO()
+        new ProcessBuilder(command)
+            .redirectError(Redirect.INHERIT)
+            .redirectOutput(Redirect.DISCARD)
             .start();
     while (!Files.exists(home.resolve("server.address"))) {
       if (!started.isAlive()) {
@@ -94,12 +92,14 @@ public final class ScratchServer implements AutoCloseable {
     return files().resolve("function.jar");
   }
 
+  public String url(boolean hive2) {
+    return hive2
+        ? "jdbc:hive2://127.0.0.1:" + address.get("hive2.port") + "/default"
+        : "jdbc:skep://127.0.0.1:" + address.get("port") + "/default";
+  }
+
   public Connection connect(boolean hive2, String user) throws SQLException {
-    String url =
-        hive2
-            ? "jdbc:hive2://127.0.0.1:" + address.get("hive2.port")
-            : "jdbc:skep://127.0.0.1:" + address.get("port");
-    return DriverManager.getConnection(url + "/default", user, "any");
+    return DriverManager.getConnection(url(hive2), user, "any");
   }
 
   public boolean killWorker(Random random) {
@@ -141,7 +141,18 @@ public final class ScratchServer implements AutoCloseable {
         libraries.resolve("hive-exec.jar")
             + File.pathSeparator
             + libraries.resolve("hadoop-client-api.jar");
-    run("javac", "-proc:none", "-nowarn", "-d", classes.toString(), "-cp", hive, source.toString());
+    // A HiveServer2 on Java 17 must load it too.
+    run(
+        "javac",
+        "--release",
+        "17",
+        "-proc:none",
+        "-nowarn",
+        "-d",
+        classes.toString(),
+        "-cp",
+        hive,
+        source.toString());
     run("jar", "cf", functionJar().toString(), "-C", classes.toString(), ".");
   }
 
@@ -151,7 +162,7 @@ public final class ScratchServer implements AutoCloseable {
     }
   }
 
-  private static long field(List<String> status, String name) {
+  public static long field(List<String> status, String name) {
     return status.stream()
         .filter(line -> line.startsWith(name))
         .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))

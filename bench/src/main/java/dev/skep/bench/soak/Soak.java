@@ -34,7 +34,8 @@ public final class Soak {
     Duration length = Duration.ofSeconds(arguments.length > 1 ? Long.parseLong(arguments[1]) : 600);
     int connections = arguments.length > 2 ? Integer.parseInt(arguments[2]) : 200;
     boolean held;
-    try (ScratchServer server = new ScratchServer(Path.of(arguments[0]), Soak.class, "Act")) {
+    try (ScratchServer server =
+        new ScratchServer(Path.of(arguments[0]), Soak.class, "Act", "worker.heap=512MB")) {
       Soak soak = new Soak(server);
       soak.prepare();
       soak.measureIdleConnections();

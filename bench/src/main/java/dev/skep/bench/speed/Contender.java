@@ -1,0 +1,142 @@
+package dev.skep.bench.speed;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** A column of the table: a server, and how to time a workload on it. */
+final class Contender implements AutoCloseable {
+  private static final String DATABASE = "skep_bench";
+  private static final int CROWD_SIZE = 32;
+
+  /** How long a workload warms up, and then how long it is measured. */
+  private static final long PHASE_NANOS = Duration.ofSeconds(3).toNanos();
+
+  private final Peer peer;
+  private final @Nullable String url;
+  private final Path jar;
+  private final AtomicLong runs = new AtomicLong();
+
+  /** Without a URL, workloads that need connections of their own are skipped. */
+  Contender(Peer peer, @Nullable String url, Path jar) {
+    this.peer = peer;
+    this.url = url;
+    this.jar = jar;
+  }
+
+  Peer peer() {
+    return peer;
+  }
+
+  /** Makes a database of its own, with the tables. */
+  void define(Dataset data, Path folder) throws IOException, SQLException {
+    peer.run("DROP DATABASE IF EXISTS " + DATABASE + " CASCADE");
+    peer.run("CREATE DATABASE " + DATABASE);
+    peer.run("USE " + DATABASE);
+    for (Dataset.Table table : data.tables()) {
+      peer.run(peer.createTable(table, folder));
+    }
+  }
+
+  void addFunctions() throws IOException, SQLException {
+    peer.run("USE " + DATABASE);
+    addFunctions(peer, Workload.FUNCTIONS);
+  }
+
+  private void addFunctions(Peer session, List<String> functions) throws IOException, SQLException {
+    session.run("ADD JAR " + jar);
+    for (String function : functions) {
+      session.run(Workload.createFunction(function));
+    }
+  }
+
+  /** The time for one statement, with the answer to the first; null if it cannot be measured. */
+  @Nullable Answer measure(Workload workload) throws Exception {
+    String address = url;
+    Answer first = once(workload, 0);
+    long nanos =
+        switch (workload.kind()) {
+          case SCAN, FETCH -> Collections.min(repeat(() -> once(workload, 0).nanos()));
+          case SMALL -> median(() -> once(workload, runs.incrementAndGet()).nanos());
+          case CONNECT -> address == null ? -1 : median(() -> connectAndCall(address, workload));
+          case CROWD -> address == null ? -1 : crowd(address, workload);
+        };
+    return nanos < 0 ? null : new Answer(nanos, first.rows(), first.numbers(), first.texts());
+  }
+
+  private Answer once(Workload workload, long run) throws IOException, SQLException {
+    Answer answer = peer.run(workload.sql(run));
+    if (!workload.sql().contains(Workload.COPY)) {
+      return answer;
+    }
+    Answer copy = peer.run("SELECT count(*), sum(amount), max(name) FROM " + Workload.COPY);
+    peer.run("DROP TABLE " + Workload.COPY);
+    return new Answer(answer.nanos(), copy.rows(), copy.numbers(), copy.texts());
+  }
+
+  private long connectAndCall(String address, Workload workload) throws IOException, SQLException {
+    long start = System.nanoTime();
+    try (Peer session = new JdbcPeer(address)) {
+      addFunctions(session, List.of("Strip"));
+      session.run(workload.sql(runs.incrementAndGet()));
+    }
+    return System.nanoTime() - start;
+  }
+
+  private long crowd(String address, Workload workload) throws Exception {
+    CyclicBarrier together = new CyclicBarrier(CROWD_SIZE);
+    Callable<Integer> client =
+        () -> {
+          try (Peer session = new JdbcPeer(address)) {
+            addFunctions(session, List.of("Strip"));
+            Callable<Long> query = () -> session.run(workload.sql(runs.incrementAndGet())).nanos();
+            together.await(1, TimeUnit.MINUTES);
+            repeat(query);
+            return repeat(query).size();
+          }
+        };
+    long answers = 0;
+    try (ExecutorService threads = Executors.newFixedThreadPool(CROWD_SIZE)) {
+      for (Future<Integer> count : threads.invokeAll(Collections.nCopies(CROWD_SIZE, client))) {
+        answers += count.get();
+      }
+    }
+    return PHASE_NANOS / answers;
+  }
+
+  private static long median(Callable<Long> run) throws Exception {
+    repeat(run);
+    List<Long> times = repeat(run);
+    Collections.sort(times);
+    return times.get(times.size() / 2);
+  }
+
+  /** Runs at least once, and until a phase is over. */
+  private static List<Long> repeat(Callable<Long> run) throws Exception {
+    List<Long> times = new ArrayList<>();
+    long start = System.nanoTime();
+    do {
+      times.add(run.call());
+    } while (System.nanoTime() - start < PHASE_NANOS);
+    return times;
+  }
+
+  @Override
+  public void close() throws IOException, SQLException {
+    try (peer) {
+      peer.run("DROP DATABASE IF EXISTS " + DATABASE + " CASCADE");
+    }
+  }
+}
