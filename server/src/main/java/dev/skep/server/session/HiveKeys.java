@@ -49,26 +49,23 @@ public final class HiveKeys {
           entry("hive.avro.timestamp.skip.conversion", "false"),
           entry("hive.compat", "0.12"),
           entry("hive.create.as.external.legacy", "false"),
-          entry("hive.default.fileformat", "TextFile"),
-          entry("hive.default.fileformat.managed", "none"),
           entry("hive.default.serde", "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe"),
           entry("hive.error.on.empty.partition", "false"),
           entry("hive.exec.default.partition.name", "__HIVE_DEFAULT_PARTITION__"),
           entry("hive.lazysimple.extended_boolean_literal", "false"),
           entry("hive.parquet.date.proleptic.gregorian", "false"),
-          entry("hive.parquet.timestamp.skip.conversion", "true"),
           entry("hive.reloadable.aux.jars.path", ""),
           entry("hive.script.recordreader", "org.apache.hadoop.hive.ql.exec.TextRecordReader"),
           entry("hive.script.recordwriter", "org.apache.hadoop.hive.ql.exec.TextRecordWriter"),
           entry("hive.script.serde", "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe"),
           entry("hive.test.mode", "false"),
-          entry("orc.force.positional.evolution", "false"),
           entry("parquet.column.index.access", "false"),
           entry("textinputformat.record.delimiter", ""));
 
   private static final Pattern OPERATORS_ONLY =
       Pattern.compile(
           "hive\\.(security\\.|server2\\.authentication|users\\.in\\.admin\\.role|metastore\\.(uris|warehouse)|conf\\.(restricted|hidden)).*");
+  private static final Pattern GUARDS = Pattern.compile("hive\\.strict\\.checks\\.(orderby|no\\.partition|large|cartesian).*");
   private static final Pattern FILE_SYSTEM =
       Pattern.compile("(fs|dfs|hadoop|ipc|java|javax|net|ssl)\\..*");
   private static final Pattern LIBRARY =
@@ -95,6 +92,13 @@ public final class HiveKeys {
   /** Whether a key's or variable's value must never be shown. */
   public static boolean isSecret(String name) {
     return SECRET.matcher(name).find();
+  }
+
+  /** Whether the setting asks for one of Hive's guards against costly queries, which Skep lacks. */
+  public static boolean asksForGuard(String key, String value) {
+    return key.equals("hive.mapred.mode")
+        ? value.equalsIgnoreCase("strict")
+        : GUARDS.matcher(key).matches() && Boolean.parseBoolean(value);
   }
 
   /** A query timeout: seconds, unless it names its unit. Zero or less means none. */
@@ -137,7 +141,8 @@ public final class HiveKeys {
   /** Hadoop expands {@code ${...}} from the environment whenever it reads a value. */
   private static boolean reachesOutside(String key, String value) {
     return value.contains("${")
-        || FILE_SYSTEM.matcher(key).matches()
+        || key.equals("hive.exec.script.wrapper")
+|| FILE_SYSTEM.matcher(key).matches()
         || (LIBRARY.matcher(key).matches()
             && !LABEL.matcher(key).matches()
             && CLASS_OR_PATH.matcher(value).find());

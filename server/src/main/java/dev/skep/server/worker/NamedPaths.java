@@ -34,11 +34,12 @@ final class NamedPaths {
     };
   }
 
-  /** What looks like a path in a statement or in its session's settings. */
+  /** What looks like a path in a statement or in its session's settings and macros. */
   static List<Path> in(Work work, SessionView session) {
     List<Path> paths = new ArrayList<>(in(sqlOf(work)));
     session.settings().values().forEach(value -> paths.addAll(in(value)));
-    return paths;
+    session.macros().values().forEach(macro -> paths.addAll(in(macro)));
+return paths;
   }
 
   static List<Path> in(String text) {

@@ -1,5 +1,8 @@
 package dev.skep.server.worker;
 
+import java.util.List;
+import java.util.stream.Stream;
+import java.io.UncheckedIOException;
 import dev.skep.server.worker.Landlock.Access;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
@@ -58,6 +61,18 @@ final class Reach {
     return false;
   }
 
+  /**
+   * Whether data may have appeared that this worker misses. Dot files and the system's temporary
+   * folder change too often to count.
+   */
+  boolean isOutdated() {
+    Path temporary = real(Path.of(System.getProperty("java.io.tmpdir")));
+    return split.keySet().stream()
+        .filter(folder -> !folder.equals(temporary))
+        .flatMap(folder -> entries(folder).stream())
+        .anyMatch(entry -> !entry.getFileName().toString().startsWith(".") && misses(entry));
+  }
+
   /** The path with every link resolved, as far as it exists. */
   static Path real(Path path) {
     Path absolute = path.toAbsolutePath();
@@ -85,12 +100,15 @@ final class Reach {
       return;
     }
     split.put(path, access);
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
-      for (Path entry : entries) {
-        visit(entry, policy.getOrDefault(entry, access));
-      }
-    } catch (IOException | DirectoryIteratorException e) {
-      // What the server itself may not list stays out of the worker's reach.
+    entries(path).forEach(entry -> visit(entry, policy.getOrDefault(entry, access)));
+  }
+
+  /** What the server itself may not list stays out of the worker's reach. */
+  private static List<Path> entries(Path folder) {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.toList();
+    } catch (IOException | UncheckedIOException e) {
+      return List.of();
     }
   }
 

@@ -24,7 +24,8 @@ import org.slf4j.LoggerFactory;
 public final class WorkerPool implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerPool.class);
   private static final Duration START_LIMIT = Duration.ofMinutes(2);
-  private static final int FAILURES_TO_GIVE_UP = 3;
+  private static final Duration REFRESH = Duration.ofMinutes(1);
+private static final int FAILURES_TO_GIVE_UP = 3;
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(10);
 
   private final WorkerLauncher launcher;
@@ -59,6 +60,7 @@ public final class WorkerPool implements AutoCloseable {
     advance();
     background.execute(Wire::warmUp);
     timers.every(Schedule.BRIEF, this::advance);
+timers.every(REFRESH, this::retireOutdated);
   }
 
   /** Queues a claim. Once it is granted, its worker must be given back or retired. */
@@ -147,6 +149,15 @@ public final class WorkerPool implements AutoCloseable {
       starting++;
       background.execute(this::start);
     }
+  }
+
+  /** For paths that only a function's own code names. */
+  private void retireOutdated() {
+    List<Worker> workers;
+    synchronized (this) {
+      workers = schedule.workers();
+    }
+    retireIdle(workers.stream().filter(worker -> worker.reach().isOutdated()).toList()::contains, Exchange.STALE);
   }
 
   private void dispose(Worker worker, String reason) {
