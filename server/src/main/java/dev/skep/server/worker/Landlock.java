@@ -23,6 +23,11 @@ final class Landlock {
   private static final int PR_SET_NO_NEW_PRIVS = 38;
   private static final int O_PATH_CLOEXEC = 0x280000;
 
+  private static final int CAPABILITY_VERSION = 0x20080522;
+
+  /** Lets a server that runs as root, as in a container, use data that other accounts own. */
+  private static final int CAP_DAC_OVERRIDE = 1 << 1;
+
   private static final long EXECUTE = 1;
   private static final long WRITE_FILE = 1 << 1;
   private static final long READ_FILE = 1 << 2;
@@ -69,12 +74,24 @@ final class Landlock {
               "create its rules");
       try {
         rules.forEach((path, access) -> allow(arena, ruleset, path, access.rights & handled));
+        dropCapabilities(arena);
         check(Posix.call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "drop privileges");
         check(Posix.call("syscall", RESTRICT_SELF, ruleset, 0, 0, 0), "apply its rules");
       } finally {
         Posix.call("close", ruleset, 0, 0, 0, 0);
       }
     }
+  }
+
+  /** Root's capabilities pass Landlock by, to other processes' environments for one. */
+  private static void dropCapabilities(Arena arena) throws IOException {
+    MemorySegment header = arena.allocateFrom(JAVA_INT, CAPABILITY_VERSION, 0);
+    // The effective, permitted and inheritable sets: their low words, and then their high words.
+    MemorySegment sets = arena.allocate(JAVA_INT, 6);
+    check(Posix.call("capget", header.address(), sets.address(), 0, 0, 0), "read capabilities");
+    int kept = sets.get(JAVA_INT, 0) & CAP_DAC_OVERRIDE;
+    MemorySegment fewer = arena.allocateFrom(JAVA_INT, kept, kept, 0, 0, 0, 0);
+    check(Posix.call("capset", header.address(), fewer.address(), 0, 0, 0), "drop capabilities");
   }
 
   /** A rule that the kernel rejects, such as one for a link, allows nothing. */
