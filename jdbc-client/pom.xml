@@ -96,6 +96,11 @@
                   <pattern>org.joou</pattern>
                   <shadedPattern>dev.skep.jdbc.shaded.joou</shadedPattern>
                 </relocation>
+                <!-- Protobuf does without it, and newer JVMs print a warning when it is used. -->
+                <relocation>
+                  <pattern>sun.misc.Unsafe</pattern>
+                  <shadedPattern>dev.skep.jdbc.shaded.absent.Unsafe</shadedPattern>
+                </relocation>
               </relocations>
             </configuration>
           </execution>

@@ -185,6 +185,6 @@ abstract class ParameterSetters extends StreamSetters {
         index,
         value == null || calendar == null
             ? value
-            : WallClock.of(value.getTime(), value.toLocalDateTime().getNano(), calendar));
+            : WallClock.of(value.getTime(), value.getNanos(), calendar));
   }
 }

@@ -23,6 +23,7 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,9 +34,12 @@ class PlainAvaticaTest {
 
   static Connection connect(SkepServer server, String serialization, String user, String password)
       throws SQLException {
+    Properties session = new Properties();
+    session.setProperty("hivevar:word", "kept");
     return DriverManager.getConnection(
         "jdbc:avatica:remote:url=http://127.0.0.1:%d;serialization=%s;authentication=BASIC;avatica_user=%s;avatica_password=%s"
-            .formatted(server.port(), serialization, user, password));
+            .formatted(server.port(), serialization, user, password),
+        session);
   }
 
   @ParameterizedTest
@@ -116,7 +120,7 @@ class PlainAvaticaTest {
   @ValueSource(strings = {"json", "protobuf"})
   void anErrorKeepsItsStateAndTheSession(String serialization) throws SQLException {
     try (Connection connection = connect(server, serialization, "plain", "x")) {
-      Sql.run(connection, "SET my.key=kept");
+      Sql.run(connection, "SET my.key=${word}");
       SQLException failure =
           catchThrowableOfType(
               SQLException.class, () -> Sql.run(connection, "ADD JAR /no/such.jar"));
