@@ -11,7 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
-/** Files that Java reads, as a source of rows: the wanted columns, then maybe the partition's. */
+/** Files that Java reads, as a source of rows: the wanted columns, then maybe the file's index. */
 final class FileSource implements RowSource {
   /** Below this size, a poor estimate cannot make a join slow. */
   private static final long SAMPLED_BYTES = 256 << 10;
@@ -29,13 +29,13 @@ final class FileSource implements RowSource {
       Scan scan,
       FormatReader format,
       List<TableFile> files,
-      boolean withPartition) {
+      boolean withFileIndex) {
     this.context = context;
     this.scan = scan;
     this.format = format;
     this.files = files;
     scan.columns().forEach(column -> columns.add(new Column(columns.size(), column.type())));
-    if (withPartition || columns.isEmpty()) {
+    if (withFileIndex || columns.isEmpty()) {
       columns.add(new Column(columns.size(), TypeInfoFactory.intTypeInfo));
     }
   }
@@ -58,10 +58,12 @@ final class FileSource implements RowSource {
   @Override
   public List<Split> splits() {
     List<Split> splits = new ArrayList<>();
-    for (TableFile file : files) {
+    for (int i = 0; i < files.size(); i++) {
       context.checkCancelled();
+      int index = i;
+      TableFile file = files.get(index);
       for (Split split : naming(file, () -> format.splits(file))) {
-        splits.add(() -> new FileReader(file, naming(file, split::open)));
+        splits.add(() -> new FileReader(index, naming(file, split::open)));
       }
     }
     return splits;
@@ -85,21 +87,21 @@ final class FileSource implements RowSource {
   }
 
   private final class FileReader implements Reader {
-    private final TableFile file;
+    private final int index;
     private final Reader rows;
 
-    FileReader(TableFile file, Reader rows) {
-      this.file = file;
+    FileReader(int index, Reader rows) {
+      this.index = index;
       this.rows = rows;
     }
 
     @Override
     public int read(VectorWriter[] vectors, int capacity) {
-      int count = naming(file, () -> rows.read(vectors, capacity));
+      int count = naming(files.get(index), () -> rows.read(vectors, capacity));
       if (vectors.length > scan.columns().size()) {
-        VectorWriter partition = vectors[vectors.length - 1];
+        VectorWriter indexes = vectors[vectors.length - 1];
         for (int row = 0; row < count; row++) {
-          partition.setLong(row, file.partition());
+          indexes.setLong(row, index);
         }
       }
       return count;

@@ -56,7 +56,7 @@ final class FolderWrite {
       Path local = FileSystems.localPath(file);
       Optional<String> options = PlainParquet.copyOptions(format, types, conf);
       if (local != null && options.isPresent()) {
-        count = execution.run(rows.copy(format.columns(), local, options.get()));
+        count = execution.run(rows.copy(format.columnNames(), local, options.get()));
       } else {
         stream(rows, types, (writer, columns, size) -> writeTo(file, writer, columns, size));
       }

@@ -3,8 +3,11 @@ package dev.skep.engine.table;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.duckdb.SqlText;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.DataFile;
+import dev.skep.protocol.table.PartitionNames;
 import dev.skep.protocol.table.TableColumn;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
@@ -14,13 +17,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Writes rows for a managed table: Parquet files that hold each value just as DuckDB does. */
 final class ManagedWrite {
-  /** No column's name holds a full stop. */
   private static final String PARTITION_COLUMN = "\"partition.number\"";
-
   private static final String PLACE_COLUMN = "\"row.number\"";
 
   /** DuckDB counts the files of a partition without leading zeros. */
@@ -33,6 +36,7 @@ final class ManagedWrite {
   private final TableSnapshot target;
   private final List<TableColumn> columns;
   private final boolean overwrite;
+  private final Map<List<String>, String> folders;
 
   ManagedWrite(
       StatementContext context,
@@ -45,6 +49,7 @@ final class ManagedWrite {
     this.target = target;
     this.columns = columns.stream().map(c -> new TableColumn(c.name(), c.type(), "")).toList();
     this.overwrite = overwrite;
+    this.folders = StagedFolders.locations(target);
   }
 
   Written write(Rows rows) throws IOException {
@@ -52,7 +57,7 @@ final class ManagedWrite {
     DynamicPartitions partitions = rows.partitions();
     if (partitions.isStatic()) {
       Path file = stage.resolve("rows.parquet");
-      long count = execution.run(rows.copy(columns, file, "FORMAT parquet"));
+      long count = execution.run(rows.copy(namesInFiles(), file, "FORMAT parquet"));
       List<Path> files = count == 0 ? List.of() : List.of(file);
       return new Written(count, List.of(change(partitions.staticValues(), files)));
     }
@@ -68,7 +73,7 @@ final class ManagedWrite {
 
   private String partitionedCopy(Rows rows, Path stage) {
     String values =
-        rows.namedAs(columns)
+        rows.namedAs(namesInFiles())
             + ", "
             + rows.partitions().numberSql(execution)
             + " AS "
@@ -83,7 +88,18 @@ final class ManagedWrite {
         .formatted(values, rows.sql(), SqlText.string(stage.toString()), options);
   }
 
+  /** By position, so that files from before and after a column's renaming can be read together. */
+  private List<String> namesInFiles() {
+    return IntStream.range(0, columns.size()).mapToObj(position -> "_col" + position).toList();
+  }
+
   private Change change(List<String> partition, List<Path> paths) throws IOException {
+    if (folders.containsKey(partition)) {
+      throw new SkepException(
+          ErrorCode.UNSUPPORTED,
+          "a dynamic insert into the partition %s, which has a LOCATION that its table lacks. Name its values in the PARTITION clause"
+              .formatted(PartitionNames.name(target.table().partitionColumns(), partition)));
+    }
     List<DataFile> files = new ArrayList<>();
     for (Path path : paths) {
       files.add(new DataFile(path.toString(), Files.size(path), columns));

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.skep.engine.duckdb.DuckTypes;
 import dev.skep.engine.duckdb.SqlText;
 import dev.skep.engine.plan.Column;
-import dev.skep.protocol.table.TableColumn;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -22,13 +21,13 @@ record Rows(String sql, List<Column> data, DynamicPartitions partitions) {
   }
 
   /** A statement that has DuckDB write the rows to one file. */
-  String copy(List<TableColumn> columns, Path file, String options) {
+  String copy(List<String> names, Path file, String options) {
     return "COPY (SELECT %s FROM (%s)) TO %s (%s, PRESERVE_ORDER %b)"
-        .formatted(namedAs(columns), sql, SqlText.string(file.toString()), options, mayBeSorted());
+        .formatted(namedAs(names), sql, SqlText.string(file.toString()), options, mayBeSorted());
   }
 
   /** A select list of the data columns, each as exactly its type and under its name in a file. */
-  String namedAs(List<TableColumn> columns) {
+  String namedAs(List<String> names) {
     return IntStream.range(0, data.size())
         .mapToObj(
             i ->
@@ -36,7 +35,7 @@ record Rows(String sql, List<Column> data, DynamicPartitions partitions) {
                     .formatted(
                         data.get(i).sqlName(),
                         DuckTypes.sql(data.get(i).type()),
-                        SqlText.identifier(columns.get(i).name())))
+                        SqlText.identifier(names.get(i))))
         .collect(joining(", "));
   }
 }

@@ -7,8 +7,6 @@ import java.util.List;
  *
  * @param from a FROM item
  * @param values an expression for each wanted data column
- * @param partitionIndex an expression for the entry of {@code partitions} that a row belongs to
- * @param partitions positions among the partitions that the scan reads
+ * @param fileIndex an expression for the entry of {@code files} that a row comes from
  */
-public record ScanPart(
-    String from, List<String> values, String partitionIndex, List<Integer> partitions) {}
+public record ScanPart(String from, List<String> values, String fileIndex, List<TableFile> files) {}

@@ -25,7 +25,7 @@ final class StagedFolders {
   private final String location;
   private final boolean overwrite;
   private final String fileName;
-  private final Map<List<String>, String> existing = new HashMap<>();
+  private final Map<List<String>, String> existing;
   private final Map<String, String> stages = new HashMap<>();
   private final List<Change> changes = new ArrayList<>();
 
@@ -43,11 +43,18 @@ final class StagedFolders {
     this.overwrite = overwrite;
     // Files are read in the order of their names, so later rows come later.
     this.fileName = "part-" + context.startTime().toEpochMilli() + "-" + UUID.randomUUID();
-    for (Partition partition : target == null ? List.<Partition>of() : target.partitions()) {
+    this.existing = target == null ? Map.of() : locations(target);
+  }
+
+  /** The folder of each partition that has one, by its values. */
+  static Map<List<String>, String> locations(TableSnapshot table) {
+    Map<List<String>, String> locations = new HashMap<>();
+    for (Partition partition : table.partitions()) {
       if (partition.location() != null) {
-        existing.put(partition.values(), partition.location());
+        locations.put(partition.values(), partition.location());
       }
     }
+    return locations;
   }
 
   /** Makes an empty folder for a partition's rows, and gives the location of a new file in it. */

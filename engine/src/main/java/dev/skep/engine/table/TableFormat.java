@@ -86,6 +86,10 @@ public record TableFormat(
     return isParquet() || isOrc() || matchesByName();
   }
 
+  public List<String> columnNames() {
+    return columns.stream().map(TableColumn::name).toList();
+  }
+
   public int headerLines() {
     return lineCount(serdeConstants.HEADER_COUNT);
   }
@@ -105,7 +109,7 @@ public record TableFormat(
 
   /** A new copy of the properties that Hive hands to a SerDe. */
   public Properties properties() {
-    List<String> names = columns.stream().map(TableColumn::name).toList();
+    List<String> names = columnNames();
     List<String> types = columns.stream().map(TableColumn::type).toList();
     List<String> comments = columns.stream().map(TableColumn::comment).toList();
     String delimiter = names.stream().anyMatch(column -> column.contains(",")) ? "\0" : ",";

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
@@ -32,6 +33,9 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /** Makes the SQL that reads a table's rows, for one statement. */
 public final class TableReader {
+  /** The position of INPUT__FILE__NAME, a string. */
+  public static final int FILE_NAME = -1;
+
   private final StatementContext context;
   private final Execution execution;
   private final StatementCode code;
@@ -53,14 +57,14 @@ public final class TableReader {
   /**
    * A SELECT of the kept partitions' rows.
    *
-   * @param wanted by position among the data columns and then the partition columns; if there is
-   *     none, the SELECT has one column of no meaning
+   * @param wanted by position among the data columns and then the partition columns, or {@link
+   *     #FILE_NAME}; if there is none, the SELECT has one column of no meaning
    */
   public String sql(TableSnapshot snapshot, List<Partition> kept, Map<Integer, Column> wanted) {
     TableFormat format = format(snapshot.table());
     int width = format.columns().size();
     var sorted = new TreeMap<>(wanted);
-    Scan scan = scan(format, sorted.headMap(width), false);
+    Scan scan = scan(format, sorted.subMap(0, width), false);
 
     var written = new WrittenScan(execution, scan);
     List<TableFile> declared = new ArrayList<>();
@@ -79,7 +83,9 @@ public final class TableReader {
       }
     }
     SortedMap<Integer, Column> keys = sorted.tailMap(width);
-    List<ScanPart> parts = parts(scan, declared, !keys.isEmpty() && kept.size() > 1, false);
+    boolean withName = wanted.containsKey(FILE_NAME);
+    List<ScanPart> parts =
+        parts(scan, declared, withName || (!keys.isEmpty() && kept.size() > 1), false);
     parts.addAll(written.parts());
 
     List<Column> output = List.copyOf(sorted.values());
@@ -90,7 +96,17 @@ public final class TableReader {
     var union = new StringJoiner(" UNION ALL ");
     for (ScanPart part : parts) {
       List<String> values = new ArrayList<>(part.values());
-      keys.forEach((key, column) -> values.add(keyValue(part, kept, key - width, column.type())));
+      if (withName) {
+        values.addFirst(
+            perFile(part, file -> file.hadoopPath().toString(), TypeInfoFactory.stringTypeInfo));
+      }
+      keys.forEach(
+          (position, column) ->
+              values.add(
+                  perFile(
+                      part,
+                      file -> kept.get(file.partition()).values().get(position - width),
+                      column.type())));
       union.add(select(values, output) + " FROM " + part.from());
     }
     return union.toString();
@@ -140,7 +156,7 @@ public final class TableReader {
 
   /** The parts that read files of the declared format. */
   private List<ScanPart> parts(
-      Scan scan, List<TableFile> files, boolean withPartition, boolean strict) {
+      Scan scan, List<TableFile> files, boolean withFileIndex, boolean strict) {
     List<ScanPart> parts = new ArrayList<>();
     List<TableFile> rest = files;
     if (scan.format().isParquet() && !files.isEmpty()) {
@@ -149,15 +165,14 @@ public final class TableReader {
       parts.addAll(parquet.parts());
     }
     if (!rest.isEmpty()) {
-      var source = new FileSource(context, scan, reader(scan), rest, withPartition);
+      var source = new FileSource(context, scan, reader(scan), rest, withFileIndex);
       List<String> names = source.columns().stream().map(Column::sqlName).toList();
-      int last = withPartition ? rest.getLast().partition() : 0;
       parts.add(
           new ScanPart(
               execution.source(source),
               names.subList(0, scan.columns().size()),
               names.getLast(),
-              IntStream.rangeClosed(0, last).boxed().toList()));
+              rest));
     }
     return parts;
   }
@@ -172,10 +187,9 @@ public final class TableReader {
         : new SerDeReader(fileSystems, scan, classes(format));
   }
 
-  /** A partition column's value: a constant, or an entry of one constant list. */
-  private String keyValue(ScanPart part, List<Partition> kept, int key, TypeInfo type) {
-    List<String> texts =
-        part.partitions().stream().map(index -> kept.get(index).values().get(key)).toList();
+  /** A value that depends only on the file: a constant, or an entry of one constant list. */
+  private String perFile(ScanPart part, Function<TableFile, String> value, TypeInfo type) {
+    List<String> texts = part.files().stream().map(value).toList();
     if (texts.stream().allMatch(texts.getFirst()::equals)) {
       return execution.literal(
           new Expr.Literal(type, PartitionValues.parse(texts.getFirst(), type)));
@@ -183,7 +197,7 @@ public final class TableReader {
     var values = texts.stream().map(text -> PartitionValues.parse(text, type)).toList();
     String list =
         execution.literal(new Expr.Literal(TypeInfoFactory.getListTypeInfo(type), values));
-    return "list_extract(" + list + ", CAST(" + part.partitionIndex() + " AS BIGINT) + 1)";
+    return "list_extract(" + list + ", CAST(" + part.fileIndex() + " AS BIGINT) + 1)";
   }
 
   private static String select(List<String> values, List<Column> columns) {

@@ -50,11 +50,16 @@ public final class TableWriter {
     var partitions =
         new DynamicPartitions(context, staticValues, columns.subList(width, columns.size()));
     var rows = new Rows(selectSql, columns.subList(0, width), partitions);
+    // A partition may have a folder even where its table has none.
+    String location =
+        table.location() != null
+            ? table.location()
+            : StagedFolders.locations(target).get(staticValues);
     try {
-      return table.location() == null
+      return location == null
           ? new ManagedWrite(context, execution, target, format.columns(), overwrite).write(rows)
           : writeFolders(
-              format, rows, new StagedFolders(context, files, target, table.location(), overwrite));
+              format, rows, new StagedFolders(context, files, target, location, overwrite));
     } catch (IOException e) {
       throw format.unwritable(e);
     }

@@ -33,6 +33,14 @@ class FolderTest {
   }
 
   @Test
+  void tellsEachRowsFile() throws IOException {
+    Path first = write("a", "1");
+    Path second = write("b", "2");
+    assertThat(tables.read(over(data, "textfile", "n int"), TableReader.FILE_NAME, 0))
+        .containsExactly("\"file:" + first + "\"|1", "\"file:" + second + "\"|2");
+  }
+
+  @Test
   void missingFolderHasNoRows() {
     assertThat(tables.read(over(data.resolve("missing"), "orc", "n int"))).isEmpty();
   }

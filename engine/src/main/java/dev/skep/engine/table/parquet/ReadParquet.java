@@ -32,6 +32,6 @@ final class ReadParquet {
         "read_parquet(" + paths + ", hive_partitioning = false" + options + ") t(" + names + ")",
         values,
         "file_index",
-        files.stream().map(TableFile::partition).toList());
+        files);
   }
 }

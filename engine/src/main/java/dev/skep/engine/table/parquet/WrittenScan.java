@@ -5,6 +5,7 @@ import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory.stringTypeI
 
 import dev.skep.engine.duckdb.DuckTypes;
 import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.duckdb.SqlText;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.table.NestedSql;
@@ -20,12 +21,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.hadoop.hive.serde.serdeConstants;
 import org.apache.hadoop.hive.serde2.typeinfo.ListTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.apache.hadoop.hive.serde2.typeinfo.VarcharTypeInfo;
 
 /**
  * Reads the Parquet files that INSERT wrote for a managed table. Where the table was altered since,
@@ -67,14 +70,26 @@ public final class WrittenScan {
       TypeInfo type = scan.columns().get(i).type();
       if (index < 0 || index >= written.size()) {
         values.add(NestedSql.nullOf(type));
-      } else if (written.get(index).type().equals(format.columns().get(position).type())) {
-        values.add(ReadParquet.column(index));
-      } else {
-        TypeInfo old = TypeInfoUtils.getTypeInfoFromTypeString(written.get(index).type());
-        values.add(convert(ReadParquet.column(index), old, type, 0));
+        continue;
       }
+      String value = ReadParquet.column(index);
+      String writtenType = written.get(index).type();
+      if (!writtenType.equals(format.columns().get(position).type())) {
+        value = convert(value, TypeInfoUtils.getTypeInfoFromTypeString(writtenType), type, 0);
+      }
+      values.add(withNullFormat(value, type));
     }
     return values;
+  }
+
+  /** A text table may ask for some string, most often the empty one, to be read as NULL. */
+  private String withNullFormat(String sql, TypeInfo type) {
+    String nullText = format.settings().get(serdeConstants.SERIALIZATION_NULL_FORMAT);
+    boolean applies =
+        nullText != null
+            && format.hasDelimitedFields()
+            && (type.equals(stringTypeInfo) || type instanceof VarcharTypeInfo);
+    return applies ? "nullif(" + sql + ", " + SqlText.string(nullText) + ")" : sql;
   }
 
   private String convert(String sql, TypeInfo from, TypeInfo to, int depth) {

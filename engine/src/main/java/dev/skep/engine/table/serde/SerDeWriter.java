@@ -3,7 +3,6 @@ package dev.skep.engine.table.serde;
 import dev.skep.engine.duckdb.VectorReader;
 import dev.skep.engine.table.FileSystems;
 import dev.skep.engine.table.TableFormat;
-import dev.skep.protocol.table.TableColumn;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -51,7 +50,8 @@ public final class SerDeWriter implements AutoCloseable {
     serDe = classes.call(() -> classes.newSerDe(properties));
     List<ObjectInspector> columns =
         types.stream().map(TypeInfoUtils::getStandardWritableObjectInspectorFromTypeInfo).toList();
-    inspector = ObjectInspectorFactory.getStandardStructObjectInspector(names(), columns);
+    inspector =
+        ObjectInspectorFactory.getStandardStructObjectInspector(format.columnNames(), columns);
     values = Arrays.asList(new Object[types.size()]);
     guard = new TextGuard(format, classes.job(), serDe, columns);
   }
@@ -138,10 +138,6 @@ public final class SerDeWriter implements AutoCloseable {
         format.hasDelimitedFields()
             ? properties.getProperty(serdeConstants.FIELD_DELIM, "\1")
             : properties.getProperty(OpenCSVSerde.SEPARATORCHAR, ",");
-    return String.join(separator, names()).replaceAll("[\r\n]", " ");
-  }
-
-  private List<String> names() {
-    return format.columns().stream().map(TableColumn::name).toList();
+    return String.join(separator, format.columnNames()).replaceAll("[\r\n]", " ");
   }
 }
