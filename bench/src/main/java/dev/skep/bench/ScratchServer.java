@@ -29,16 +29,20 @@ public final class ScratchServer implements AutoCloseable {
   private final Properties address = new Properties();
   private Process process;
 
+  public ScratchServer(Path root, String... settings) throws IOException, InterruptedException {
+    this.root = root;
+    this.settings = List.of(settings);
+    this.scratch = Files.createTempDirectory("skep-bench");
+    process = start();
+  }
+
   /**
    * @param function the name of a class whose source is a resource beside {@code owner}
    */
   public ScratchServer(Path root, Class<?> owner, String function, String... settings)
       throws IOException, InterruptedException {
-    this.root = root;
-    this.settings = List.of(settings);
-    this.scratch = Files.createTempDirectory("skep-bench");
+    this(root, settings);
     buildFunctionJar(owner, function);
-    process = start();
   }
 
   public Path home() {

@@ -6,7 +6,7 @@ import dev.skep.engine.plan.Types;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.hive.common.type.HiveDecimal;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFAverage;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCount;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCumeDist;
@@ -42,6 +42,9 @@ public final class AggregateRenderings {
           GenericUDAFLag.class, "lag",
           GenericUDAFLead.class, "lead");
 
+  /** Ten thousand million decimals of this many digits add up to no more than 38. */
+  private static final int SAFE_DIGITS = 28;
+
   private AggregateRenderings() {}
 
   /** DuckDB's name for a function that only stands before OVER. */
@@ -71,7 +74,8 @@ public final class AggregateRenderings {
       return Types.isPrimitive(type) ? (kind == GenericUDAFMin.class ? "min" : "max") + rest : null;
     }
     if (kind == GenericUDAFSum.class && Types.isNumeric(type)) {
-      return sum("sum" + rest, type, result);
+      return sum(
+          value -> "sum(" + distinct + value + ")" + over, arguments.getFirst(), type, result);
     }
     boolean averages = Types.isIntegral(type) || Types.isApproximate(type);
     return kind == GenericUDAFAverage.class && averages ? "avg" + rest : null;
@@ -86,23 +90,40 @@ public final class AggregateRenderings {
         .formatted(String.join(" IS NOT NULL AND ", arguments), String.join(", ", arguments));
   }
 
-  private static String sum(String sum, TypeInfo type, TypeInfo result) {
+  private static String sum(
+      UnaryOperator<String> sum, String value, TypeInfo type, TypeInfo result) {
     if (Types.bits(type) == Long.SIZE) {
-      return NumberRenderings.wrapped(sum, result);
+      return NumberRenderings.wrapped(sum.apply(value), result);
     }
-    if (type instanceof DecimalTypeInfo given
-        && result instanceof DecimalTypeInfo total
-        && total.precision() == HiveDecimal.MAX_PRECISION) {
-      // DuckDB lets a sum run past 38 digits, where Hive gives NULL.
-      String largest =
-          BigDecimal.TEN
-              .pow(total.precision())
-              .subtract(BigDecimal.ONE)
-              .movePointLeft(given.scale())
-              .toPlainString();
-      return "CASE WHEN abs(%1$s) <= CAST('%2$s' AS %3$s) THEN %1$s END"
-          .formatted(sum, largest, DuckTypes.sql(total));
-    }
-    return "TRY_CAST(" + sum + " AS " + DuckTypes.sql(result) + ")";
+    return type instanceof DecimalTypeInfo decimal && decimal.precision() > SAFE_DIGITS
+        ? wideSum(sum, value, decimal.scale(), DuckTypes.sql(result))
+        : "TRY_CAST(" + sum.apply(value) + " AS " + DuckTypes.sql(result) + ")";
+  }
+
+  /**
+   * DuckDB fails when a sum passes 128 bits, where Hive gives NULL. So the rare long values are
+   * added apart from the others, as whole numbers of any length.
+   */
+  private static String wideSum(UnaryOperator<String> sum, String value, int scale, String type) {
+    BigDecimal unit = BigDecimal.ONE.movePointLeft(scale);
+    String isShort =
+        "abs(%s) < CAST('%s' AS %s)"
+            .formatted(value, unit.movePointRight(SAFE_DIGITS).toPlainString(), type);
+    String shortOnes = sum.apply("CASE WHEN %s THEN %s END".formatted(isShort, value));
+    String longOnes = sum.apply("CASE WHEN NOT %s THEN %s END".formatted(isShort, digits(value)));
+    return """
+    CASE WHEN %1$s IS NULL THEN %2$s ELSE CAST(\
+    TRY_CAST(CAST(%1$s + %3$s AS VARCHAR) AS DECIMAL(38,0)) * CAST('%4$s' AS %5$s) AS %5$s) END\
+    """
+        .formatted(
+            longOnes,
+            shortOnes,
+            digits("coalesce(" + shortOnes + ", CAST(0 AS " + type + "))"),
+            unit.toPlainString(),
+            type);
+  }
+
+  private static String digits(String decimal) {
+    return "CAST(replace(CAST(" + decimal + " AS VARCHAR), '.', '') AS BIGNUM)";
   }
 }

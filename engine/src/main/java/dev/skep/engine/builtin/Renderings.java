@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The built-in table: which of Hive's classes DuckDB can stand in for, and for which arguments.
- * Every entry is held to its class by {@code NativeBuiltinsIT}.
+ * Every entry is held to its class by {@code NativeBuiltinsTest}.
  */
 public final class Renderings {
   /** Gives null where the call must be left to Hive's class. */

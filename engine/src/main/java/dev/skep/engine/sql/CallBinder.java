@@ -12,6 +12,7 @@ import dev.skep.engine.function.Function;
 import dev.skep.engine.function.ScalarFunction;
 import dev.skep.engine.function.TableFunction;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Types;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.SessionView;
@@ -20,12 +21,14 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFGrouping;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFLeadLag;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Binds operators, casts and calls by name. */
@@ -138,7 +141,27 @@ final class CallBinder {
     if (function.implementation() == GenericUDFGrouping.class) {
       return grouping(head).leftOut(function, arguments, head);
     }
-    return checking(head, function.name(), () -> binder.operators().apply(function, arguments));
+    return checking(
+        head,
+        function.name(),
+        () ->
+            binder
+                .operators()
+                .apply(
+                    function,
+                    function.isUserCode() ? arguments : startingWithText(head, arguments)));
+  }
+
+  /** Hive casts the first argument of these two names, if they are written in lower case. */
+  private List<Expr> startingWithText(ASTNode head, List<Expr> given) {
+    if (!Set.of("concat", "substring").contains(head.getText())
+        || given.isEmpty()
+        || Types.isText(given.getFirst().type())) {
+      return given;
+    }
+    List<Expr> arguments = new ArrayList<>(given);
+    arguments.set(0, binder.calls().cast(given.getFirst(), TypeInfoFactory.stringTypeInfo));
+    return arguments;
   }
 
   private Grouping grouping(ASTNode head) {
