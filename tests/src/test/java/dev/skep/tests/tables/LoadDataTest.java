@@ -161,7 +161,7 @@ class LoadDataTest {
               second -> assertThat(second).contains("2 values"));
     }
     assertThat(rows(connection, "SELECT * FROM t"))
-        .containsExactly("null | Li | null", "4 | Al | null");
+        .containsExactly("NULL | Li | NULL", "4 | Al | NULL");
   }
 
   @Test

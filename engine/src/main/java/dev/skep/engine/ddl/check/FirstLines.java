@@ -204,18 +204,14 @@ final class FirstLines {
       return Optional.empty();
     }
     List<String> header = rows.get(skipped - 1);
-    if (isPermutation(header)
-        && !header.stream()
-            .map(FirstLines::normal)
-            .toList()
-            .subList(0, names.size())
-            .equals(names)) {
-      return Optional.of(
-          new Problem(
-              skipped,
-              "names the columns in another order than the table has them: "
-                  + Problem.quote(String.join(",", header)),
-              "Fields are read by position. Create the table with its columns in the file's order."));
+    List<String> given = header.stream().map(FirstLines::normal).toList();
+    for (int field = 0; field < given.size(); field++) {
+      int column = names.indexOf(given.get(field));
+      if (column >= 0 && column != field && (column >= given.size() || !given.get(column).equals(names.get(column)))) {
+        return Optional.of(new Problem(skipped,
+            "has %s as field %d, and the table has it as column %d".formatted(Problem.quote(header.get(field)), field + 1, column + 1),
+            "Fields are read by position. Create the table with its columns in the file's order."));
+      }
     }
     if (header.size() == names.size() && header.stream().anyMatch(FIGURE.asMatchPredicate())) {
       warn.accept("line " + skipped + " looks like a row, but 'skip.header.line.count' skips it.");
