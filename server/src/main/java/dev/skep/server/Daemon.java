@@ -105,7 +105,7 @@ final class Daemon implements AutoCloseable {
                 clock));
     grammars.add(tables.grammar());
     requestHandlers.add(tables);
-    timers.every(TableService.TIDY_PAUSE, tables::tidy);
+    tables.tidyOn(timers);
     Predicate<String> databaseExists = new Databases(catalog)::exists;
 
     // Sessions and their statements.

@@ -78,7 +78,9 @@ record LoadSources(StatementContext context, FileSystems files) {
               + uri
               + ". Name its files, as in folder/*/*");
     }
-    // A match may be a link that leads where the pattern itself does not.
+    Path local = FileSystems.localPath(uri);
+ if (local != null && !Files.isRegularFile(local)) { throw Trees.invalid("Invalid path: " + uri + " is not a plain file"); }
+ // A match may be a link that leads where the pattern itself does not.
     context.ask(new Request.CheckPath(uri, false));
     return TableFile.toLoad(uri, status.getLen());
   }

@@ -1,5 +1,6 @@
 package dev.skep.engine.ddl;
 
+import java.util.regex.Pattern;
 import dev.skep.protocol.table.TableColumn;
 import java.util.List;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
@@ -11,7 +12,9 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /** Reads types and column lists from Hive's syntax tree. */
 public final class TypeTrees {
-  private TypeTrees() {}
+  private static final Pattern FIELD_NAME = Pattern.compile("[^<>,:;()]+");
+
+private TypeTrees() {}
 
   /** The type that a tree such as TOK_INT or TOK_MAP names. */
   public static TypeInfo type(ASTNode node) {
@@ -70,7 +73,9 @@ public final class TypeTrees {
   private static TypeInfo struct(List<ASTNode> fields) {
     List<String> names =
         fields.stream().map(field -> Names.identifier(Trees.child(field, 0))).toList();
-    if (names.stream().distinct().count() < names.size()) {
+    // The catalog keeps a type as its name, which has no way to quote a field.
+ for (String name : names) { if (!FIELD_NAME.matcher(name).matches()) { throw Trees.invalid("Invalid field name '" + name + "': it must hold none of < > ( ) , : ;"); } }
+ if (names.stream().distinct().count() < names.size()) {
       throw Trees.invalid("Duplicate field name in a struct: " + names);
     }
     return TypeInfoFactory.getStructTypeInfo(

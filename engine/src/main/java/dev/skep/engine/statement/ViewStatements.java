@@ -85,7 +85,9 @@ final class ViewStatements {
             i, new TableColumn(Names.identifier(child(column, 0)), columns.get(i).type(), comment));
       }
     }
-    Set<String> names = new HashSet<>();
+    Map<String, String> recorded = new TreeMap<>(properties);
+ recorded.compute(Table.NAMES_COLUMNS, (_, _) -> find(tree, HiveParser.TOK_TABCOLNAME) == null ? null : "true");
+ Set<String> names = new HashSet<>();
     for (TableColumn column : columns) {
       if (!names.add(column.name())) {
         throw Syntax.invalid(query, "Duplicate column name: " + column.name());
@@ -97,8 +99,7 @@ final class ViewStatements {
         false,
         columns,
         List.of(),
-        StorageClauses.TEXT,
-        properties,
+        StorageClauses.TEXT, recorded,
         null,
         bound.text());
   }

@@ -29,7 +29,10 @@ public record Table(
   /** The property that holds a table's comment, as in Hive. */
   public static final String COMMENT = "comment";
 
-  /** A table or view without buckets and constraints. */
+  /** The property that marks a view whose columns were named in a list, and not by its query. */
+ public static final String NAMES_COLUMNS = "skep.view.names.columns";
+
+ /** A table or view without buckets and constraints. */
   public Table(
       QualifiedName name,
       Kind kind,

@@ -1,5 +1,6 @@
 package dev.skep.server.table;
 
+import java.nio.file.FileSystemException;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.skep.protocol.Folders;
@@ -40,9 +41,10 @@ final class LocalStore implements FolderStore {
               ? Type.FOLDER
               : attributes.isRegularFile() ? Type.FILE : Type.OTHER;
       return Optional.of(new Entry(uri, type, attributes.lastModifiedTime().toMillis()));
-    } catch (NoSuchFileException _) {
-      return Optional.empty();
-    }
+    } catch (NoSuchFileException _) { return Optional.empty(); } catch (FileSystemException e) {
+ // Nothing lies under a file.
+ if (Files.isRegularFile(path(Uris.parent(uri)))) { return Optional.empty(); }
+ throw e; }
   }
 
   @Override

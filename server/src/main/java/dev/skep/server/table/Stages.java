@@ -16,7 +16,10 @@ import java.util.UUID;
 
 /** The folders that one statement was given to write into. A commit takes files from these only. */
 final class Stages implements AutoCloseable {
-  private final TableStorage storage;
+  /** The name of a stage in a location begins with this, which hides it from readers. */
+static final String PREFIX = ".skep-stage-";
+
+private final TableStorage storage;
   private final Path workerFolder;
   private final String entry = UUID.randomUUID().toString();
   private final List<Leftover> inLocations = new ArrayList<>();
@@ -37,11 +40,9 @@ final class Stages implements AutoCloseable {
 
   /** A hidden folder, from which files reach the location by renaming. */
   String in(String location) throws IOException {
-    String stage = Uris.child(location, ".skep-stage-" + UUID.randomUUID());
+    String stage = Uris.child(location, PREFIX + UUID.randomUUID());
     FolderStore store = storage.stores().of(stage);
-    if (store.find(location).isEmpty()) {
-      store.makeFolder(location);
-    }
+    store.makeFolder(location);
     inLocations.add(new Leftover(Leftover.Kind.NEW, stage, 0));
     storage.journal().put(entry, inLocations);
     store.makeFolder(stage);

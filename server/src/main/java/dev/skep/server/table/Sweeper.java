@@ -26,17 +26,23 @@ final class Sweeper {
   /** The entries that could not be cleared, each with the folders that it leaves half written. */
   private final Map<String, Collection<String>> stuck = new ConcurrentHashMap<>();
 
+  private final Set<String> logged = ConcurrentHashMap.newKeySet();
+
   Sweeper(Journal journal, Stores stores) {
     this.journal = journal;
     this.stores = stores;
   }
 
-  /** Clears what the last run of this server left. */
+  /** Clears what the last run of this server left. A remote store must not hold up the start. */
   void recover() {
-    journal
-        .entries()
-        .forEach(
-            (entry, leftovers) -> clear(entry, leftovers.stream().map(Leftover::uri).toList()));
+    journal.entries().forEach((entry, leftovers) -> {
+      List<String> visible = leftovers.stream().map(Leftover::uri).filter(uri -> !uri.contains("/" + Stages.PREFIX)).toList();
+      if (leftovers.stream().map(Leftover::uri).allMatch(LocalStore::holds)) {
+        clear(entry, visible);
+      } else {
+        stuck.put(entry, visible);
+      }
+    });
   }
 
   /** Whether the entry could be cleared. Until it is, no table in these folders is served. */
@@ -56,9 +62,11 @@ final class Sweeper {
       }
       journal.put(entry, List.of());
       stuck.remove(entry);
+      logged.remove(entry);
       return true;
     } catch (IOException | RuntimeException e) {
-      if (stuck.put(entry, folders) == null) {
+      stuck.put(entry, folders);
+      if (logged.add(entry)) {
         LOG.warn("Could not clean up after a write, and will try again", e);
       }
       return false;

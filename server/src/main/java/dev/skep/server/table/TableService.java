@@ -1,5 +1,6 @@
 package dev.skep.server.table;
 
+import dev.skep.server.Timers;
 import dev.skep.protocol.wire.Request;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.table.Databases;
@@ -29,8 +30,7 @@ import java.util.function.BiPredicate;
 
 /** The daemon's side of databases and tables. */
 public final class TableService implements RequestHandlers, AutoCloseable {
-  /** How often {@link #tidy} is to run. */
-  public static final Duration TIDY_PAUSE = Duration.ofSeconds(2);
+  
 
   private final TableStorage storage;
   private final BiPredicate<Session, String> isUpload;
@@ -121,11 +121,14 @@ public final class TableService implements RequestHandlers, AutoCloseable {
         });
   }
 
-  /** Removes the files that nothing needs any more. */
-  public void tidy() {
-    storage.warehouse().collect();
-    storage.sweeper().retry();
-  }
+  /** Starts the chores, apart, so that a store which does not answer holds up nothing else. */
+ public void tidyOn(Timers timers) {
+  timers.every(Duration.ofSeconds(2), this::collect);
+  timers.every(Duration.ofSeconds(10), storage.sweeper()::retry);
+ }
+
+ /** Deletes the warehouse's files that nothing needs any more. */
+ void collect() { storage.warehouse().collect(); }
 
   @Override
   public void close() {

@@ -53,11 +53,11 @@ class ListedFilesTest {
     try (var reader = server.statement()) {
       TableSnapshot snapshot = reader.table();
       server.insert("new", true);
-      server.service.tidy();
+      server.service.collect();
       assertThat(TestServer.contents(snapshot)).containsExactly("old");
       assertThat(server.listedContents()).containsExactly("new");
     }
-    server.service.tidy();
+    server.service.collect();
     assertThat(server.warehouseContents()).containsExactly("new");
   }
 
@@ -69,11 +69,11 @@ class ListedFilesTest {
       server.insert("new", true);
       assertThat(other.listedContents()).containsExactly("new");
       now = now.plus(RetiredFiles.SILENCE.multipliedBy(2));
-      other.service.tidy();
-      server.service.tidy();
+      other.service.collect();
+      server.service.collect();
       assertThat(TestServer.contents(snapshot)).containsExactly("old");
     }
-    other.service.tidy();
+    other.service.collect();
     assertThat(server.warehouseContents()).containsExactly("new");
   }
 
@@ -81,10 +81,10 @@ class ListedFilesTest {
   void filesDoNotWaitForeverForADeadServer() throws Exception {
     start("other", new LocalStore());
     server.insert("new", true);
-    server.service.tidy();
+    server.service.collect();
     assertThat(server.warehouseContents()).hasSize(2);
     now = now.plus(RetiredFiles.SILENCE).plusSeconds(1);
-    server.service.tidy();
+    server.service.collect();
     assertThat(server.warehouseContents()).containsExactly("new");
   }
 
@@ -111,7 +111,7 @@ class ListedFilesTest {
       server.commit(new Change.CreateTable(TABLE, false, false));
       assertThatThrownBy(() -> writer.commit(write)).hasMessageContaining("altered or replaced");
     }
-    server.service.tidy();
+    server.service.collect();
     assertThat(server.warehouseContents()).isEmpty();
   }
 
@@ -176,9 +176,9 @@ class ListedFilesTest {
     withTemporaryTable("crashed");
     assertThat(server.listedContents()).containsExactly("old");
     closed.close();
-    server.service.tidy();
+    server.service.collect();
     assertThat(server.warehouseContents()).containsExactlyInAnyOrder("old", "crashed");
-    start("home", new LocalStore()).service.tidy();
+    start("home", new LocalStore()).service.collect();
     assertThat(server.warehouseContents()).containsExactly("old");
   }
 

@@ -1,5 +1,6 @@
 package dev.skep.engine.ddl.check;
 
+import java.util.regex.Pattern;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.table.Failures;
 import dev.skep.engine.table.FileSystems;
@@ -117,12 +118,9 @@ public final class LoadCheck {
       if (e.code() != ErrorCode.BAD_DATA) {
         throw e;
       }
-      String path = file.location().replaceFirst("^file:", "");
+      String copy = "(file:)?" + Pattern.quote(file.location().replaceFirst("^file:", ""));
       String cause =
-          e.detail()
-              .replace(file.location(), name)
-              .replace(path, name)
-              .replace("Cannot read " + name + ": ", "");
+          e.detail().replaceFirst("^(Cannot read|In) " + copy + "[:,] ", "").replaceAll(copy, "the file");
       throw new SkepException(
           ErrorCode.BAD_DATA,
           refusal

@@ -35,8 +35,7 @@ final class CreateStatements {
   static List<String> table(StoredTable stored) {
     Table table = stored.table();
     if (table.viewText() != null) {
-      return lines(
-          List.of("CREATE VIEW " + identifier(table.name().name()) + " AS " + table.viewText()));
+      return view(table);
     }
     Map<String, String> properties = Shown.properties(stored);
     String comment = properties.remove(Table.COMMENT);
@@ -69,7 +68,15 @@ final class CreateStatements {
     return "`" + name.replace("`", "``") + "`";
   }
 
-  private static String storage(Table table) {
+  private static List<String> view(Table view) {
+ String columns = view.columns().stream().map(column -> identifier(column.name()) + comment(column.comment())).collect(joining(", ", " (", ")"));
+ return lines(List.of("CREATE VIEW " + identifier(view.name().name()) + (view.properties().containsKey(Table.NAMES_COLUMNS) ? columns : "")
+   + comment(view.properties().getOrDefault(Table.COMMENT, "")) + " AS " + view.viewText()));
+}
+
+private static String comment(String text) { return text.isEmpty() ? "" : " COMMENT " + literal(text); }
+
+private static String storage(Table table) {
     Map<String, String> properties = table.storage().serdeProperties();
     String location = table.location();
     return "ROW FORMAT SERDE \n  "
@@ -138,7 +145,7 @@ final class CreateStatements {
                     + identifier(column.name())
                     + " "
                     + TypeText.quoted(column.type())
-                    + (column.comment().isEmpty() ? "" : " COMMENT " + literal(column.comment())))
+                    + comment(column.comment()))
         .collect(joining(", \n", "", ")"));
   }
 

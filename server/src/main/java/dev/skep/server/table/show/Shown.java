@@ -16,7 +16,8 @@ final class Shown {
 
   static Map<String, String> properties(StoredTable stored) {
     Map<String, String> properties = new TreeMap<>(stored.table().properties());
-    if (stored.table().kind() == Table.Kind.EXTERNAL_TABLE) {
+    properties.remove(Table.NAMES_COLUMNS);
+if (stored.table().kind() == Table.Kind.EXTERNAL_TABLE) {
       properties.put("EXTERNAL", "TRUE");
     }
     properties.put("transient_lastDdlTime", String.valueOf(stored.alteredAt().getEpochSecond()));
