@@ -15,12 +15,16 @@ import java.util.Properties;
  * @param host a name under which this machine reaches it, as it would stand in a URL
  */
 public record Addresses(String host, int port, int hive2Port, boolean tls) {
-  /** Empty unless a server has become ready in that home. A killed server leaves its own behind. */
+  /** Empty unless a server has become ready in that home, and is still alive. */
   public static Optional<Addresses> read(Home home) throws IOException {
     Properties file = new Properties();
     try {
       file.load(new StringReader(Files.readString(home.addresses())));
     } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
+    // A killed server leaves the file behind, and its port may be someone else's by now.
+    if (ProcessHandle.of(Long.parseLong(file.getProperty("pid"))).isEmpty()) {
       return Optional.empty();
     }
     return Optional.of(
@@ -35,7 +39,8 @@ public record Addresses(String host, int port, int hive2Port, boolean tls) {
     Path draft = home.temporary().resolve("server.address");
     Files.writeString(
         draft,
-        "host=" + host + "\nport=" + port + "\nhive2.port=" + hive2Port + "\ntls=" + tls + "\n");
+        "host=%s\nport=%s\nhive2.port=%s\ntls=%s\npid=%s\n"
+            .formatted(host, port, hive2Port, tls, ProcessHandle.current().pid()));
     Files.move(draft, home.addresses(), StandardCopyOption.ATOMIC_MOVE);
   }
 }

@@ -3,7 +3,6 @@ package dev.skep.server.shell;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.skep.jdbc.wire.DriverRequest;
-import dev.skep.server.HomeOptions;
 import dev.skep.server.config.Addresses;
 import dev.skep.server.config.Home;
 import java.io.Console;
@@ -20,14 +19,17 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Which server the shell talks to, and as whom. With no options, the one in the local home. */
 final class ServerOptions {
   private static final String ADMIN = "admin";
 
-  @Mixin private HomeOptions homeOptions = new HomeOptions();
+  @Option(
+      names = "--home",
+      paramLabel = "DIR",
+      description = "The home whose server to use (default: SKEP_HOME or ~/.skep).")
+  private Path homeFolder = Home.byDefault().root();
 
   @Option(
       names = {"-u", "--url"},
@@ -63,7 +65,7 @@ final class ServerOptions {
 
   Connection connect() throws ShellException {
     try {
-      Home home = homeOptions.home();
+      Home home = new Home(homeFolder);
       Optional<Addresses> local = Addresses.read(home);
       Properties properties = new Properties();
       variables.forEach((key, value) -> properties.put(DriverRequest.VARIABLE_PREFIX + key, value));
@@ -78,10 +80,7 @@ final class ServerOptions {
       }
       return connection;
     } catch (SQLException e) {
-      boolean absent = url == null && "08001".equals(e.getSQLState());
-      throw new ShellException(
-          e.getMessage() + (absent ? ". Is `skep server` running? --url names another server" : ""),
-          e);
+      throw new ShellException(String.valueOf(e.getMessage()), e);
     } catch (IOException e) {
       throw new ShellException("Cannot read a password or the server's address: " + e, e);
     }
