@@ -11,6 +11,8 @@ SELECT reflect2(s, 'length') FROM roles.t
 SELECT n FROM roles.t WHERE n IN (SELECT reflect('java.lang.Math', 'abs', n) FROM roles.t)
 SELECT x FROM roles.t LATERAL VIEW explode(array(reflect('java.util.UUID', 'randomUUID'))) e AS x
 EXPLAIN SELECT reflect('java.lang.System', 'getProperty', 'user.dir')
+SELECT * FROM reflecting
+SELECT * FROM scripted
 SELECT TRANSFORM(s) USING 'cat' FROM roles.t
 FROM roles.t MAP s USING 'cat' AS x
 WITH r AS (FROM roles.t REDUCE s USING 'cat' AS x) SELECT * FROM r
@@ -22,6 +24,7 @@ SELECT '${system:user.dir}'
 SET env:PATH
 SET fs.file.impl=org.apache.hadoop.fs.RawLocalFileSystem
 SET io.compression.codecs=org.apache.hadoop.io.compress.GzipCodec
+SET hive.any.classname=java.lang.String
 CREATE TEMPORARY EXTERNAL TABLE x (s string) LOCATION '@DATA@'
 CREATE TEMPORARY TABLE x (s string) ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'
 CREATE TABLE roles.x (s string) STORED AS INPUTFORMAT 'org.apache.hadoop.mapred.TextInputFormat' OUTPUTFORMAT 'org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat'

@@ -71,7 +71,8 @@ public final class HiveKeys {
   private static final Pattern LIBRARY =
       Pattern.compile(
           "(hive|io|mapred|mapreduce|tez|yarn|orc|parquet|avro|serialization|metastore|skep)\\..*");
-  private static final Pattern LABEL = Pattern.compile(".*(name|tag|tags|zone|description|queue)");
+  private static final Pattern LABEL =
+      Pattern.compile("(?!.*class).*(name|tag|tags|zone|description|queue)");
   private static final Pattern CLASS_OR_PATH =
       Pattern.compile("[/\\\\]|\\p{Alpha}\\w*\\.[\\p{Alpha}_$]");
   private static final Pattern SECRET =

@@ -19,6 +19,7 @@ import java.util.Random;
 import org.apache.hive.service.rpc.thrift.TCancelOperationReq;
 import org.apache.hive.service.rpc.thrift.TCloseSessionReq;
 import org.apache.hive.service.rpc.thrift.TExecuteStatementReq;
+import org.apache.hive.service.rpc.thrift.TFetchResultsReq;
 import org.apache.hive.service.rpc.thrift.TGetDelegationTokenReq;
 import org.apache.hive.service.rpc.thrift.TOperationHandle;
 import org.apache.thrift.TException;
@@ -67,6 +68,21 @@ class ProtocolTest {
                   client.calls.GetDelegationToken(
                       new TGetDelegationTokenReq(client.session(), "a", "b")))
           .hasMessage("Not supported: the method GetDelegationToken");
+    }
+  }
+
+  @Test
+  void aCallWithAMissingFieldLeavesTheConnectionOpen() throws TException {
+    // PyHive sends this when asked for the log of a statement that failed.
+    var withoutHandle =
+        new TFetchResultsReq() {
+          @Override
+          public void validate() {}
+        };
+    try (RawClient client = connect("ann", 6)) {
+      assertThatThrownBy(() -> client.calls.FetchResults(withoutHandle))
+          .hasMessageContaining("operationHandle");
+      assertThat(text(client, client.execute("SET a"))).isEqualTo("a is undefined");
     }
   }
 
