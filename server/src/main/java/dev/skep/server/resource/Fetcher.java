@@ -1,5 +1,6 @@
 package dev.skep.server.resource;
 
+import com.google.common.base.Throwables;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.Archive;
@@ -19,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
@@ -78,8 +80,7 @@ public final class Fetcher {
     } catch (AccessDeniedException e) {
       throw failure(ErrorCode.INVALID_OPERATION, kind, source, "the server may not read it", e);
     } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
-      String reason = e.getMessage() == null ? e.toString() : e.getMessage();
-      throw failure(ErrorCode.INVALID_OPERATION, kind, source, reason, e);
+      throw failure(ErrorCode.INVALID_OPERATION, kind, source, reason(e), e);
     }
   }
 
@@ -176,6 +177,13 @@ public final class Fetcher {
 
   private static List<Fetched> one(Kind kind, Source source, Copy copy) {
     return List.of(new Fetched(kind, source.fileName(), source.toString(), copy));
+  }
+
+  /** Libraries often say only that they failed, and keep the reason in the innermost cause. */
+  private static String reason(Exception failure) {
+    String outer = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    String inner = Throwables.getRootCause(failure).getMessage();
+    return inner == null || outer.contains(inner) ? outer : outer + " (" + inner + ")";
   }
 
   private static SkepException failure(

@@ -23,8 +23,8 @@ final class HadoopDownload {
     FileStatus status;
     try {
       status = fileSystem.getFileStatus(path);
-    } catch (FileNotFoundException e) {
-      throw new IOException("it does not exist", e);
+    } catch (FileNotFoundException _) {
+      throw new IOException("it does not exist");
     }
     if (status.isDirectory()) {
       throw new IOException("it is a folder. Name a file or an archive");

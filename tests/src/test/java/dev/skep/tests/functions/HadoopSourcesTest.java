@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.tests.Fixtures;
 import dev.skep.tests.SkepServer;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -38,16 +37,16 @@ class HadoopSourcesTest {
   }
 
   @Test
-  void s3() throws IOException, SQLException {
-    Path bucket = Files.createDirectories(folder.resolve("buckets/skep"));
-    Files.copy(Fixtures.jar("v1"), bucket.resolve("v1.jar"));
-    try (S3Server s3 = new S3Server(bucket.getParent(), folder);
+  void s3() throws Exception {
+    try (S3Server s3 = new S3Server(folder);
         SkepServer server =
             SkepServer.start(
                 Stream.concat(
                         Stream.of("--no-auth"), s3.settings().stream().map(pair -> "--set=" + pair))
                     .toArray(String[]::new));
         Connection connection = server.connect("main")) {
+      s3.put("/skep", new byte[0]);
+      s3.put("/skep/v1.jar", Files.readAllBytes(Fixtures.jar("v1")));
       check(server, "s3a://skep");
       assertThat(rows(connection, "SET -v")).noneMatch(line -> line.contains(S3Server.SECRET));
     }

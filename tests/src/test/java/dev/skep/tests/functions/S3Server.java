@@ -1,13 +1,29 @@
 package dev.skep.tests.functions;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.skep.tests.Await;
 import dev.skep.tests.Project;
 import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Base64;
 import java.util.List;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 
-/** S3Proxy on loopback, which serves each folder under a root as a bucket. */
+/** S3Proxy on loopback, with its objects in memory. */
 final class S3Server implements AutoCloseable {
   private static final String KEY = "test-key";
   static final String SECRET = "test-secret";
@@ -15,7 +31,7 @@ final class S3Server implements AutoCloseable {
   private final Process process;
   private final int port;
 
-  S3Server(Path root, Path scratch) throws IOException {
+  S3Server(Path scratch) throws IOException {
     port = Ports.free();
     Path properties =
         Files.writeString(
@@ -26,10 +42,9 @@ final class S3Server implements AutoCloseable {
             s3proxy.identity=%s
             s3proxy.credential=%s
             s3proxy.ignore-unknown-headers=true
-            jclouds.provider=filesystem
-            jclouds.filesystem.basedir=%s
+            jclouds.provider=transient
             """
-                .formatted(port, KEY, SECRET, root));
+                .formatted(port, KEY, SECRET));
     Path log = scratch.resolve("s3proxy.log");
     process =
         new ProcessBuilder(
@@ -42,11 +57,42 @@ final class S3Server implements AutoCloseable {
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
             .start();
-    Await.until(
-        "S3Proxy has started",
-        () -> !process.isAlive() || Files.readString(log).contains("Started @"));
+    try {
+      Await.until("S3Proxy listens", () -> listens(log));
+    } catch (AssertionError e) {
+      close();
+      throw e;
+    }
+  }
+
+  private boolean listens(Path log) throws IOException {
     if (!process.isAlive()) {
       throw new IOException("S3Proxy did not start:\n" + Files.readString(log));
+    }
+    try (Socket _ = new Socket(InetAddress.getByName("127.0.0.1"), port)) {
+      return true;
+    } catch (ConnectException _) {
+      return false;
+    }
+  }
+
+  /** Creates a bucket at {@code /bucket}, or an object at {@code /bucket/key}. */
+  void put(String path, byte[] content) throws Exception {
+    String date = DateTimeFormatter.RFC_1123_DATE_TIME.format(ZonedDateTime.now(ZoneOffset.UTC));
+    Mac mac = Mac.getInstance("HmacSHA1");
+    mac.init(new SecretKeySpec(SECRET.getBytes(UTF_8), mac.getAlgorithm()));
+    byte[] signature = mac.doFinal(("PUT\n\n\n" + date + "\n" + path).getBytes(UTF_8));
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+            .version(HttpClient.Version.HTTP_1_1)
+            .header("Date", date)
+            .header(
+                "Authorization", "AWS " + KEY + ":" + Base64.getEncoder().encodeToString(signature))
+            .PUT(HttpRequest.BodyPublishers.ofByteArray(content))
+            .build();
+    try (HttpClient client = HttpClient.newHttpClient()) {
+      HttpResponse<String> response = client.send(request, HttpResponse.BodyHandlers.ofString());
+      assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
     }
   }
 
