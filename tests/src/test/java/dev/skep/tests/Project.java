@@ -1,6 +1,9 @@
 package dev.skep.tests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -20,18 +23,47 @@ public final class Project {
   public static final Path RESOURCES = ROOT.resolve("tests/src/test/resources");
   public static final Path EXAMPLES_JAR = ROOT.resolve("examples/target/skep-examples.jar");
 
+  private static boolean warmed;
+
   private Project() {}
 
   /**
    * {@code bin/skep} with these arguments, on what was last built and none of the user's settings.
    */
   public static ProcessBuilder skep(List<String> arguments) {
+    return skep(arguments, startupCache());
+  }
+
+  /**
+   * Start-up caches take a while to make, which the whole suite wins back and one test does not.
+   */
+  private static synchronized String startupCache() {
+    if (System.getProperty("it.test") != null) {
+      return "off";
+    }
+    String folder = TARGET.resolve("cache").toString();
+    if (!warmed) {
+      try {
+        Process warm = skep(List.of("warm"), folder).redirectErrorStream(true).start();
+        String output = new String(warm.getInputStream().readAllBytes(), UTF_8);
+        if (warm.onExit().join().exitValue() != 0) {
+          throw new IOException(output);
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      warmed = true;
+    }
+    return folder;
+  }
+
+  private static ProcessBuilder skep(List<String> arguments, String cache) {
     List<String> command = new ArrayList<>(arguments);
     command.addFirst(ROOT.resolve("bin/skep").toString());
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().keySet().removeIf(name -> name.startsWith("SKEP_"));
     builder.environment().put("SKEP_SKIP_BUILD", "1");
-    builder.environment().put("SKEP_CACHE", "off");
+    builder.environment().put("SKEP_CACHE", cache);
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     return builder;
   }
