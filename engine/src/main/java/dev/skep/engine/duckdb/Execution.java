@@ -144,10 +144,14 @@ public final class Execution {
         new Query(connections, sql, types.stream().map(DuckTypes::layout).toList(), false));
   }
 
+  /** Starts a statement's main query. The caller must close it. */
+  public Query start(String sql, List<TypeInfo> types) {
+    return new Query(connections, sql, types.stream().map(DuckTypes::layout).toList(), true);
+  }
+
   public void stream(String sql, List<TypeInfo> types, ChunkConsumer consumer) {
     VectorReader[] readers = Chunk.readers(types);
-    try (Query query =
-        new Query(connections, sql, types.stream().map(DuckTypes::layout).toList(), true)) {
+    try (Query query = start(sql, types)) {
       while (true) {
         try (Chunk chunk = query.next()) {
           if (chunk == null) {

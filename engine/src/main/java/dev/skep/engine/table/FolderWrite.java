@@ -2,7 +2,9 @@ package dev.skep.engine.table;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.skep.engine.duckdb.Chunk;
 import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.duckdb.Query;
 import dev.skep.engine.duckdb.VectorReader;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.table.parquet.PlainParquet;
@@ -20,14 +22,13 @@ import org.apache.hadoop.hive.serde.serdeConstants;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
-/** Writes rows in a table's declared format, one staged file for each partition that has any. */
+/** Writes rows in a table's declared format, into a staged folder for each partition. */
 final class FolderWrite {
   private final Execution execution;
   private final Configuration conf;
   private final TableFormat format;
   private final FormatClasses classes;
   private final StagedFolders folders;
-  private long count;
   private long currentPartition = -1;
 
   FolderWrite(
@@ -50,59 +51,52 @@ final class FolderWrite {
       throw new SkepException(
           ErrorCode.UNSUPPORTED, "writing timestamp with local time zone as ORC. Use timestamp");
     }
-    if (rows.partitions().isStatic()) {
-      // Staged even for no rows: an overwrite still empties the folder.
-      String file = folders.stage(rows.partitions().staticValues());
-      Path local = FileSystems.localPath(file);
-      Optional<String> options = PlainParquet.copyOptions(format, types, conf);
-      if (local != null && options.isPresent()) {
-        count = execution.run(rows.copy(format.columnNames(), local, options.get()));
-      } else {
-        stream(rows, types, (writer, columns, size) -> writeTo(file, writer, columns, size));
-      }
-    } else {
-      stream(rows, types, (writer, columns, size) -> distribute(rows, writer, columns, size));
-    }
+    long count = rows.partitions().isStatic() ? writeOne(rows, types) : writeEach(rows, types);
     return new Written(count, folders.changes());
   }
 
-  private interface ChunkWriter {
-    void write(SerDeWriter writer, VectorReader[] columns, int size) throws IOException;
+  private long writeOne(Rows rows, List<TypeInfo> types) throws IOException {
+    // Staged even for no rows: an overwrite still empties the folder.
+    String file = folders.stage(rows.partitions().staticValues());
+    Path local = FileSystems.localPath(file);
+    Optional<String> options = PlainParquet.copyOptions(format, types, conf);
+    if (local != null && options.isPresent()) {
+      return execution.run(rows.copy(format.columnNames(), local, options.get()));
+    }
+    String sql = "SELECT " + names(rows) + " FROM (" + rows.sql() + ")";
+    try (Query query = execution.start(sql, types)) {
+      int threads = rows.mayBeSorted() ? 1 : execution.threadCount();
+      return new ParallelWrite(format, classes, query, types).write(file, threads);
+    }
   }
 
-  private void stream(Rows rows, List<TypeInfo> dataTypes, ChunkWriter chunks) throws IOException {
-    String names = rows.data().stream().map(Column::sqlName).collect(joining(", "));
-    String sql = "SELECT " + names + " FROM (" + rows.sql() + ")";
+  /** One partition after the other, because an open ORC or Parquet file holds much memory. */
+  private long writeEach(Rows rows, List<TypeInfo> dataTypes) throws IOException {
+    String sql =
+        "SELECT %1$s, part FROM (SELECT %1$s, %2$s AS part, row_number() OVER () AS place FROM (%3$s)) ORDER BY part, place"
+            .formatted(names(rows), rows.partitions().numberSql(execution), rows.sql());
     List<TypeInfo> types = new ArrayList<>(dataTypes);
-    if (!rows.partitions().isStatic()) {
-      // Sorted, because an open ORC or Parquet file holds much memory.
-      sql =
-          "SELECT %1$s, part FROM (SELECT %1$s, %2$s AS part, row_number() OVER () AS place FROM (%3$s)) ORDER BY part, place"
-              .formatted(names, rows.partitions().numberSql(execution), rows.sql());
-      types.add(TypeInfoFactory.intTypeInfo);
-    }
-    try (var writer = new SerDeWriter(format, classes, dataTypes)) {
-      execution.stream(
-          sql,
-          types,
-          (columns, size) -> {
-            try {
-              chunks.write(writer, columns, size);
-            } catch (IOException e) {
-              throw format.unwritable(e);
-            }
-            count += size;
-          });
-      writer.end();
+    types.add(TypeInfoFactory.intTypeInfo);
+    VectorReader[] columns = Chunk.readers(types);
+    long count = 0;
+    try (var writer = new SerDeWriter(format, classes, dataTypes);
+        Query query = execution.start(sql, types)) {
+      while (true) {
+        try (Chunk chunk = query.next()) {
+          if (chunk == null) {
+            writer.end();
+            return count;
+          }
+          chunk.bind(columns);
+          distribute(rows, writer, columns, chunk.size());
+          count += chunk.size();
+        }
+      }
     }
   }
 
-  private void writeTo(String file, SerDeWriter writer, VectorReader[] columns, int size)
-      throws IOException {
-    if (count == 0 && size > 0) {
-      writer.begin(file);
-    }
-    writer.write(columns, 0, size);
+  private static String names(Rows rows) {
+    return rows.data().stream().map(Column::sqlName).collect(joining(", "));
   }
 
   private void distribute(Rows rows, SerDeWriter writer, VectorReader[] columns, int size)

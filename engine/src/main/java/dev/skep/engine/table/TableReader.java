@@ -84,8 +84,7 @@ public final class TableReader {
     }
     SortedMap<Integer, Column> keys = sorted.tailMap(width);
     boolean withName = wanted.containsKey(FILE_NAME);
-    List<ScanPart> parts =
-        parts(scan, declared, withName || (!keys.isEmpty() && kept.size() > 1), false);
+    List<ScanPart> parts = parts(scan, declared, withName || (!keys.isEmpty() && kept.size() > 1));
     parts.addAll(written.parts());
 
     List<Column> output = List.copyOf(sorted.values());
@@ -125,7 +124,7 @@ public final class TableReader {
       all.put(all.size(), new Column(all.size(), type));
     }
     List<TableFile> files = file.size() == 0 ? List.of() : List.of(file);
-    for (ScanPart part : parts(scan(format, all, !lenient), files, false, !lenient)) {
+    for (ScanPart part : parts(scan(format, all, !lenient), files, false)) {
       String values = String.join(", ", part.values());
       execution.run("SELECT bit_xor(hash(" + values + ")) FROM " + part.from());
     }
@@ -155,12 +154,11 @@ public final class TableReader {
   }
 
   /** The parts that read files of the declared format. */
-  private List<ScanPart> parts(
-      Scan scan, List<TableFile> files, boolean withFileIndex, boolean strict) {
+  private List<ScanPart> parts(Scan scan, List<TableFile> files, boolean withFileIndex) {
     List<ScanPart> parts = new ArrayList<>();
     List<TableFile> rest = files;
     if (scan.format().isParquet() && !files.isEmpty()) {
-      var parquet = new ParquetScan(context, execution, scan, strict);
+      var parquet = new ParquetScan(context, execution, scan);
       rest = files.stream().filter(file -> !parquet.add(file)).toList();
       parts.addAll(parquet.parts());
     }

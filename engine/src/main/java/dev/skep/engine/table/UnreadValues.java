@@ -17,8 +17,13 @@ public final class UnreadValues {
     this.refused = refused;
   }
 
+  /** Whether the scan checks a file before it is loaded, and must refuse any misreading. */
+  public boolean areRefused() {
+    return refused;
+  }
+
   /** The description is a sentence without its full stop. */
-  public synchronized void add(int values, Supplier<String> description) {
+  public synchronized void add(long values, Supplier<String> description) {
     if (refused) {
       throw new SkepException(ErrorCode.BAD_DATA, description.get());
     }

@@ -194,19 +194,21 @@ class RoundTripTest {
     assertThat(Files.size(folder.resolve(folder.toFile().list()[0]))).isLessThan(10_000);
   }
 
+  /** Sorted rows make one file, which is read in parts; others may be written side by side. */
   @ParameterizedTest
-  @ValueSource(strings = {"textfile", "orc", "avro", "sequencefile"})
-  void readsEachRowOfALargeFileOnce(String format) throws Exception {
+  @CsvSource({"textfile, true", "orc, true", "avro, true", "sequencefile, true", "orc, false"})
+  void manyRowsAreEachKeptOnce(String format, boolean sorted) throws Exception {
     Path numbers = tables.newFolder().resolve("numbers");
     tables.run(
         "COPY (SELECT range AS n, md5(range::VARCHAR)[:12] AS s FROM range(520000)) TO '"
             + numbers
             + "' (FORMAT parquet)");
+    Table target = table(format, "n bigint; s string", "", tables.newFolder());
+    TableSnapshot source = over(numbers, "parquet", "n bigint; s string");
     TableSnapshot written =
-        tables.insert(
-            table(format, "n bigint; s string", "", tables.newFolder()),
-            over(numbers, "parquet", "n bigint; s string"));
-    assertThat(tables.read(written, 0).stream().mapToInt(Integer::parseInt).sorted().toArray())
+        sorted ? tables.insertSorted(target, source) : tables.insert(target, source);
+    IntStream read = tables.read(written, 0).stream().mapToInt(Integer::parseInt);
+    assertThat((sorted ? read : read.sorted()).toArray())
         .isEqualTo(IntStream.range(0, 520_000).toArray());
   }
 

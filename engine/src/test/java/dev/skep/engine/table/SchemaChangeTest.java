@@ -45,6 +45,29 @@ class SchemaChangeTest {
         .hasMessageContaining("db.t holds values of type int that cannot be read as array<int>");
   }
 
+  @Test
+  void orcValuesThatAreLostInConversionAreCountedOrRefused() throws IOException {
+    var tables = new TableFixture(folder);
+    Path data = tables.newFolder();
+    String columns = "id int; name string";
+    tables.insert(table("orc", columns, "", data), tables.lines(columns, "1|x", "2|7", "3|\\N"));
+    Path file = data.resolve(data.toFile().list()[0]);
+
+    TableSnapshot numbers = TableFixture.over(data, "orc", "id bigint; name int");
+    assertThat(tables.read(numbers)).containsExactly("1|null", "2|7", "3|null");
+    assertThat(tables.warnings)
+        .singleElement()
+        .asString()
+        .contains("1 value of db.t", "column name");
+    assertThatThrownBy(() -> tables.check(numbers.table(), file))
+        .hasMessageContaining("type string that are no int");
+    assertThatThrownBy(() -> tables.check(table("orc", "name string; id string", "", null), file))
+        .hasMessageContaining("name is its column 2 and the table's column 1");
+    String byName = "orc.force.positional.evolution";
+    assertThat(tables.read(TableFixture.over(data, "orc", "name string; id int", byName, "false")))
+        .contains("\"x\"|1");
+  }
+
   private static List<String> readAs(
       TableFixture tables, String format, Path location, String after) throws IOException {
     TableSnapshot written =

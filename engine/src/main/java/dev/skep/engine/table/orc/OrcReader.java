@@ -4,6 +4,7 @@ import dev.skep.engine.duckdb.RowSource;
 import dev.skep.engine.duckdb.VectorWriter;
 import dev.skep.engine.table.FileSystems;
 import dev.skep.engine.table.FormatReader;
+import dev.skep.engine.table.NestedSql;
 import dev.skep.engine.table.Scan;
 import dev.skep.engine.table.TableFile;
 import dev.skep.protocol.table.TableColumn;
@@ -23,6 +24,7 @@ import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
+import org.apache.orc.impl.SchemaEvolution;
 import org.jspecify.annotations.Nullable;
 
 /** Reads ORC in batches. As in Hive, columns are matched by position and fields by name. */
@@ -67,8 +69,9 @@ public final class OrcReader implements FormatReader {
 
   @Override
   public List<RowSource.Split> splits(TableFile file) throws IOException {
+    var losses = new ConversionLosses(scan, file);
     if (file.size() < SPLIT_FILE_BYTES) {
-      return List.of(() -> new BatchReader(file, null));
+      return List.of(() -> new BatchReader(file, null, losses));
     }
     List<RowSource.Split> splits = new ArrayList<>();
     try (Reader reader = open(file)) {
@@ -84,7 +87,7 @@ public final class OrcReader implements FormatReader {
         long step = Math.ceilDiv(rows, Math.clamp(rows / SLICE_ROWS, 1, most));
         for (long done = 0; done < rows; done += step) {
           var slice = new Slice(stripe, firstRow + done, Math.min(step, rows - done));
-          splits.add(() -> new BatchReader(file, slice));
+          splits.add(() -> new BatchReader(file, slice, losses));
         }
         firstRow += rows;
       }
@@ -115,14 +118,34 @@ public final class OrcReader implements FormatReader {
     }
   }
 
+  /** A name that stands elsewhere in the file than in the table shows that positions mislead. */
+  private void checkOrder(TypeDescription stored) throws IOException {
+    List<String> names = schema.getFieldNames();
+    for (int position = 0; position < names.size(); position++) {
+      int found = NestedSql.indexOf(stored.getFieldNames(), names.get(position));
+      if (found >= 0 && found != position) {
+        throw new IOException(
+            "%s is its column %d and the table's column %d, but ORC columns are matched by position. To match them by name, set the table property '%s'='false'"
+                .formatted(
+                    names.get(position),
+                    found + 1,
+                    position + 1,
+                    OrcConf.FORCE_POSITIONAL_EVOLUTION.getAttribute()));
+      }
+    }
+  }
+
   private final class BatchReader implements RowSource.Reader {
     private final Reader reader;
     private final RecordReader records;
+    private final SchemaEvolution evolution;
+    private final ConversionLosses losses;
     private @Nullable VectorizedRowBatch batch;
     private long remaining;
 
     /** Without a slice, all of the file is read. */
-    BatchReader(TableFile file, @Nullable Slice slice) throws IOException {
+    BatchReader(TableFile file, @Nullable Slice slice, ConversionLosses losses) throws IOException {
+      this.losses = losses;
       reader = open(file);
       remaining = slice == null ? reader.getNumberOfRows() : slice.rows();
       Reader.Options options =
@@ -133,6 +156,10 @@ public final class OrcReader implements FormatReader {
               .isSchemaEvolutionCaseAware(false)
               .forcePositionalEvolution(byPosition);
       try {
+        if (scan.unread().areRefused() && byPosition) {
+          checkOrder(reader.getSchema());
+        }
+        evolution = new SchemaEvolution(reader.getSchema(), schema, options);
         if (slice == null) {
           records = reader.rows(options);
         } else {
@@ -156,6 +183,7 @@ public final class OrcReader implements FormatReader {
       }
       int rows = (int) Math.min(remaining, batch.size);
       remaining -= rows;
+      losses.add(reader, evolution, batch, rows);
       for (int i = 0; i < scan.positions().size(); i++) {
         int position = scan.positions().get(i);
         VectorCopy.copy(

@@ -29,19 +29,16 @@ public final class ParquetScan {
   private final StatementContext context;
   private final Scan scan;
   private final Zones zones;
-  private final boolean strict;
   private final boolean wantsDates;
   private final Map<Shape, List<TableFile>> groups = new LinkedHashMap<>();
 
   /** What files must share to be read by one call. */
   private record Shape(List<Node> columns, List<String> values) {}
 
-  /** A strict scan refuses a file that has none of the wanted columns. */
-  public ParquetScan(StatementContext context, Execution execution, Scan scan, boolean strict) {
+  public ParquetScan(StatementContext context, Execution execution, Scan scan) {
     this.zones = new Zones(execution);
     this.context = context;
     this.scan = scan;
-    this.strict = strict;
     this.wantsDates =
         scan.columns().stream().anyMatch(c -> c.type().equals(TypeInfoFactory.dateTypeInfo));
   }
@@ -97,7 +94,7 @@ public final class ParquetScan {
       }
       values.add(value.get());
     }
-    if (strict && !anyFound) {
+    if (scan.unread().areRefused() && !anyFound) {
       throw new IOException(
           "none of its columns (%s) is named like one of the table's. To match them by position, set the table property 'parquet.column.index.access'='true'"
               .formatted(String.join(", ", names)));
