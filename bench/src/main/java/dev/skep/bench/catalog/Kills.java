@@ -23,7 +23,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** SIGKILL during CREATE, REPLACE and INSERT loses nothing acknowledged, and halves nothing. */
 final class Kills {
   private static final int ROWS_PER_INSERT = 100;
-  private static final int LONGEST_WAIT_MILLIS = 300;
+  private static final int FOLDERS = 20;
+private static final int LONGEST_WAIT_MILLIS = 300;
 
   private interface Change {
     String sql(int tag) throws IOException;
@@ -35,7 +36,8 @@ final class Kills {
   private final Set<Integer> created = new ConcurrentSkipListSet<>();
   private final ConcurrentSkipListSet<Integer> replaced = new ConcurrentSkipListSet<>();
   private final Set<Integer> inserted = new ConcurrentSkipListSet<>();
-  private final Set<String> called = new HashSet<>();
+  private final ConcurrentSkipListSet<Integer> overwritten = new ConcurrentSkipListSet<>();
+private final Set<String> called = new HashSet<>();
   private volatile boolean killing;
 
   Kills(Subject subject) {
@@ -45,6 +47,7 @@ final class Kills {
   String run(int rounds) throws Exception {
     try (Connection connection = subject.connect()) {
       execute(connection, "CREATE TABLE batches (tag int, n int)");
+execute(connection, "CREATE EXTERNAL TABLE folders (tag int) PARTITIONED BY (n int)");
     }
     for (int round = 0; round < rounds; round++) {
       writeUntilKilled();
@@ -52,15 +55,16 @@ final class Kills {
       try (Connection connection = subject.connect()) {
         checkFunctions(connection);
         checkTable(connection);
-      }
+checkFolders(connection);
+}
     }
-    return "%d kills lost none of %d creates, %d replaces and %d inserts"
-        .formatted(rounds, created.size(), replaced.size(), inserted.size());
+    return "%d kills lost none of %d creates, %d replaces, %d inserts and %d overwrites"
+        .formatted(rounds, created.size(), replaced.size(), inserted.size(), overwritten.size());
   }
 
   private void writeUntilKilled() throws Exception {
     killing = false;
-    CountDownLatch busy = new CountDownLatch(3);
+    CountDownLatch busy = new CountDownLatch(4);
     Change create =
         tag -> "CREATE FUNCTION f%d AS 'Tag' USING JAR '%s'".formatted(tag, subject.jar(tag));
     Change replace = tag -> Subject.replace("current_tag", subject.jar(tag));
@@ -68,12 +72,14 @@ final class Kills {
         tag ->
             "INSERT INTO batches SELECT %d, n FROM (SELECT posexplode(split(space(%d), ' ')) AS (n, s)) t"
                 .formatted(tag, ROWS_PER_INSERT - 1);
-    try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+    Change overwrite = tag -> "INSERT OVERWRITE TABLE folders PARTITION (n) SELECT %d, n FROM (SELECT posexplode(split(space(%d), ' ')) AS (n, s)) t".formatted(tag, FOLDERS - 1);
+try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
       List<Future<Boolean>> writers =
           List.of(
               threads.submit(() -> repeat(create, created, busy)),
               threads.submit(() -> repeat(replace, replaced, busy)),
-              threads.submit(() -> repeat(insert, inserted, busy)));
+              threads.submit(() -> repeat(insert, inserted, busy)),
+threads.submit(() -> repeat(overwrite, overwritten, busy)));
       busy.await();
       Thread.sleep(random.nextInt(LONGEST_WAIT_MILLIS));
       killing = true;
@@ -125,7 +131,13 @@ final class Kills {
         "An acknowledged replace is lost");
   }
 
-  private void checkTable(Connection connection) throws SQLException {
+  private void checkFolders(Connection connection) throws SQLException {
+ List<String> found = column(connection, "SELECT tag FROM folders");
+ check(found.size() == FOLDERS && Set.copyOf(found).size() == 1, "An overwrite is half made: " + found);
+ check(Integer.parseInt(found.getFirst()) >= overwritten.last(), "An acknowledged overwrite is lost");
+}
+
+private void checkTable(Connection connection) throws SQLException {
     String batches = "SELECT tag FROM batches GROUP BY tag HAVING count(*) %s " + ROWS_PER_INSERT;
     List<String> partial = column(connection, batches.formatted("<>"));
     check(partial.isEmpty(), "Inserts are half made: " + partial);

@@ -253,7 +253,7 @@ final class AlterTable {
     }
     for (TableFile file : files.loaded()) {
       try {
-        new LoadCheck(context, reader, altered).check(file, "a loaded file");
+        new LoadCheck(context, reader, altered, false).check(file, "a loaded file");
       } catch (SkepException e) {
         throw e.code() == ErrorCode.BAD_DATA
             ? StoredFiles.wouldMisread(table, e.detail().lines().findFirst().orElse(""))

@@ -1,5 +1,7 @@
 package dev.skep.engine.ddl;
 
+import dev.skep.engine.table.TableWriter;
+import java.util.function.Consumer;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.table.TableReader;
@@ -18,11 +20,13 @@ public final class Ddl {
   private final StatementContext context;
   private final StatementCode code;
   private final TableReader reader;
+private final TableWriter writer;
 
-  public Ddl(StatementContext context, StatementCode code, TableReader reader) {
+  public Ddl(StatementContext context, StatementCode code, TableReader reader, TableWriter writer) {
     this.context = context;
     this.code = code;
     this.reader = reader;
+this.writer = writer;
   }
 
   /** Whether {@link #run} takes this statement, if only to refuse it by name. */
@@ -30,14 +34,13 @@ public final class Ddl {
     return planner(tree).isPresent();
   }
 
-  /** Carries the statement out and commits it. */
-  public void run(ASTNode tree) {
+  /** Carries the statement out, and hands its changes, if it makes any, to {@code commit}. */
+public void run(ASTNode tree, Consumer<List<Change>> commit) {
     requireDeveloper(context);
     List<Change> changes =
         planner(tree).orElseThrow(() -> Trees.unsupported(tree)).apply(this, tree);
     if (!changes.isEmpty()) {
-      context.checkCancelled();
-      context.ask(new Request.Commit(changes));
+      commit.accept(changes);
     }
   }
 
@@ -79,7 +82,7 @@ public final class Ddl {
               : Optional.of(Ddl::alterTable);
       case HiveParser.TOK_MSCK -> Optional.of((ddl, t) -> new Repair(ddl.context, t).changes());
       case HiveParser.TOK_LOAD ->
-          Optional.of((ddl, t) -> new LoadData(ddl.context, ddl.reader, t).changes());
+          Optional.of((ddl, t) -> new LoadData(ddl.context, ddl.reader, ddl.writer, t).changes());
       case HiveParser.TOK_UPDATE_TABLE -> acid("UPDATE");
       case HiveParser.TOK_DELETE_FROM -> acid("DELETE");
       case HiveParser.TOK_MERGE -> acid("MERGE");

@@ -1,5 +1,12 @@
 package dev.skep.engine.ddl;
 
+import dev.skep.engine.table.TableWriter;
+import dev.skep.engine.plan.Column;
+import dev.skep.protocol.table.TableColumn;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.ddl.check.LoadCheck;
 import dev.skep.engine.table.FileSystems;
@@ -21,57 +28,79 @@ import org.jspecify.annotations.Nullable;
 /** LOAD DATA: copies files to a stage, and checks the copies, which no one else can change. */
 final class LoadData {
   private final StatementContext context;
+  private final TableReader reader;
+  private final TableWriter writer;
   private final ASTNode tree;
   private final TableSnapshot snapshot;
   private final Table table;
-  private final LoadCheck check;
   private final FileSystems files;
+  private final boolean overwrite;
 
-  LoadData(StatementContext context, TableReader reader, ASTNode tree) {
+  LoadData(StatementContext context, TableReader reader, TableWriter writer, ASTNode tree) {
     this.context = context;
+    this.reader = reader;
+    this.writer = writer;
     this.tree = tree;
     this.snapshot = TableLookup.table(context, Trees.child(Trees.child(tree, 1), 0), "LOAD DATA");
     this.table = snapshot.table();
-    this.check = new LoadCheck(context, reader, table);
     this.files = new FileSystems(context);
+    this.overwrite = Trees.has(tree, HiveParser.KW_OVERWRITE);
   }
 
   List<Change> changes() {
     if (Trees.has(tree, HiveParser.TOK_INPUTFORMAT)) {
-      throw Trees.unsupported(
-          "LOAD DATA with INPUTFORMAT and SERDE. Load into a table of that format, and INSERT from it");
+      throw Trees.unsupported("LOAD DATA with INPUTFORMAT and SERDE. Load into a table of that format, and INSERT from it");
     }
     PartitionSpec spec = PartitionSpec.within(Trees.child(tree, 1), table);
-    if (!spec.isComplete()) {
-      throw Trees.unsupported(
-          "LOAD DATA into a partitioned table without a value for each partition column. "
-              + "Add PARTITION (column=value), or load into a table that is not partitioned and INSERT from it");
-    }
     boolean local = Trees.has(tree, HiveParser.KW_LOCAL);
-    List<TableFile> sources =
-        new LoadSources(context, files).find(Names.string(Trees.child(tree, 0)), local);
-    List<Change> changes =
-        write(sources, spec.completeValues(), Trees.has(tree, HiveParser.KW_OVERWRITE));
+    List<TableFile> sources = new LoadSources(context, files).find(Names.string(Trees.child(tree, 0)), local);
+    List<Change> changes = new ArrayList<>(spec.isComplete() ? place(sources, spec.completeValues()) : distribute(sources, spec));
     if (!local) {
       sources.forEach(source -> changes.add(new Change.RemoveSource(source.location())));
     }
     return changes;
   }
 
-  private List<Change> write(List<TableFile> sources, List<String> values, boolean overwrite) {
+  /** Puts the files into one partition as they are. */
+  private List<Change> place(List<TableFile> sources, List<String> values) {
     String folder = folder(values);
+    if (folder == null) {
+      List<DataFile> copies = copy(sources, table, stage(null), false);
+      return List.of(new Change.WriteFiles(table.name(), snapshot.revision(), values, copies, overwrite));
+    }
     String root = table.location();
     // A stage in a new partition's own folder would leave that folder behind if the load failed.
-    String stage =
-        context
-            .ask(
-                new Request.Stage(
-                    folder != null && root != null && folder.startsWith(root + "/")
-                        ? root
-                        : folder))
-            .orElseThrow();
-    LoadCopier copier =
-        new LoadCopier(context, files, TableFormat.of(table), stage, folder != null);
+    String stage = stage(root != null && folder.startsWith(root + "/") ? root : folder);
+    copy(sources, table, stage, true);
+    return List.of(
+        new Change.PublishFolder(stage, folder, overwrite),
+        new Change.AddPartition(table.name(), new Partition(values, folder, List.of()), true));
+  }
+
+  /** As in Hive, the partition columns that were given no value are the files' last columns. */
+  private List<Change> distribute(List<TableFile> sources, PartitionSpec spec) {
+    Table flat = table.edited(draft -> {
+      draft.columns.addAll(spec.dynamicColumns());
+      draft.partitionColumns = List.of();
+      draft.location = null;
+    });
+    List<TableColumn> expected = Stream.concat(reader.columns(table).stream(), spec.dynamicColumns().stream()).toList();
+    if (!types(reader.columns(flat)).equals(types(expected))) {
+      throw Trees.unsupported("LOAD DATA without partition values, where the SerDe decides the columns' types. Add PARTITION (column=value)");
+    }
+    Map<Integer, Column> columns = new TreeMap<>();
+    for (String type : types(expected)) {
+      columns.put(columns.size(), new Column(columns.size(), TypeInfoUtils.getTypeInfoFromTypeString(type)));
+    }
+    List<Partition> all = List.of(new Partition(List.of(), null, copy(sources, flat, stage(null), false)));
+    String rows = reader.sql(new TableSnapshot(flat, snapshot.revision(), all), all, columns);
+    return writer.write(snapshot, rows, List.copyOf(columns.values()), spec.staticValues(), overwrite).changes();
+  }
+
+  private List<DataFile> copy(List<TableFile> sources, Table layout, String stage, boolean toFolder) {
+    LoadCopier copier = new LoadCopier(context, files, TableFormat.of(layout), stage, toFolder);
+    // Rows that lack their last fields would go to the default partition unnoticed.
+    LoadCheck check = new LoadCheck(context, reader, layout, layout.columns().size() > table.columns().size());
     List<DataFile> copies = new ArrayList<>();
     for (TableFile source : sources) {
       if (source.size() > 0) {
@@ -80,16 +109,15 @@ final class LoadData {
         copies.add(new DataFile(copy.location(), copy.size(), List.of()));
       }
     }
-    List<Change> changes = new ArrayList<>();
-    if (folder == null) {
-      changes.add(
-          new Change.WriteFiles(table.name(), snapshot.revision(), values, copies, overwrite));
-    } else {
-      changes.add(new Change.PublishFolder(stage, folder, overwrite));
-      changes.add(
-          new Change.AddPartition(table.name(), new Partition(values, folder, List.of()), true));
-    }
-    return changes;
+    return copies;
+  }
+
+  private String stage(@Nullable String location) {
+    return context.ask(new Request.Stage(location)).orElseThrow();
+  }
+
+  private static List<String> types(List<TableColumn> columns) {
+    return columns.stream().map(TableColumn::type).toList();
   }
 
   private @Nullable String folder(List<String> values) {

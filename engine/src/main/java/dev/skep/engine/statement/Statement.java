@@ -21,7 +21,7 @@ public interface Statement {
   static Statement of(Syntax syntax, Workspace workspace) {
     ASTNode tree = syntax.tree();
     if (Ddl.handles(tree)) {
-      return _ -> workspace.ddl().run(tree);
+      return _ -> workspace.runDdl(tree);
     }
     return switch (tree.getType()) {
       case HiveParser.TOK_QUERY ->

@@ -66,9 +66,7 @@ public final class Workspace {
     return new TableWriter(context, execution, code);
   }
 
-  Ddl ddl() {
-    return new Ddl(context, code, reader);
-  }
+  void runDdl(ASTNode tree) { new Ddl(context, code, reader, writer()).run(tree, this::commit); }
 
   TableDefinition definition(ASTNode createTable) {
     return TableDefinition.of(createTable, context, code, reader);

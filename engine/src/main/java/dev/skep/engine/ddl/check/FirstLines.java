@@ -229,7 +229,7 @@ final class FirstLines {
         .stream()
         .max(
             Map.Entry.<Integer, Long>comparingByValue()
-                .thenComparing(entry -> -Math.abs(entry.getKey() - names.size())))
+                .thenComparingInt(entry -> -Math.abs(entry.getKey() - names.size())))
         .map(Map.Entry::getKey)
         .orElse(names.size());
   }

@@ -27,8 +27,13 @@ public final class LoadCheck {
   private final Table table;
   private final TableFormat format;
   private final FileSystems files;
+private final boolean endsInPartitionColumns;
 
-  public LoadCheck(StatementContext context, TableReader reader, Table table) {
+  /**
+ * @param endsInPartitionColumns whether the table's last columns stand for partition columns
+ */
+public LoadCheck(StatementContext context, TableReader reader, Table table, boolean endsInPartitionColumns) {
+this.endsInPartitionColumns = endsInPartitionColumns;
     this.context = context;
     this.reader = reader;
     this.table = table;
@@ -63,7 +68,7 @@ public final class LoadCheck {
       throw new SkepException(ErrorCode.BAD_DATA, refusal + Failures.reason(e), e);
     }
     if (Dialect.of(format, context.conf()).isEmpty()) {
-      readAsTable(file, name, refusal);
+      readAsTable(file, refusal);
     }
   }
 
@@ -100,7 +105,10 @@ public final class LoadCheck {
     if (problem.isPresent()) {
       return problem;
     }
-    RowCheck.Tally tally = new RowCheck.Tally();
+    if (endsInPartitionColumns && first.usualWidth() < format.columns().size()) {
+ return Optional.of(new Problem(format.headerLines() + 1L, "has too few fields to end in the values of the partition columns", "Add PARTITION (column=value) to the statement."));
+}
+RowCheck.Tally tally = new RowCheck.Tally();
     problem =
         scan.run(
             () -> new RowCheck(format, context.conf(), dialect.get(), first.usualWidth(), tally));
@@ -111,7 +119,7 @@ public final class LoadCheck {
   }
 
   /** Formats that have no fields to look at are held to their own reader. */
-  private void readAsTable(TableFile file, String name, String refusal) {
+  private void readAsTable(TableFile file, String refusal) {
     try {
       reader.check(table, file, isLenient(format));
     } catch (SkepException e) {
