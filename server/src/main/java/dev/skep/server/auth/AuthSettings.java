@@ -36,8 +36,9 @@ public final class AuthSettings {
 
   private static List<String> patterns(String text) {
     List<String> patterns = List.of(text.split(":"));
-    if (!patterns.stream().allMatch(pattern -> pattern.contains("%s"))) {
-      throw new IllegalArgumentException("expected a name such as uid=%s,ou=people,dc=example");
+    if (!patterns.stream().allMatch(pattern -> pattern.contains(LdapDirectory.USER))) {
+      throw new IllegalArgumentException(
+          "expected a name such as uid=" + LdapDirectory.USER + ",ou=people,dc=example");
     }
     return patterns;
   }

@@ -12,6 +12,7 @@ import java.security.KeyFactory;
 import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.PublicKey;
+import java.security.Signature;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.security.spec.PKCS8EncodedKeySpec;
@@ -53,8 +54,26 @@ final class KeyFiles {
     KeyStore store = KeyStore.getInstance("PKCS12");
     store.load(null, null);
     PrivateKey key = readKey(keyFile, chain.getFirst().getPublicKey(), password);
+    checkPair(key, chain.getFirst().getPublicKey());
     store.setKeyEntry("skep", key, password, chain.toArray(Certificate[]::new));
     return store;
+  }
+
+  private static void checkPair(PrivateKey key, PublicKey publicKey)
+      throws GeneralSecurityException {
+    Signature signature =
+        Signature.getInstance(
+            switch (key.getAlgorithm()) {
+              case "RSA" -> "SHA256withRSA";
+              case "EC" -> "SHA256withECDSA";
+              default -> key.getAlgorithm();
+            });
+    signature.initSign(key);
+    byte[] signed = signature.sign();
+    signature.initVerify(publicKey);
+    if (!signature.verify(signed)) {
+      throw new GeneralSecurityException("the key is not that of the file's first certificate");
+    }
   }
 
   private static KeyStore readPkcs12(Path file, char[] password)

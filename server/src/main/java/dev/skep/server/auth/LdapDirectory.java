@@ -21,6 +21,8 @@ import org.slf4j.LoggerFactory;
  * @param patterns the names to try, in which {@code %s} stands for the user's name
  */
 record LdapDirectory(URI url, List<String> patterns) {
+  static final String USER = "%s";
+
   private static final Logger LOG = LoggerFactory.getLogger(LdapDirectory.class);
   private static final String TIMEOUT_MILLIS = "5000";
 
@@ -28,7 +30,7 @@ record LdapDirectory(URI url, List<String> patterns) {
     // Directories take an empty password for an anonymous bind, which succeeds.
     return !password.isEmpty()
         && patterns.stream()
-            .anyMatch(pattern -> binds(pattern.replace("%s", Rdn.escapeValue(name)), password));
+            .anyMatch(pattern -> binds(pattern.replace(USER, Rdn.escapeValue(name)), password));
   }
 
   @SuppressWarnings({"JdkObsolete", "BanJNDI"}) // JNDI takes a Hashtable; nothing is looked up.

@@ -74,6 +74,13 @@ final class Caller {
     return sessions.find(id, asking);
   }
 
+  /** A session in which to start something, unless its user has since been removed or demoted. */
+  Session confirmedSession(String id, Sessions sessions) {
+    Session session = session(id, sessions);
+    authenticator.confirm(session.owner());
+    return session;
+  }
+
   /** Ends a long wait if nobody is there for the answer. */
   void checkPresent() {
     if (hasLeft.getAsBoolean()) {

@@ -11,8 +11,11 @@ import java.util.Optional;
 
 /** Cuts an operation's batches into the numbers of rows that a client asks for. */
 final class Cursor {
-  /** The most that one fetch gives, that is read ahead, and that is kept for a rewind. */
+  /** The most that one fetch gives, and that is read ahead. */
   private static final long WINDOW_BYTES = 8 << 20;
+
+  /** A result up to this size is kept until it is closed, so that a client can read it again. */
+  private static final long REWIND_BYTES = 1 << 20;
 
   /** Rows for a client, and how many came before them. */
   record Page(long offset, List<Slice> slices, boolean hasMore) {}
@@ -61,7 +64,7 @@ final class Cursor {
         nextRow = 0;
       }
     }
-    if (bytesSeen > WINDOW_BYTES && nextBatch > 0) {
+    if (bytesSeen > REWIND_BYTES && nextBatch > 0) {
       held.subList(0, nextBatch).clear();
       nextBatch = 0;
       canRewind = false;
@@ -72,7 +75,7 @@ final class Cursor {
   synchronized void rewind() {
     if (!canRewind) {
       throw new SkepException(
-          ErrorCode.UNSUPPORTED, "returning to the first row of a result larger than 8 MB");
+          ErrorCode.UNSUPPORTED, "returning to the first row of a result larger than 1 MB");
     }
     nextBatch = 0;
     nextRow = 0;

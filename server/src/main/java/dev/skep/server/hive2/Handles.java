@@ -1,5 +1,7 @@
 package dev.skep.server.hive2;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.server.operation.Operation;
@@ -9,8 +11,12 @@ import java.util.UUID;
 import org.apache.hive.service.rpc.thrift.THandleIdentifier;
 import org.apache.hive.service.rpc.thrift.TOperationHandle;
 import org.apache.hive.service.rpc.thrift.TSessionHandle;
+import org.jspecify.annotations.Nullable;
 
-/** Thrift's handles. Each holds two ids: its own, and as its secret, that of its session. */
+/**
+ * Thrift's handles. Each holds two ids: its own, and as its secret, that of its session. Thrift has
+ * checked a request's required fields, although it declares them nullable.
+ */
 final class Handles {
   private static final int ID_BYTES = 16;
 
@@ -24,16 +30,16 @@ final class Handles {
     return new THandleIdentifier(bytes(operation.id()), bytes(operation.session().id()));
   }
 
-  static String sessionId(TSessionHandle handle) {
-    return text(handle.getSessionId().getGuid());
+  static String sessionId(@Nullable TSessionHandle handle) {
+    return text(requireNonNull(requireNonNull(handle).getSessionId()).getGuid());
   }
 
-  static String sessionId(TOperationHandle handle) {
-    return text(handle.getOperationId().getSecret());
+  static String sessionId(@Nullable TOperationHandle handle) {
+    return text(requireNonNull(requireNonNull(handle).getOperationId()).getSecret());
   }
 
-  static String operationId(TOperationHandle handle) {
-    return text(handle.getOperationId().getGuid());
+  static String operationId(@Nullable TOperationHandle handle) {
+    return text(requireNonNull(requireNonNull(handle).getOperationId()).getGuid());
   }
 
   private static ByteBuffer bytes(String id) {

@@ -30,7 +30,7 @@ public final class Hive2 {
     this.authenticator = security.authenticator();
     this.methods = new Methods(settings.get(Hive2Settings.MESSAGE_SIZE));
     new SessionMethods(sessions, security.audit()).addTo(methods);
-    new StatementMethods(sessions, authenticator).addTo(methods);
+    new StatementMethods(sessions).addTo(methods);
     new MetadataMethods(methods, sessions).add(metadata);
   }
 

@@ -86,7 +86,7 @@ final class MetadataMethods {
         (caller, request) -> {
           var handle =
               (TSessionHandle) request.getFieldValue(request.fieldForId(SESSION_HANDLE_FIELD));
-          Session session = caller.session(Handles.sessionId(handle), sessions);
+          Session session = caller.confirmedSession(Handles.sessionId(handle), sessions);
           ThriftSession thrift = ThriftSession.of(session);
           ThriftOperation started =
               thrift.add(session.execute(name, listing.apply(request)), false);

@@ -1,5 +1,7 @@
 package dev.skep.server.hive2;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.server.auth.Audit;
@@ -20,6 +22,7 @@ import org.apache.hive.service.rpc.thrift.TSessionHandle;
 import org.apache.hive.service.rpc.thrift.TSetClientInfoReq;
 import org.apache.hive.service.rpc.thrift.TSetClientInfoResp;
 import org.apache.hive.service.rpc.thrift.TStatus;
+import org.jspecify.annotations.Nullable;
 
 /** The methods that open, close and describe a session. */
 final class SessionMethods {
@@ -52,7 +55,9 @@ final class SessionMethods {
         (caller, request) ->
             new TGetInfoResp(
                 Statuses.success(),
-                ServerInfo.of(request.getInfoType(), find(caller, request.getSessionHandle()))),
+                ServerInfo.of(
+                    requireNonNull(request.getInfoType()),
+                    find(caller, request.getSessionHandle()))),
         status -> new TGetInfoResp(status, TGetInfoValue.stringValue("")));
     // Hive uses the client's name only to choose a workload pool, and there are none here.
     methods.add(
@@ -64,7 +69,7 @@ final class SessionMethods {
         });
   }
 
-  private Session find(Caller caller, TSessionHandle handle) {
+  private Session find(Caller caller, @Nullable TSessionHandle handle) {
     return caller.session(Handles.sessionId(handle), sessions);
   }
 
@@ -91,15 +96,15 @@ final class SessionMethods {
     }
     Session session = sessions.open(user, database == null ? "" : database, settings, hivevars);
     caller.own(session);
-    ThriftSession.attach(session, request.getClient_protocol());
+    TProtocolVersion version = requireNonNull(request.getClient_protocol());
+    ThriftSession.attach(session, version);
     audit.login(session, caller.peer(), "hive2");
 
     String fetchSize = session.settings().get(FETCH_SIZE, "");
     if (!fetchSize.matches("[1-9]\\d{0,8}")) {
       fetchSize = Integer.toString(ThriftOperation.DEFAULT_FETCH_SIZE);
     }
-    var reply =
-        opened(Statuses.success(), request.getClient_protocol(), Map.of(FETCH_SIZE, fetchSize));
+    var reply = opened(Statuses.success(), version, Map.of(FETCH_SIZE, fetchSize));
     reply.setSessionHandle(Handles.of(session));
     return reply;
   }

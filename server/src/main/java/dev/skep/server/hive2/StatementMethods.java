@@ -1,7 +1,8 @@
 package dev.skep.server.hive2;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.skep.protocol.SkepException;
-import dev.skep.server.auth.Authenticator;
 import dev.skep.server.operation.Operation;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;
@@ -25,6 +26,7 @@ import org.apache.hive.service.rpc.thrift.TGetResultSetMetadataResp;
 import org.apache.hive.service.rpc.thrift.TOperationHandle;
 import org.apache.hive.service.rpc.thrift.TOperationType;
 import org.apache.thrift.TApplicationException;
+import org.jspecify.annotations.Nullable;
 
 /** The methods that run a statement, and that follow, fetch and end any operation. */
 final class StatementMethods {
@@ -32,11 +34,9 @@ final class StatementMethods {
   private static final Duration WAIT_FOR_COLUMNS = Duration.ofMillis(50);
 
   private final Sessions sessions;
-  private final Authenticator authenticator;
 
-  StatementMethods(Sessions sessions, Authenticator authenticator) {
+  StatementMethods(Sessions sessions) {
     this.sessions = sessions;
-    this.authenticator = authenticator;
   }
 
   void addTo(Methods methods) {
@@ -98,24 +98,25 @@ final class StatementMethods {
     return true;
   }
 
-  private ThriftOperation find(Caller caller, TOperationHandle handle) {
+  private ThriftOperation find(Caller caller, @Nullable TOperationHandle handle) {
     Session session = caller.session(Handles.sessionId(handle), sessions);
     return ThriftSession.of(session).find(Handles.operationId(handle));
   }
 
   private TExecuteStatementResp execute(Caller caller, TExecuteStatementReq request) {
-    Session session = caller.session(Handles.sessionId(request.getSessionHandle()), sessions);
-    authenticator.confirm(session.owner());
+    Session session =
+        caller.confirmedSession(Handles.sessionId(request.getSessionHandle()), sessions);
+    String sql = requireNonNull(request.getStatement());
     ThriftSession thrift = ThriftSession.of(session);
     Duration timeout =
         Duration.ofSeconds(Math.clamp(request.getQueryTimeout(), 0, Integer.MAX_VALUE));
     Map<String, String> overlay = request.isSetConfOverlay() ? request.getConfOverlay() : Map.of();
-    Operation operation = session.execute(request.getStatement(), List.of(), timeout, overlay);
+    Operation operation = session.execute(sql, List.of(), timeout, overlay);
     ThriftOperation started = thrift.add(operation, timeout.isPositive());
     try {
       boolean hasResultSet;
       if (request.isRunAsync()) {
-        hasResultSet = awaitCompilation(operation, request.getStatement());
+        hasResultSet = awaitCompilation(operation, sql);
       } else {
         started.await(caller);
         hasResultSet = !operation.columns().isEmpty();

@@ -1,6 +1,7 @@
 package dev.skep.server.metadata;
 
 import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
 
 import com.google.common.collect.Iterables;
 import dev.skep.protocol.ResultColumn;
@@ -79,7 +80,7 @@ public final class Metadata {
         Layouts.TYPE_INFO,
         _ ->
             Arrays.stream(SqlType.values())
-                .sorted(comparing(SqlType::jdbcType))
+                .sorted(comparingInt(SqlType::jdbcType))
                 .map(MetadataRows::type));
   }
 

@@ -37,6 +37,9 @@ class KeyFilesTest {
     assertSigns(read("both.pem", "both.pem"), algorithm);
     assertSigns(read("both.p12", "both.p12"), algorithm);
     assertThatThrownBy(() -> read("cert.pem", "cert.pem")).hasMessageContaining("no private key");
+    openssl(
+        "req -x509 -nodes -subj /CN=localhost -keyout other.pem -out unused.pem -newkey " + kind);
+    assertThatThrownBy(() -> read("cert.pem", "other.pem")).hasMessageContaining("is not that of");
   }
 
   private KeyStore read(String certificate, String key) throws Exception {

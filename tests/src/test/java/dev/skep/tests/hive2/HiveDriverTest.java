@@ -121,10 +121,10 @@ class HiveDriverTest {
       }
       assertThat(count).isEqualTo(150_000);
       large.beforeFirst();
-      assertThatThrownBy(large::next).hasMessageContaining("larger than 8 MB");
+      assertThatThrownBy(large::next).hasMessageContaining("larger than 1 MB");
 
       ResultSet small = statement.executeQuery(numbers.formatted(2));
-      assertThat(small.next() && small.next()).isTrue();
+      assertThat(small.next()).isTrue();
       small.beforeFirst();
       assertThat(Sql.rows(small)).hasSize(3);
     }

@@ -9,6 +9,7 @@ import dev.skep.tests.SkepServer;
 import dev.skep.tests.Sql;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.sql.Connection;
@@ -145,7 +146,7 @@ class ProtocolTest {
     "fe, speaks none"
   })
   void refusesAtOnceAndLogsWhy(String hex, String reason) throws IOException {
-    try (Socket socket = new Socket("127.0.0.1", SERVER.hive2Port())) {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), SERVER.hive2Port())) {
       socket.setSoTimeout(20_000);
       socket.getOutputStream().write(HexFormat.of().parseHex(hex));
       drain(socket);
@@ -176,7 +177,7 @@ class ProtocolTest {
         for (int at = 0; at < noise.length; at++) {
           noise[at] = (byte) random.nextInt(i % 2 == 0 ? 16 : 256);
         }
-        try (Socket socket = new Socket("127.0.0.1", SERVER.hive2Port())) {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), SERVER.hive2Port())) {
           socket.setSoTimeout(20_000);
           socket
               .getOutputStream()

@@ -11,6 +11,7 @@ import dev.skep.tests.SkepServer;
 import dev.skep.tests.Sql;
 import dev.skep.tests.hive2.Program;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,8 +81,8 @@ class LoginTest {
   @Test
   void aStalledClientIsDroppedAndAnIdleOneIsNot() throws Exception {
     try (Connection idle = HiveDriver.connect(server.hive2Url(), "reader", PASSWORD);
-        Socket silent = new Socket("127.0.0.1", server.hive2Port());
-        Socket stalled = new Socket("127.0.0.1", server.hive2Port())) {
+        Socket silent = new Socket(InetAddress.getLoopbackAddress(), server.hive2Port());
+        Socket stalled = new Socket(InetAddress.getLoopbackAddress(), server.hive2Port())) {
       stalled.getOutputStream().write(HexFormat.of().parseHex("0100000005504c"));
       assertThat(stalled.getInputStream().read()).isEqualTo(-1);
       assertThat(silent.getInputStream().read()).isEqualTo(-1);
