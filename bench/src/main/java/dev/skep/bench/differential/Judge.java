@@ -19,7 +19,7 @@ final class Judge {
 
   private static final int SLOW_TRIES = 3;
 
-  private static final Pattern ORDERED = Pattern.compile("ORDER BY (?![^()]*\\))[^;]*$");
+  private static final Pattern INNERMOST = Pattern.compile("\\([^()]*\\)");
 
   /** The symbols that are scalar expressions. Hive answers those much sooner than a whole query. */
   private static final Set<String> SCALARS =
@@ -71,7 +71,13 @@ final class Judge {
     if (expected.failed()) {
       return new Verdict("only Skep answers", query.sql() + "\n%.300s".formatted(expected.error()));
     }
-    Query least = shrink(query);
+    // Shrinking makes sure that a known fault hides no other, but is slow where Hive needs Tez.
+    boolean skips =
+        query.family() != Family.EXPRESSION
+            && difference(query, answer)
+                .flatMap(report -> known.reason(query.sql(), report))
+                .isPresent();
+    Query least = skips ? query : shrink(query);
     if (difference(least, skep.ask(least.sql())).isEmpty()) {
       least = query;
     }
@@ -88,8 +94,9 @@ final class Judge {
         : new Verdict(UNEXPLAINED, evidence);
   }
 
-  static boolean isOrdered(String sql) {
-    return ORDERED.matcher(sql).find();
+  private static boolean isOrdered(String sql) {
+    String outer = INNERMOST.matcher(sql).replaceAll("");
+    return outer.equals(sql) ? sql.contains("ORDER BY") : isOrdered(outer);
   }
 
   private Optional<String> difference(Query query, Answer answer) throws IOException, SQLException {

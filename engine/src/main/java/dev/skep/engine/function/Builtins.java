@@ -84,6 +84,7 @@ public final class Builtins {
     } catch (SemanticException e) {
       throw new IllegalStateException("Hive's function registry cannot be read", e);
     }
+    found.put("percentile_disc", DiscretePercentile.class);
     return found;
   }
 }
