@@ -31,6 +31,9 @@ final class AggregateSite {
   private static final int BUFFER = 8;
   private static final int PIECES = 12;
 
+  /** Rows whose buffers are fetched together: few enough to stay in the nearest cache. */
+  private static final int STRIDE = 128;
+
   private final List<Lane> allLanes = new CopyOnWriteArrayList<>();
   private final PerThread<Lane> lanes;
   private final Slots pieces = new Slots();
@@ -79,12 +82,22 @@ final class AggregateSite {
     int laneId = allLanes.indexOf(lane);
     int rows = (int) Api.DATA_CHUNK_GET_SIZE.call(chunk);
     lane.input().bind(chunk);
-    // DuckDB may resume a task on another thread, whose groups then have foreign buffers.
-    for (int row = 0; row < rows; ) {
-      row = addRows(lane, laneId, function, states, row, rows);
-      if (row < rows) {
-        seal(states + (long) row * Long.BYTES, rows - row, laneId);
-      }
+    // DuckDB may resume a task on another thread, whose groups then have another lane's buffers.
+    if (anyForeign(states, rows, laneId)) {
+      seal(states, rows, laneId);
+    }
+    Aggregator aggregator = lane.aggregator();
+    synchronized (lane.buffers()) {
+      aggregator.batch(
+          () -> {
+            if (aggregator.keepsRows()) {
+              keepRows(lane, function, states, rows);
+            } else {
+              for (int from = 0; from < rows; from += STRIDE) {
+                addRows(lane, laneId, function, states, from, Math.min(STRIDE, rows - from));
+              }
+            }
+          });
     }
   }
 
@@ -146,37 +159,41 @@ final class AggregateSite {
     }
   }
 
-  /** Adds rows up to the first whose group has another lane's buffer, and gives that row. */
-  private int addRows(Lane lane, int laneId, int function, long states, int from, int rows) {
-    Aggregator aggregator = lane.aggregator();
-    Slots buffers = lane.buffers();
-    ChunkRow input = lane.input();
-    int[] reached = {rows};
-    synchronized (buffers) {
-      aggregator.batch(
-          () -> {
-            for (int row = from; row < rows; row++) {
-              long state = state(states, row);
-              int buffer = Memory.getInt(state + BUFFER);
-              input.moveTo(row);
-              if (buffer == 0) {
-                Memory.putInt(state + FUNCTION, function);
-                if (aggregator.keepsRows()) {
-                  append(state, aggregator.rowPiece());
-                  continue;
-                }
-                buffer = buffers.add(aggregator.newBuffer());
-                Memory.putInt(state + LANE, laneId);
-                Memory.putInt(state + BUFFER, buffer);
-              } else if (Memory.getInt(state + LANE) != laneId) {
-                reached[0] = row;
-                return;
-              }
-              aggregator.add(buffers.get(buffer));
-            }
-          });
+  private void keepRows(Lane lane, int function, long states, int rows) {
+    for (int row = 0; row < rows; row++) {
+      lane.input().moveTo(row);
+      Memory.putInt(state(states, row) + FUNCTION, function);
+      append(state(states, row), lane.aggregator().rowPiece());
     }
-    return reached[0];
+  }
+
+  /** Short loops of independent reads let the processor overlap their cache misses. */
+  private static void addRows(Lane lane, int laneId, int function, long states, int from, int count) {
+    Aggregator aggregator = lane.aggregator();
+    Slots slots = lane.buffers();
+    Object[] buffers = new Object[count];
+    for (int i = 0; i < count; i++) {
+      long state = state(states, from + i);
+      int slot = Memory.getInt(state + BUFFER);
+      if (slot == 0) {
+        slot = slots.add(aggregator.newBuffer());
+        Memory.putInt(state + FUNCTION, function);
+        Memory.putInt(state + LANE, laneId);
+        Memory.putInt(state + BUFFER, slot);
+      }
+      buffers[i] = slots.get(slot);
+    }
+    aggregator.add(buffers, lane.input(), from);
+  }
+
+  private static boolean anyForeign(long states, int count, int laneId) {
+    for (int i = 0; i < count; i++) {
+      long state = state(states, i);
+      if (Memory.getInt(state + LANE) != laneId && Memory.getInt(state + BUFFER) != 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Turns the states' open buffers into pieces, but for those of one lane. */

@@ -1,4 +1,5 @@
 package dev.skep.engine.duckdb;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 
 import java.util.List;
 import java.util.Map;
@@ -37,7 +38,7 @@ final class ObjectWriter {
   }
 
   void write(int row, Object value, ObjectInspector inspector) {
-    if (vector.layout.children().isEmpty()) {
+    if (vector.category != PrimitiveCategory.UNKNOWN) {
       writePrimitive(row, value, (PrimitiveObjectInspector) inspector);
     } else if (inspector instanceof StructObjectInspector struct) {
       writeStruct(row, value, struct);

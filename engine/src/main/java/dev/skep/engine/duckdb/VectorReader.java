@@ -247,7 +247,7 @@ public final class VectorReader {
       case LONG -> new LongWritable();
       case FLOAT -> new FloatWritable();
       case DOUBLE -> new DoubleWritable();
-      case STRING -> new Text();
+      case STRING -> new QuickText();
       case VARCHAR -> new HiveVarcharWritable();
       case CHAR -> new HiveCharWritable();
       case DECIMAL -> new HiveDecimalWritable();

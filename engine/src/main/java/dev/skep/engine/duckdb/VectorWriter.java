@@ -26,6 +26,7 @@ public final class VectorWriter {
   private final int maxCharacters;
   private final VectorWriter[] children;
   private final ObjectWriter objects;
+  private final StringHeap strings = new StringHeap();
   private long vector;
   private long data;
   private long validity;
@@ -50,6 +51,7 @@ public final class VectorWriter {
     }
     data = width == 0 ? 0 : Api.VECTOR_GET_DATA.call(vector);
     validity = 0;
+    strings.reset();
     for (int i = 0; i < children.length; i++) {
       children[i].bind(layout.child(vector, i));
     }
@@ -108,7 +110,7 @@ public final class VectorWriter {
 
   /** A string or binary. Bad UTF-8 in a string is mended; char and varchar are cut to length. */
   public void setBytes(int row, byte[] bytes, int start, int length) {
-    if (category == PrimitiveCategory.BINARY || Utf8.isWellFormed(bytes, start, length)) {
+    if (category == PrimitiveCategory.BINARY || StringHeap.isUtf8(bytes, start, length)) {
       setValidBytes(row, bytes, start, length);
     } else {
       setString(row, new String(bytes, start, length, UTF_8));
@@ -156,6 +158,8 @@ public final class VectorWriter {
       setDouble(row, number.get());
     } else if (value instanceof Text text && category == PrimitiveCategory.STRING) {
       setBytes(row, text.getBytes(), 0, text.getLength());
+    } else if (value instanceof String string && category == PrimitiveCategory.STRING) {
+      setString(row, string);
     } else {
       objects.write(row, value, inspector);
     }
@@ -211,12 +215,7 @@ public final class VectorWriter {
     while (category == PrimitiveCategory.CHAR && length > 0 && bytes[start + length - 1] == ' ') {
       length--;
     }
-    if (length <= DuckTypes.INLINE_BYTES) {
-      setHalves(row, length, 0);
-      Memory.putBytes(data + 16L * row + 4, bytes, start, length);
-    } else {
-      Api.assignString(vector, row, bytes, start, length);
-    }
+    strings.store(vector, row, data + 16L * row, bytes, start, length);
   }
 
   /** The bytes that the first {@code maxCharacters} characters take. */

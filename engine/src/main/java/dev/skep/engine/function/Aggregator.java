@@ -22,6 +22,7 @@ public final class Aggregator {
   private final Instance first;
   private final Instance last;
   private long calls;
+  private boolean fetched;
 
   /**
    * @param inputs the call's arguments, on whichever row is current
@@ -75,11 +76,18 @@ public final class Aggregator {
     }
   }
 
-  /** Adds the current row. */
-  public void add(Object buffer) {
-    calls++;
+  /** Adds consecutive rows, each to the buffer at its position. */
+  public void add(Object[] buffers, Row row, int from) {
+    // Reading each buffer's class fetches them all from memory at once, not one per call.
+    for (Object buffer : buffers) {
+      fetched ^= buffer.getClass() == Object.class;
+    }
+    calls += buffers.length;
     try {
-      first.add(buffer);
+      for (int i = 0; i < buffers.length; i++) {
+        row.moveTo(from + i);
+        first.add(buffers[i]);
+      }
     } catch (Throwable thrown) {
       throw boundary.failure(thrown);
     }
@@ -104,7 +112,8 @@ public final class Aggregator {
           for (int i = 0; i < row.length; i++) {
             replayed[i].set(row[i]);
           }
-          add(buffer);
+          calls++;
+          first.add(buffer);
         }
       } else {
         // With no rows at all, Hive still merges the partial result of an empty buffer.
