@@ -74,6 +74,8 @@ public final class Boundary {
       for (Usage usage : usages) {
         usage.addTime(elapsed);
       }
+      // A flag left set would close the next file that this thread reads.
+      Thread.interrupted();
       thread.setContextClassLoader(outerLoader);
       context.markCall(outerName);
     }

@@ -101,7 +101,7 @@ final class Invoker {
     return ObjectInspectorFactory.getReflectionObjectInspector(type, ObjectInspectorOptions.JAVA);
   }
 
-  /** Several times faster than {@link Text#toString}. */
+  /** Several times faster than the converter, which calls {@link Text#toString}. */
   private static final class Decoded extends Value {
     private final Value source;
 

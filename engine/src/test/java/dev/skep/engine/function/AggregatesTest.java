@@ -6,14 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.skep.engine.FakeStatement;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCollectList;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFSum;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import samples.Digest;
+import samples.Gather;
+import samples.Total;
 
 /** Java aggregates of both kinds agree with DuckDB's own sum. */
 class AggregatesTest {
@@ -27,8 +27,8 @@ class AggregatesTest {
     statement =
         new FakeStatement(folder)
             .define("old", Digest.class)
-            .define("generic", GenericUDAFSum.class)
-            .define("gather", GenericUDAFCollectList.class);
+            .define("generic", Total.class)
+            .define("gather", Gather.class);
   }
 
   @ParameterizedTest
