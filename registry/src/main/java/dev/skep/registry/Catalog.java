@@ -6,6 +6,10 @@ import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -102,12 +106,24 @@ public final class Catalog implements AutoCloseable {
 
   /** A number that grows with every write by any server: what was read at it is still true. */
   public long revision() {
-    return jdbi.withHandle(
-        handle -> handle.select("SELECT revision FROM catalog_revision").mapTo(long.class).one());
+    // Nearly every statement asks, and plain JDBC is several times quicker than a Jdbi handle.
+    try (Connection connection = pool.getConnection();
+        Statement statement = connection.createStatement();
+        ResultSet row = statement.executeQuery("SELECT revision FROM catalog_revision")) {
+      row.next();
+      return row.getLong(1);
+    } catch (SQLException e) {
+      throw unreadable(e);
+    }
   }
 
   @Override
   public void close() {
     pool.close();
+  }
+
+  static SkepException unreadable(SQLException cause) {
+    return new SkepException(
+        ErrorCode.INVALID_OPERATION, "Cannot read the catalog: " + cause.getMessage(), cause);
   }
 }

@@ -1,5 +1,7 @@
 package dev.skep.registry;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.SkepException;
@@ -36,6 +38,13 @@ public final class FunctionCatalog {
   public record Draft(
       FunctionInfo info, List<Resource> resources, Function<Resource, Path> content, String user) {}
 
+  /** An answer that holds for as long as the catalog stays at this revision. */
+  private record Lookup(long revision, Optional<FunctionVersion> found) {}
+
+  private static final int MOST_CACHED = 1000;
+
+  private final Cache<QualifiedName, Lookup> lookups =
+      CacheBuilder.newBuilder().maximumSize(MOST_CACHED).build();
   private final Catalog catalog;
   private final FileStore store;
   private final InstantSource clock;
@@ -56,7 +65,13 @@ public final class FunctionCatalog {
   }
 
   public Optional<FunctionVersion> current(QualifiedName name) {
-    return catalog.read(handle -> FunctionRows.current(handle, name));
+    long revision = catalog.revision();
+    Lookup lookup = lookups.getIfPresent(name);
+    if (lookup == null || lookup.revision() != revision) {
+      lookup = new Lookup(revision, catalog.read(handle -> FunctionRows.current(handle, name)));
+      lookups.put(name, lookup);
+    }
+    return lookup.found();
   }
 
   /** Oldest first; empty if there is no such function. */

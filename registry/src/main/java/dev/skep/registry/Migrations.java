@@ -52,8 +52,7 @@ final class Migrations {
         return latest.next() ? latest.getInt(1) : 0;
       }
     } catch (SQLException e) {
-      throw new SkepException(
-          ErrorCode.INVALID_OPERATION, "Cannot read the catalog: " + e.getMessage(), e);
+      throw Catalog.unreadable(e);
     }
   }
 }

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 final class Cycles {
   private static final int WARM_UP = 30;
   private static final int SAMPLES = 5;
+  private static final String CALL = "f('').tag";
 
   /** Of the daemon and its busiest worker; the disk is without logs. */
   private record Usage(long openFiles, long classes, long diskBytes) {
@@ -34,7 +35,7 @@ final class Cycles {
   static String run(Subject subject, int cycles) throws Exception {
     int tag = 0;
     while (tag < WARM_UP) {
-      cycle(subject, tag++, "0");
+      cycle(subject, tag++, CALL);
     }
     // The first sample loads the classes that sampling needs.
     Usage before = sample(subject, tag++).max(sample(subject, tag++));
@@ -42,7 +43,7 @@ final class Cycles {
     long nanos = 0;
     for (int i = 1; i <= cycles; i++) {
       long start = System.nanoTime();
-      check(cycle(subject, tag, "0") == tag++, "Another session's jar ran");
+      check(cycle(subject, tag, CALL) == tag++, "Another session's jar ran");
       nanos += System.nanoTime() - start;
       // A worker may retire on the way, which would hide a leak from one sample at the end.
       if (i % Math.max(1, cycles / SAMPLES) == 0) {
@@ -60,20 +61,19 @@ final class Cycles {
     return findings;
   }
 
-  private static int cycle(Subject subject, int tag, String arguments)
-      throws IOException, SQLException {
+  private static int cycle(Subject subject, int tag, String call) throws IOException, SQLException {
     Path jar = subject.jar(tag);
     try (Connection connection = subject.connect()) {
       execute(connection, "ADD JAR " + jar);
       execute(connection, "CREATE TEMPORARY FUNCTION f AS 'Tag'");
-      return number(connection, "SELECT f(" + arguments + ")");
+      return number(connection, "SELECT " + call);
     } finally {
       Files.delete(jar);
     }
   }
 
   private static Usage sample(Subject subject, int tag) throws IOException, SQLException {
-    int classes = cycle(subject, tag, "");
+    int classes = cycle(subject, tag, "f()");
     ProcessHandle daemon = subject.server().process();
     long openFiles =
         openFiles(daemon) + daemon.children().mapToLong(Cycles::openFiles).max().orElse(0);

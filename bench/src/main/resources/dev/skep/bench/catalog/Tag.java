@@ -17,6 +17,17 @@ public class Tag extends UDF {
     }
   }
 
+  /** Hive caches an inspector for each such class that a function returns. */
+  public static class Box {
+    public int tag;
+  }
+
+  public Box evaluate(String ignored) throws IOException {
+    Box box = new Box();
+    box.tag = evaluate(0);
+    return box;
+  }
+
   /** How many classes the worker holds on to. */
   public int evaluate() {
     System.gc();

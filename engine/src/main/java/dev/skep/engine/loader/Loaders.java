@@ -127,6 +127,7 @@ final class Loaders implements AutoCloseable {
       return;
     }
     closed++;
+    HiveCaches.forget(gone.loader());
     try {
       gone.loader().close();
       for (String sha256 : gone.jars()) {

@@ -28,8 +28,8 @@ public final class UserCode implements AutoCloseable {
   }
 
   /**
-   * How many loaders were closed so far. Caches in Hadoop and Hive may pin their classes, so a
-   * worker should retire once this is large.
+   * How many loaders were closed so far. Users' code may have pinned their classes, so a worker
+   * should retire once this is large.
    */
   public int closedLoaders() {
     return loaders.closed();

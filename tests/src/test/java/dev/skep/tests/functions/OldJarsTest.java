@@ -72,6 +72,18 @@ class OldJarsTest {
     }
   }
 
+  @Test
+  void theDateHelpersOfHive2AreSupplied() throws Exception {
+    try (Connection connection = server.connectToNewDatabase()) {
+      define(connection, "old-helpers", "2.3.9", "Month");
+      assertThat(
+              row(
+                  connection,
+                  "SELECT old_month(" + TIME + "), old_month('2020-01-02'), old_month('?')"))
+          .isEqualTo("2024-2 | 2020-1 | 1999-12");
+    }
+  }
+
   private void checkDates(Connection connection, String hive) throws Exception {
     define(
         connection,

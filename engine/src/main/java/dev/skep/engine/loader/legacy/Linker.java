@@ -152,7 +152,7 @@ final class Linker {
     }
     ClassDesc wanted = given.returnType();
     return wanted.equals(ConstantDescs.CD_void)
-        || Types.modern(wanted).equals(offered.returnType())
+        || Types.modern(wanted).equals(Types.modern(offered.returnType()))
         || isAssignable(offered.returnType(), wanted)
         || isAssignable(wanted, offered.returnType());
   }

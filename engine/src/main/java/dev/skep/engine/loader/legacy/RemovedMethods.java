@@ -1,10 +1,10 @@
 package dev.skep.engine.loader.legacy;
 
 import java.math.BigDecimal;
+import java.sql.Date;
 import java.util.List;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.common.type.Date;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -44,12 +44,9 @@ public final class RemovedMethods {
     Object value = arguments[index].get();
     Object converted = value == null ? null : converters[index].convert(value);
     if (converted instanceof DateWritableV2 date) {
-      return date.get();
+      return (Date) LegacyValues.toSql(date.get());
     }
-    return converted == null
-        ? null
-        : PrimitiveObjectInspectorUtils.getDate(
-            converted.toString(), PrimitiveObjectInspectorFactory.javaStringObjectInspector);
+    return converted == null ? null : new SqlDateParser().parseDate(converted.toString());
   }
 
   public static @Nullable Long getConstantLongValue(

@@ -17,13 +17,20 @@ final class Renames {
   private static final String HERE = "dev/skep/engine/loader/legacy/";
   private static final Map<String, String> SUCCESSORS =
       Map.of(
-          "serde2/io/DateWritable", Types.HIVE + "serde2/io/DateWritableV2",
-          "serde2/io/TimestampWritable", Types.HIVE + "serde2/io/TimestampWritableV2",
-          "serde2/AbstractDeserializer", HERE + "LegacySerDe",
-          "serde2/AbstractSerializer", HERE + "LegacySerDe",
-          "ql/exec/NumericUDAF", HERE + "NumericAggregate");
+          Types.HIVE + "serde2/io/DateWritable",
+          Types.HIVE + "serde2/io/DateWritableV2",
+          Types.HIVE + "serde2/io/TimestampWritable",
+          Types.HIVE + "serde2/io/TimestampWritableV2",
+          Types.HIVE + "serde2/AbstractDeserializer",
+          HERE + "LegacySerDe",
+          Types.HIVE + "serde2/AbstractSerializer",
+          HERE + "LegacySerDe",
+          Types.HIVE + "ql/exec/NumericUDAF",
+          HERE + "NumericAggregate",
+          "org/apache/hive/common/util/DateParser",
+          HERE + "SqlDateParser");
   private static final Pattern OLD_NAME =
-      Pattern.compile(Types.HIVE + "(" + String.join("|", SUCCESSORS.keySet()) + ")(?![A-Za-z$])");
+      Pattern.compile("(" + String.join("|", SUCCESSORS.keySet()) + ")(?![A-Za-z$])");
   private static final int POOL_COUNT_OFFSET = 8;
 
   private Renames() {}

@@ -51,7 +51,7 @@ public final class Rewriter {
 
   private byte[] adapt(byte[] original) {
     String text = new String(original, ISO_8859_1);
-    boolean namesHive = text.contains(Types.HIVE);
+    boolean namesHive = text.contains("/hive/");
     if (!namesHive
         && !Types.namesSqlDates(text)
         && !text.contains(SerDes.INITIALIZE.descriptorString())) {
