@@ -39,7 +39,7 @@ class WallClockTest {
           List.of("0001-01-01", "1582-10-04 23:59:59.5", "9999-12-31 23:59:59.000000001")) {
         LocalDateTime time = WallClock.parse(text);
         Timestamp moment = WallClock.toTimestamp(time, calendar);
-        assertThat(WallClock.of(moment.getTime(), time.getNano(), calendar)).isEqualTo(time);
+        assertThat(WallClock.of(moment.getTime(), moment.getNanos(), calendar)).isEqualTo(time);
       }
     }
   }

@@ -33,9 +33,12 @@ final class AvaticaParameters {
         .toList();
   }
 
-  static List<Parameter> values(@Nullable List<@Nullable TypedValue> values) {
+  static List<Parameter> values(@Nullable List<? extends @Nullable TypedValue> values) {
     List<Parameter> parameters = new ArrayList<>();
-    for (TypedValue value : values == null ? List.<TypedValue>of() : values) {
+    if (values == null) {
+      return parameters;
+    }
+    for (TypedValue value : values) {
       if (value == null) {
         throw new SkepException(
             ErrorCode.INVALID_OPERATION, "Parameter " + (parameters.size() + 1) + " is not set");

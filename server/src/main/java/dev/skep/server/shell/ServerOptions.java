@@ -123,6 +123,7 @@ final class ServerOptions {
     properties.put("password", requireNonNullElse(password, ""));
   }
 
+  @SuppressWarnings("SystemConsoleNull") // Since JDK 25 it is null again without a terminal.
   private Connection logIn(String target, Properties properties) throws SQLException {
     try {
       return DriverManager.getConnection(target, properties);
