@@ -1,5 +1,4 @@
 package dev.skep.engine.duckdb;
-import java.util.function.ObjIntConsumer;
 
 import dev.skep.engine.duckdb.DuckTypes.Layout;
 import java.util.ArrayDeque;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ObjIntConsumer;
 
 /**
  * The scalar and aggregate functions that DuckDB knows, and their callbacks. DuckDB cannot forget a
@@ -22,10 +22,13 @@ final class Registrations {
   private final long stateSize = Upcalls.function((_, _, _, _, _) -> AggregateSite.STATE_BYTES);
   private final long initialize =
       Upcalls.function((_, state, _, _, _) -> AggregateSite.initialize(state));
-  private final long update = Upcalls.procedure((info, in, states, _, _) -> update(info, in, states));
-  private final long combine = Upcalls.procedure((info, a, b, count, _) -> combine(info, a, b, count));
+  private final long update =
+      Upcalls.procedure((info, in, states, _, _) -> update(info, in, states));
+  private final long combine =
+      Upcalls.procedure((info, a, b, count, _) -> combine(info, a, b, count));
   private final long finish = Upcalls.procedure(this::finish);
-  private final long destroy = Upcalls.procedure((states, count, _, _, _) -> destroy(states, count));
+  private final long destroy =
+      Upcalls.procedure((states, count, _, _, _) -> destroy(states, count));
   private int lastId;
 
   /** How DuckDB may treat a function. */
@@ -128,12 +131,14 @@ final class Registrations {
   }
 
   private void combine(long info, long sources, long targets, long count) {
-    aggregate(info, (site, id) -> ((AggregateSite) site).combine(id, sources, targets, (int) count));
+    aggregate(
+        info, (site, id) -> ((AggregateSite) site).combine(id, sources, targets, (int) count));
   }
 
   private void finish(long info, long states, long output, long count, long offset) {
     aggregate(
-        info, (site, _) -> ((AggregateSite) site).finish(states, output, (int) count, (int) offset));
+        info,
+        (site, _) -> ((AggregateSite) site).finish(states, output, (int) count, (int) offset));
   }
 
   /** DuckDB does not say whose states these are, so each names its function. */
@@ -143,7 +148,12 @@ final class Registrations {
       if (id != 0) {
         Loan loan = loans.get(id);
         if (loan != null) {
-          ((AggregateSite) loan.site()).destroy(states, (int) count);
+          try {
+            ((AggregateSite) loan.site()).destroy(states, (int) count);
+          } catch (Throwable thrown) {
+            // A destructor cannot fail the query, and the buffers go with the statement anyway.
+            loan.errors().carry(thrown);
+          }
         }
         return;
       }
@@ -154,8 +164,7 @@ final class Registrations {
     guard(info, Api.AGGREGATE_FUNCTION_GET_EXTRA_INFO, Api.AGGREGATE_FUNCTION_SET_ERROR, work);
   }
 
-  private void guard(
-      long info, Api getId, Api setError, ObjIntConsumer<Object> work) {
+  private void guard(long info, Api getId, Api setError, ObjIntConsumer<Object> work) {
     int id = (int) getId.call(info);
     Loan loan = loans.get(id);
     if (loan == null) {

@@ -6,8 +6,8 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /**
- * Stores a vector's strings. To spare a native call for each, it has DuckDB allocate one long string
- * and then fills that with many.
+ * Stores a vector's strings. To spare a native call for each, it has DuckDB allocate one long
+ * string and then fills that with many.
  */
 final class StringHeap {
   private static final int BLOCK_BYTES = 8 << 10;
@@ -25,7 +25,8 @@ final class StringHeap {
   }
 
   /**
-   * @param entry the address of the row's length, which its bytes or their prefix and address follow
+   * @param entry the address of the row's length, which its bytes or their prefix and address
+   *     follow
    */
   void store(long vector, int row, long entry, byte[] bytes, int start, int length) {
     if (length <= DuckTypes.INLINE_BYTES) {
@@ -44,7 +45,7 @@ final class StringHeap {
       room = BLOCK_BYTES;
     }
     Memory.putBytes(next, bytes, start, length);
-    Memory.putLong(entry, (long) WORDS.get(bytes, start) << Integer.SIZE | length);
+    Memory.putLong(entry, ((long) WORDS.get(bytes, start) << Integer.SIZE) | length);
     Memory.putLong(entry + 8, next);
     next += length;
     room -= length;

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.common.type.HiveIntervalDayTime;
 import org.apache.hadoop.hive.common.type.Timestamp;
@@ -28,7 +27,6 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.Pr
 import org.apache.hadoop.hive.serde2.objectinspector.StandardUnionObjectInspector.StandardUnion;
 import org.apache.hadoop.hive.serde2.typeinfo.CharTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.ListTypeInfo;
-import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TimestampLocalTZTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
@@ -59,7 +57,8 @@ public final class VectorReader {
     category = DuckTypes.category(type);
     layout = DuckTypes.layout(type);
     width = layout.width();
-    children = DuckTypes.children(type).stream().map(VectorReader::new).toArray(VectorReader[]::new);
+    children =
+        DuckTypes.children(type).stream().map(VectorReader::new).toArray(VectorReader[]::new);
     reused = newWritable(category);
   }
 
@@ -104,7 +103,7 @@ public final class VectorReader {
 
   /** Whether {@link #getLong} gives the whole value. */
   boolean fitsLong(int row) {
-    return width < 16 || Memory.getLong(data + 16L * row + 8) == getLong(row) >> 63;
+    return width < 16 || Memory.getLong(data + 16L * row + 8) == (getLong(row) >> 63);
   }
 
   /** Copies a string or binary value. */
@@ -182,7 +181,8 @@ public final class VectorReader {
           new HiveIntervalDayTime(parts[0].longValue(), parts[1].intValue()));
     }
     if (type instanceof TimestampLocalTZTypeInfo zoned) {
-      return new TimestampLocalTZWritable(new TimestampTZ(getInstant(row).atZone(zoned.timeZone())));
+      return new TimestampLocalTZWritable(
+          new TimestampTZ(getInstant(row).atZone(zoned.timeZone())));
     }
     if (type instanceof UnionTypeInfo) {
       byte tag = (byte) children[0].getLong(row);

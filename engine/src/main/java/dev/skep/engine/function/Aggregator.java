@@ -22,6 +22,8 @@ public final class Aggregator {
   private final Instance first;
   private final Instance last;
   private long calls;
+
+  @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads that feed it.
   private boolean fetched;
 
   /**

@@ -111,11 +111,11 @@ public final class Functions {
   public FunctionInfo inspect(FunctionDefinition definition) {
     Class<?> type = code.loadForInspection(definition);
     FunctionInfo info = Kinds.describe(definition.name(), type);
-    // The class is named too, since a static initializer may end the process.
-    String label = definition.name() + " (" + type.getName() + ")";
-    return boundary(label, type)
+    return boundary(definition.name(), type)
         .call(
             () -> {
+              // The class is named too, since a static initializer may end the process.
+              context.markCall(definition.name() + " (" + type.getName() + ")");
               if (Modifier.isAbstract(type.getModifiers())) {
                 throw notInstantiable(type, "it is abstract");
               }

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.engine.FakeStatement;
+import dev.skep.engine.loader.UserCode;
+import dev.skep.engine.plan.Expr;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,6 +57,22 @@ class ScalarsTest {
   void aChangedConstantIsWholeAgainForTheNextRow() {
     assertThat(statement.query("SELECT f('x', n + 2) FROM " + numbers(2)))
         .containsExactly("xx", "xxx");
+  }
+
+  @Test
+  void callsAreCounted(@TempDir Path scratch) {
+    try (UserCode code = new UserCode(scratch)) {
+      Functions functions = new Functions(new Builtins(), statement, code.open(statement));
+      var function = (ScalarFunction) functions.find(null, "G").orElseThrow();
+      Expr inner = new Expr.Call(function, List.of(), function.resultType(List.of()));
+
+      functions.evaluate(inner);
+      // The function never asks for its argument, which therefore is not called.
+      functions.evaluate(new Expr.Call(function, List.of(inner), inner.type()));
+
+      assertThat(functions.usage().get("g").calls()).isEqualTo(2);
+      statement.close();
+    }
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.skep.engine.FakeStatement;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -144,7 +145,7 @@ class TransformTest {
   /** A process that has ended has no command, even before it is reaped. */
   private static void assertEnds(long pid) {
     while (ProcessHandle.of(pid).flatMap(process -> process.info().command()).isPresent()) {
-      Thread.yield();
+      LockSupport.parkNanos(1_000_000);
     }
     assertThat(ProcessHandle.of(pid).flatMap(process -> process.info().command())).isEmpty();
   }
