@@ -56,7 +56,8 @@ final class Daemon implements AutoCloseable {
   private final Home home;
   private final Installation installation;
   private final InstantSource clock;
-  private final Resources parts = new Resources();
+  private final Timers timers = new Timers();
+private final Resources parts = new Resources();
   private @Nullable Runnable drain;
 
   Daemon(Settings settings, HomeLock lock, Installation installation, InstantSource clock) {
@@ -68,7 +69,7 @@ final class Daemon implements AutoCloseable {
 
   synchronized Addresses start() throws IOException {
     InetAddress address = bindAddress();
-    Timers timers = parts.own(new Timers());
+    parts.own(timers);
 
     // The first worker warms up while the rest starts.
     Confinement confinement = new Confinement(settings, home, installation, secretPaths());
@@ -170,7 +171,8 @@ final class Daemon implements AutoCloseable {
 
   @Override
   public void close() {
-    parts.close(failure -> LOG.warn("A part did not close cleanly", failure));
+    timers.stopChores();
+parts.close(failure -> LOG.warn("A part did not close cleanly", failure));
   }
 
   /** Files outside the home and {@code conf} that user code must not reach. */

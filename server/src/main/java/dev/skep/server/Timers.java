@@ -1,5 +1,6 @@
 package dev.skep.server;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.time.Duration;
@@ -28,8 +29,13 @@ public final class Timers implements AutoCloseable {
             logged(chore), pause.toMillis(), pause.toMillis(), MILLISECONDS);
   }
 
-  @Override
-  public void close() {
+  /** Starts no more chores, and lets those that run finish before what they use is closed. */
+  public void stopChores() {
+    chores.shutdown();
+    var _ = Uninterruptibles.awaitTerminationUninterruptibly(chores, Duration.ofSeconds(5));
+  }
+
+  @Override public void close() {
     deadlines.shutdownNow();
     chores.shutdownNow();
   }

@@ -3,7 +3,7 @@ CREATE DATABASE IF NOT EXISTS rehearsal
 USE rehearsal
 CREATE TABLE orders (id INT, customer STRING, amount DOUBLE, day DATE) ROW FORMAT DELIMITED FIELDS TERMINATED BY ','
 LOAD DATA LOCAL INPATH '@DATA@' INTO TABLE orders
-ADD JAR @JAR@
+ADD JAR '@JAR@'
 CREATE TEMPORARY FUNCTION strip AS 'dev.skep.examples.Strip'
 CREATE FUNCTION mean AS 'dev.skep.examples.Mean'
 SELECT strip('hadoop', 'ha'), 1 + 2.5, array(1), map('k', 1), current_timestamp

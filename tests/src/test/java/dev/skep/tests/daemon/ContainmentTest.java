@@ -1,5 +1,7 @@
 package dev.skep.tests.daemon;
 
+import dev.skep.tests.Fixtures;
+import dev.skep.tests.Project;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -89,7 +91,19 @@ class ContainmentTest {
   }
 
   @Test
-  void outputReachesTheStatementsLogUpToACap() throws Exception {
+  void aClientThatVanishesCancelsItsStatement() throws Exception {
+    Path gate = server.newFolder();
+    String script =
+        "CREATE TEMPORARY FUNCTION unruly AS 'fixtures.Unruly' USING JAR '%s'; %s"
+            .formatted(Fixtures.jar("unruly"), Unruly.sql("evaluate", "await " + gate));
+    Process client = Project.skep(List.of("sql", "--no-hiverc", "-u", server.url(), "-n", "ann", "-e", script)).start();
+    Await.until("its statement runs", () -> Files.exists(gate.resolve("begun")) || !client.isAlive());
+    assertThat(Sql.row(session, "SHOW QUERIES")).contains("await");
+    client.destroyForcibly();
+    Await.until("it has ended", () -> Sql.rows(session, "SHOW QUERIES").isEmpty());
+  }
+
+  @Test void outputReachesTheStatementsLogUpToACap() throws Exception {
     try (Connection hive = Unruly.install(HiveDriver.connect(server.hive2Url(), "ann", ""));
         Statement statement = hive.createStatement()) {
       statement.execute(Unruly.sql("evaluate", "flood"));
