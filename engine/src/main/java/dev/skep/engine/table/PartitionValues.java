@@ -34,7 +34,7 @@ public final class PartitionValues {
         switch (value) {
           case HiveCharWritable padded -> padded.getStrippedValue().toString();
           // A cast to string would give TRUE, and pad a decimal to its scale.
-          case BooleanWritable _, HiveDecimalWritable _ -> value.toString();
+          case BooleanWritable _, HiveDecimalWritable _ -> String.valueOf(value);
           case null, default -> PrimitiveObjectInspectorUtils.getString(value, inspector);
         };
     return text == null || text.isEmpty() ? Partition.NULL_VALUE : text;

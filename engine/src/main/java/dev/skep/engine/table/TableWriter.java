@@ -15,6 +15,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hive.serde.serdeConstants;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /** Writes a query's rows into staged files, for one statement. The caller commits them. */
 public final class TableWriter {
@@ -78,12 +80,22 @@ public final class TableWriter {
       settings.put(serdeConstants.SERIALIZATION_LAST_COLUMN_TAKES_REST, "true");
     }
     var format = new TableFormat(uri, storage, named, settings);
-    var rows = new Rows(selectSql, columns, new DynamicPartitions(context, List.of(), List.of()));
+    List<Column> written =
+        format.isAvro() ? columns.stream().map(TableWriter::forAvro).toList() : columns;
+    var rows = new Rows(selectSql, written, new DynamicPartitions(context, List.of(), List.of()));
     try {
       return writeFolders(format, rows, new StagedFolders(context, files, null, uri, true));
     } catch (IOException e) {
       throw format.unwritable(e);
     }
+  }
+
+  /** Avro has no integer narrower than int, and its SerDe does not widen one. */
+  private static Column forAvro(Column column) {
+    boolean narrow =
+        List.<TypeInfo>of(TypeInfoFactory.byteTypeInfo, TypeInfoFactory.shortTypeInfo)
+            .contains(column.type());
+    return narrow ? new Column(column.id(), TypeInfoFactory.intTypeInfo) : column;
   }
 
   private Written writeFolders(TableFormat format, Rows rows, StagedFolders folders)

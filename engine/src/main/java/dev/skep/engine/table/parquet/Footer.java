@@ -1,6 +1,7 @@
 package dev.skep.engine.table.parquet;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
@@ -16,11 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
 /** What a Parquet file says about itself. */
 final class Footer {
@@ -34,7 +37,7 @@ final class Footer {
   /** A column, or a group of them. */
   record Node(SchemaElement element, List<Node> children) {
     String name() {
-      return element.getName();
+      return requireNonNull(element.getName());
     }
 
     List<String> childNames() {
@@ -44,10 +47,8 @@ final class Footer {
 
   private Footer(FileMetaData metadata) {
     this.metadata = metadata;
-    this.schema = node(metadata.getSchemaIterator());
-    if (metadata.isSetKey_value_metadata()) {
-      metadata.getKey_value_metadata().forEach(pair -> properties.put(pair.key, pair.value));
-    }
+    this.schema = node(orEmpty(metadata.getSchema()).iterator());
+    orEmpty(metadata.getKey_value_metadata()).forEach(pair -> properties.put(pair.key, pair.value));
   }
 
   /** Reading the statistics takes longer, as there are some for each group of rows. */
@@ -79,11 +80,11 @@ final class Footer {
 
   /** Whether the statistics show that a top-level column of 32-bit integers has none below this. */
   boolean isAtLeast(String column, int bound) {
-    for (RowGroup group :
-        Objects.requireNonNullElse(metadata.getRow_groups(), List.<RowGroup>of())) {
-      for (ColumnChunk chunk : group.getColumns()) {
-        if (chunk.getMeta_data().getPath_in_schema().equals(List.of(column))) {
-          Statistics statistics = chunk.getMeta_data().getStatistics();
+    for (RowGroup group : orEmpty(metadata.getRow_groups())) {
+      for (ColumnChunk chunk : orEmpty(group.getColumns())) {
+        ColumnMetaData stored = requireNonNull(chunk.getMeta_data());
+        if (List.of(column).equals(stored.getPath_in_schema())) {
+          Statistics statistics = stored.getStatistics();
           if (statistics == null) {
             return false;
           }
@@ -100,6 +101,10 @@ final class Footer {
       }
     }
     return true;
+  }
+
+  private static <T> List<T> orEmpty(@Nullable List<T> list) {
+    return list == null ? List.of() : list;
   }
 
   private static Node node(Iterator<SchemaElement> elements) {

@@ -2,6 +2,7 @@ package dev.skep.engine.table.parquet;
 
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 
@@ -27,16 +28,19 @@ enum StoredType {
     if (element.getRepetition_type() == FieldRepetitionType.REPEATED) {
       return OTHER;
     }
-    if (element.isSetLogicalType() && element.getLogicalType().isSetTIMESTAMP()) {
+    LogicalType logical = element.getLogicalType();
+    if (logical != null && logical.isSetTIMESTAMP()) {
       return TIMESTAMP;
     }
-    if (element.isSetConverted_type()) {
-      return annotated(element.getConverted_type());
+    ConvertedType annotation = element.getConverted_type();
+    if (annotation != null) {
+      return annotated(annotation);
     }
-    if (element.isSetLogicalType()) {
+    if (logical != null) {
       return OTHER;
     }
-    return element.getNum_children() > 0 ? STRUCT : plain(element.getType());
+    Type type = element.getType();
+    return type == null || element.getNum_children() > 0 ? STRUCT : plain(type);
   }
 
   private static StoredType annotated(ConvertedType annotation) {

@@ -1,5 +1,6 @@
 package dev.skep.engine.table.parquet;
 
+import static java.util.Objects.requireNonNull;
 import static org.apache.hadoop.hive.ql.io.parquet.write.DataWritableWriteSupport.WRITER_DATE_PROLEPTIC;
 import static org.apache.hadoop.hive.ql.io.parquet.write.DataWritableWriteSupport.WRITER_TIMEZONE;
 
@@ -9,6 +10,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.ql.io.parquet.read.DataWritableReadSupport;
+import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimestampType;
 
@@ -60,11 +62,11 @@ final class Times {
   }
 
   String int64(String sql, SchemaElement element) {
-    TimestampType type =
-        element.isSetLogicalType() ? element.getLogicalType().getTIMESTAMP() : null;
+    LogicalType logical = element.getLogicalType();
+    TimestampType type = logical == null ? null : logical.getTIMESTAMP();
     String stored =
         held(
-            type != null && type.getUnit().isSetNANOS()
+            type != null && requireNonNull(type.getUnit()).isSetNANOS()
                 ? "epoch_ns(" + sql + ")"
                 : "CAST(epoch_us(" + sql + ") AS HUGEINT) * 1000");
     return type == null || type.isIsAdjustedToUTC()

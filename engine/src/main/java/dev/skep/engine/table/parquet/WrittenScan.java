@@ -85,11 +85,10 @@ public final class WrittenScan {
   /** A text table may ask for some string, most often the empty one, to be read as NULL. */
   private String withNullFormat(String sql, TypeInfo type) {
     String nullText = format.settings().get(serdeConstants.SERIALIZATION_NULL_FORMAT);
-    boolean applies =
-        nullText != null
-            && format.hasDelimitedFields()
-            && (type.equals(stringTypeInfo) || type instanceof VarcharTypeInfo);
-    return applies ? "nullif(" + sql + ", " + SqlText.string(nullText) + ")" : sql;
+    boolean isString = type.equals(stringTypeInfo) || type instanceof VarcharTypeInfo;
+    return nullText != null && isString && format.hasDelimitedFields()
+        ? "nullif(" + sql + ", " + SqlText.string(nullText) + ")"
+        : sql;
   }
 
   private String convert(String sql, TypeInfo from, TypeInfo to, int depth) {
