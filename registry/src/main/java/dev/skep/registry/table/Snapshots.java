@@ -29,10 +29,6 @@ public final class Snapshots {
     public TableSnapshot forWorker() {
       return new TableSnapshot(stored.table(), stored.revision(), partitions);
     }
-
-    public Optional<Partition> partition(List<String> values) {
-      return partitions.stream().filter(partition -> partition.values().equals(values)).findAny();
-    }
   }
 
   private record Key(QualifiedName name, String session) {}
@@ -61,8 +57,11 @@ public final class Snapshots {
     if (cached != null && cached.trueAtRevision() == revision) {
       return Optional.of(cached.snapshot());
     }
-    Optional<Cached> found = catalog.read(handle ->
-        Tables.find(handle, name, session).map(stored -> refresh(handle, stored, cached, revision)));
+    Optional<Cached> found =
+        catalog.read(
+            handle ->
+                Tables.find(handle, name, session)
+                    .map(stored -> refresh(handle, stored, cached, revision)));
     found.ifPresentOrElse(fresh -> cache.put(key, fresh), () -> cache.invalidate(key));
     return found.map(Cached::snapshot);
   }
@@ -72,35 +71,55 @@ public final class Snapshots {
       return new Cached(old.snapshot(), revision, old.weight());
     }
     List<Partition> partitions = partitions(handle, stored);
-    int weight = stored.table().columns().size() + 10
-        + partitions.stream().mapToInt(partition -> 1 + partition.files().size()).sum();
+    int weight =
+        stored.table().columns().size()
+            + 10
+            + partitions.stream().mapToInt(partition -> 1 + partition.files().size()).sum();
     return new Cached(new Snapshot(stored, partitions), revision, weight);
   }
 
   private List<Partition> partitions(Handle handle, StoredTable stored) {
     Map<String, List<DataFile>> files = files(handle, stored);
     Map<String, Partition> byName = new TreeMap<>();
-    handle.select("SELECT partition_values, location FROM table_partitions WHERE table_id = ?", stored.id())
-        .map((row, _) -> new Partition(
-            Json.readList(row.getString(1), String[].class),
-            row.getString(2),
-            List.copyOf(files.getOrDefault(row.getString(1), List.of()))))
-        .forEach(partition ->
-            byName.put(PartitionNames.name(stored.table().partitionColumns(), partition.values()), partition));
+    handle
+        .select(
+            "SELECT partition_values, location FROM table_partitions WHERE table_id = ?",
+            stored.id())
+        .map(
+            (row, _) ->
+                new Partition(
+                    Json.readList(row.getString(1), String[].class),
+                    row.getString(2),
+                    List.copyOf(files.getOrDefault(row.getString(1), List.of()))))
+        .forEach(
+            partition ->
+                byName.put(
+                    PartitionNames.name(stored.table().partitionColumns(), partition.values()),
+                    partition));
     return List.copyOf(byName.values());
   }
 
   private Map<String, List<DataFile>> files(Handle handle, StoredTable stored) {
     Map<String, List<DataFile>> byPartition = new HashMap<>();
     Map<String, List<TableColumn>> layouts = new HashMap<>();
-    handle.select(
+    handle
+        .select(
             "SELECT partition_values, path, size, written_columns FROM table_files WHERE table_id = ? ORDER BY added_revision, ordinal",
             stored.id())
-        .map((row, _) -> Map.entry(row.getString(1), new DataFile(
-            warehouse.resolve(row.getString(2)).toString(),
-            row.getLong(3),
-            layouts.computeIfAbsent(row.getString(4), json -> Json.readList(json, TableColumn[].class)))))
-        .forEach(file -> byPartition.computeIfAbsent(file.getKey(), _ -> new ArrayList<>()).add(file.getValue()));
+        .map(
+            (row, _) ->
+                Map.entry(
+                    row.getString(1),
+                    new DataFile(
+                        warehouse.resolve(row.getString(2)).toString(),
+                        row.getLong(3),
+                        layouts.computeIfAbsent(
+                            row.getString(4), json -> Json.readList(json, TableColumn[].class)))))
+        .forEach(
+            file ->
+                byPartition
+                    .computeIfAbsent(file.getKey(), _ -> new ArrayList<>())
+                    .add(file.getValue()));
     return byPartition;
   }
 }

@@ -1,5 +1,6 @@
 package dev.skep.server.table;
 
+import com.google.common.collect.TreeMultiset;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.table.Change;
@@ -12,7 +13,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +26,7 @@ final class DroppedFolders {
   private final TableStorage storage;
   private final Invocation invocation;
   private final String scope;
-  private final Map<QualifiedName, Optional<Snapshot>> snapshots = new HashMap<>();
+  private final Map<QualifiedName, Optional<Known>> known = new HashMap<>();
   private final List<StoredTable> owners = new ArrayList<>();
   private final List<String> dropped = new ArrayList<>();
   private final List<String> truncated = new ArrayList<>();
@@ -34,10 +37,9 @@ final class DroppedFolders {
     this.scope = TemporaryTables.scope(invocation.session());
     changes.forEach(this::consider);
     if (!dropped.isEmpty()) {
-      List<String> inUse =
-          storage
-              .tables()
-              .locationsBeside(owners.stream().map(StoredTable::id).distinct().toList());
+      NavigableSet<String> inUse =
+          new TreeSet<>(
+              storage.tables().locationsBeside(owners.stream().map(StoredTable::id).toList()));
       dropped.removeIf(folder -> !mayDelete(folder, inUse));
     }
   }
@@ -65,35 +67,25 @@ final class DroppedFolders {
               .list(name, scope)
               .forEach(stored -> drop(stored, stored.table().location()));
       case Change.DropTable drop ->
-          snapshot(drop.table())
-              .map(Snapshot::stored)
+          known(drop.table())
+              .map(Known::stored)
               .ifPresent(stored -> drop(stored, stored.table().location()));
       case Change.DropPartition drop ->
-          snapshot(drop.table())
-              .ifPresent(
-                  snapshot ->
-                      snapshot
-                          .partition(drop.partition())
-                          .ifPresent(partition -> dropPartition(snapshot, partition)));
+          known(drop.table())
+              .ifPresent(table -> dropPartition(table, table.folders().get(drop.partition())));
       case Change.Truncate truncate ->
-          snapshot(truncate.table())
-              .flatMap(snapshot -> snapshot.partition(truncate.partition()))
-              .map(Partition::location)
+          known(truncate.table())
+              .map(table -> table.folders().get(truncate.partition()))
               .ifPresent(folder -> truncated.add(storage.locations().check(folder, true)));
       default -> {}
     }
   }
 
-  private void dropPartition(Snapshot snapshot, Partition partition) {
-    String folder = partition.location();
+  private void dropPartition(Known table, @Nullable String folder) {
     if (folder != null
-        && snapshot.stored().table().kind() == Table.Kind.MANAGED_TABLE
-        && snapshot.partitions().stream()
-                .map(Partition::location)
-                .filter(other -> other != null && Uris.isWithin(other, folder))
-                .count()
-            == 1) {
-      drop(snapshot.stored(), folder);
+        && table.sorted().count(folder) == 1
+        && !anyBelow(table.sorted().elementSet(), folder)) {
+      drop(table.stored(), folder);
     }
   }
 
@@ -110,21 +102,49 @@ final class DroppedFolders {
     }
   }
 
-  private boolean mayDelete(String folder, List<String> inUse) {
+  private boolean mayDelete(String folder, NavigableSet<String> inUse) {
     try {
       storage.locations().check(folder, true);
     } catch (SkepException e) {
       invocation.warn("The files in " + folder + " were kept: " + e.detail());
       return false;
     }
-    if (Uris.overlap(List.of(folder), inUse)) {
+    if (isRead(folder, inUse)) {
       invocation.warn("The files in " + folder + " were kept, because another table reads them.");
       return false;
     }
     return true;
   }
 
-  private Optional<Snapshot> snapshot(QualifiedName name) {
-    return snapshots.computeIfAbsent(name, _ -> storage.snapshots().find(name, scope));
+  private static boolean isRead(String folder, NavigableSet<String> inUse) {
+    for (String step = folder; !step.endsWith("/"); step = Uris.parent(step)) {
+      if (inUse.contains(step)) {
+        return true;
+      }
+    }
+    return anyBelow(inUse, folder);
+  }
+
+  private static boolean anyBelow(NavigableSet<String> locations, String folder) {
+    String next = locations.ceiling(folder + "/");
+    return next != null && Uris.isWithin(next, folder);
+  }
+
+  private Optional<Known> known(QualifiedName name) {
+    return known.computeIfAbsent(name, _ -> storage.snapshots().find(name, scope).map(Known::of));
+  }
+
+  /** A table with its partitions' folders, by their values and in order. */
+  private record Known(
+      StoredTable stored, Map<List<String>, String> folders, TreeMultiset<String> sorted) {
+    static Known of(Snapshot snapshot) {
+      Map<List<String>, String> folders = new HashMap<>();
+      for (Partition partition : snapshot.partitions()) {
+        if (partition.location() != null) {
+          folders.put(partition.values(), partition.location());
+        }
+      }
+      return new Known(snapshot.stored(), folders, TreeMultiset.create(folders.values()));
+    }
   }
 }
