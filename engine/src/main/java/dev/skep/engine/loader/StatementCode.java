@@ -1,12 +1,10 @@
 package dev.skep.engine.loader;
 
 import dev.skep.engine.StatementContext;
-import dev.skep.engine.loader.Loaders.Key;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.Resource;
-import dev.skep.protocol.function.Resource.Kind;
 import dev.skep.protocol.wire.Request;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,7 +20,7 @@ public final class StatementCode implements AutoCloseable {
   private final StatementContext context;
   private final Loaders loaders;
   private final StatementFolder folder;
-  private final Map<Key, JarLoader> used = new HashMap<>();
+  private final Map<Loaders.Key, JarLoader> used = new HashMap<>();
   private final Map<FunctionDefinition, Class<?>> classes = new HashMap<>();
   private final Set<String> required = new HashSet<>();
   private @Nullable ClassLoader sessionLoader;
@@ -54,7 +52,7 @@ public final class StatementCode implements AutoCloseable {
   public synchronized Class<?> loadForInspection(FunctionDefinition function) {
     folder.use();
     for (Resource resource : context.session().resources()) {
-      if (resource.kind() != Kind.JAR
+      if (resource.kind() != Resource.Kind.JAR
           && function.resources().stream().noneMatch(own -> own.name().equals(resource.name()))) {
         folder.place(resource, SESSION, context.session().id());
       }
@@ -82,12 +80,12 @@ public final class StatementCode implements AutoCloseable {
   /** Fetches what a function asks for in {@code getRequiredJars} and {@code getRequiredFiles}. */
   public synchronized void require(List<String> jars, List<String> files) {
     for (String file : files) {
-      for (Resource resource : fetch(Kind.FILE, file)) {
+      for (Resource resource : fetch(Resource.Kind.FILE, file)) {
         folder.place(resource, "getRequiredFiles", context.session().id());
       }
     }
     for (String jar : jars) {
-      for (Resource resource : fetch(Kind.JAR, jar)) {
+      for (Resource resource : fetch(Resource.Kind.JAR, jar)) {
         used.forEach((key, loader) -> loaders.extend(key, resource, context));
       }
     }
@@ -96,7 +94,7 @@ public final class StatementCode implements AutoCloseable {
   /** Empties the folder, and gives up any loader whose classes may have seen other files. */
   @Override
   public synchronized void close() {
-    for (Key key : used.keySet()) {
+    for (Loaders.Key key : used.keySet()) {
       if (!key.files().equals(folder.files())) {
         loaders.spoil(key);
       }
@@ -108,7 +106,7 @@ public final class StatementCode implements AutoCloseable {
     }
   }
 
-  private List<Resource> fetch(Kind kind, String source) {
+  private List<Resource> fetch(Resource.Kind kind, String source) {
     return required.add(source)
         ? List.of(context.ask(new Request.Require(kind, source)).orElseThrow())
         : List.of();
@@ -117,7 +115,7 @@ public final class StatementCode implements AutoCloseable {
   private Class<?> loadWithOwnFiles(FunctionDefinition function) {
     String session = function.version() == 0 ? context.session().id() : null;
     for (Resource resource : function.resources()) {
-      if (resource.kind() != Kind.JAR) {
+      if (resource.kind() != Resource.Kind.JAR) {
         folder.place(resource, "function " + function.name(), session);
       }
     }
@@ -127,7 +125,7 @@ public final class StatementCode implements AutoCloseable {
   private void placeSessionFiles() {
     folder.use();
     for (Resource resource : context.session().resources()) {
-      if (resource.kind() != Kind.JAR) {
+      if (resource.kind() != Resource.Kind.JAR) {
         folder.place(resource, SESSION, context.session().id());
       }
     }
@@ -135,9 +133,12 @@ public final class StatementCode implements AutoCloseable {
 
   private JarLoader loader(@Nullable String session, List<Resource> resources) {
     List<String> jars =
-        resources.stream().filter(r -> r.kind() == Kind.JAR).map(Resource::sha256).toList();
+        resources.stream()
+            .filter(r -> r.kind() == Resource.Kind.JAR)
+            .map(Resource::sha256)
+            .toList();
     return used.computeIfAbsent(
-        new Key(session, jars, folder.files()), key -> loaders.get(key, context));
+        new Loaders.Key(session, jars, folder.files()), key -> loaders.get(key, context));
   }
 
   private static Class<?> load(FunctionDefinition function, JarLoader loader) {

@@ -6,7 +6,6 @@ import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
-import dev.skep.protocol.function.Resource.Kind;
 import dev.skep.registry.FunctionCatalog;
 import dev.skep.registry.FunctionCatalog.Draft;
 import dev.skep.registry.FunctionCatalog.IfExists;
@@ -159,7 +158,7 @@ public final class FunctionChanges {
   /** A function that names no jar takes the session's, if its class is in one. That comes first. */
   private static List<Resource> withJars(List<Resource> own, String className, SessionCode code) {
     List<Resource> all = new ArrayList<>(own);
-    if (own.stream().noneMatch(resource -> resource.kind() == Kind.JAR)) {
+    if (own.stream().noneMatch(resource -> resource.kind() == Resource.Kind.JAR)) {
       all.addAll(code.jars());
     }
     Optional<Resource> holder = code.holder(className, all);

@@ -5,7 +5,6 @@ import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.Archive;
 import dev.skep.protocol.function.Resource;
-import dev.skep.protocol.function.Resource.Kind;
 import dev.skep.server.auth.PathGuard;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Settings;
@@ -27,7 +26,7 @@ import java.util.zip.ZipFile;
 /** Copies resources from wherever they are into a session's folder, and checks them. */
 public final class Fetcher {
   private record Fetched(Resource resource, Copy copy) {
-    Fetched(Kind kind, String name, String source, Copy copy) {
+    Fetched(Resource.Kind kind, String name, String source, Copy copy) {
       this(new Resource(kind, name, copy.sha256(), source), copy);
     }
   }
@@ -60,11 +59,11 @@ public final class Fetcher {
    * The named file, and after it any dependencies. They stay in the session's folder until {@link
    * SessionCode#sweep} finds them unused.
    */
-  public List<Resource> fetch(Invocation invocation, Kind kind, String source) {
+  public List<Resource> fetch(Invocation invocation, Resource.Kind kind, String source) {
     return fetch(invocation, kind, Source.parse(source));
   }
 
-  List<Resource> fetch(Invocation invocation, Kind kind, Source source) {
+  List<Resource> fetch(Invocation invocation, Resource.Kind kind, Source source) {
     try (Scratch scratch = Scratch.in(home.temporary())) {
       List<Resource> resources = new ArrayList<>();
       for (Fetched fetched : copy(invocation, kind, source, scratch.path())) {
@@ -84,7 +83,7 @@ public final class Fetcher {
     }
   }
 
-  private List<Fetched> copy(Invocation invocation, Kind kind, Source source, Path scratch)
+  private List<Fetched> copy(Invocation invocation, Resource.Kind kind, Source source, Path scratch)
       throws IOException {
     return switch (source.type()) {
       case LOCAL -> List.of(local(invocation, kind, source, scratch));
@@ -115,16 +114,16 @@ public final class Fetcher {
     return Watchdog.run(invocation, patience, download);
   }
 
-  private Fetched local(Invocation invocation, Kind kind, Source source, Path scratch)
+  private Fetched local(Invocation invocation, Resource.Kind kind, Source source, Path scratch)
       throws IOException {
     Path path = Path.of(source.location());
     boolean folder = Files.isDirectory(path);
     guard.check(path, folder);
-    if (folder && kind == Kind.FILE) {
+    if (folder && kind == Resource.Kind.FILE) {
       Path packed = scratch.resolve("folder.tar");
       FolderPacker.pack(path.toRealPath(), packed, mostBytes, invocation::checkCancelled);
       Copy copy = copyFile(packed, scratch, invocation::checkCancelled);
-      return new Fetched(Kind.ARCHIVE, source.fileName(), source.toString(), copy);
+      return new Fetched(Resource.Kind.ARCHIVE, source.fileName(), source.toString(), copy);
     }
     if (!Files.exists(path)) {
       throw new IOException(
@@ -137,7 +136,7 @@ public final class Fetcher {
     return one(kind, source, copyFile(path, scratch, invocation::checkCancelled)).getFirst();
   }
 
-  private List<Fetched> resolve(Kind kind, Source source, Path scratch, Runnable progress)
+  private List<Fetched> resolve(Resource.Kind kind, Source source, Path scratch, Runnable progress)
       throws IOException {
     IvyResolver resolver =
         new IvyResolver(repositories, home.temporary().resolve("ivy"), mostBytes);
@@ -175,7 +174,7 @@ public final class Fetcher {
     }
   }
 
-  private static List<Fetched> one(Kind kind, Source source, Copy copy) {
+  private static List<Fetched> one(Resource.Kind kind, Source source, Copy copy) {
     return List.of(new Fetched(kind, source.fileName(), source.toString(), copy));
   }
 
@@ -187,7 +186,7 @@ public final class Fetcher {
   }
 
   private static SkepException failure(
-      ErrorCode code, Kind kind, Source source, String reason, Exception cause) {
+      ErrorCode code, Resource.Kind kind, Source source, String reason, Exception cause) {
     return new SkepException(
         code,
         "Cannot add %s %s: %s".formatted(kind.name().toLowerCase(Locale.ROOT), source, reason),

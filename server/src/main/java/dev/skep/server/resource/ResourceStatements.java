@@ -2,7 +2,6 @@ package dev.skep.server.resource;
 
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.Resource;
-import dev.skep.protocol.function.Resource.Kind;
 import dev.skep.server.auth.Audit;
 import dev.skep.server.operation.Operation;
 import dev.skep.server.session.Role;
@@ -35,8 +34,8 @@ public final class ResourceStatements implements Grammar {
   }
 
   /** Consumes JAR, FILE or ARCHIVE, or its plural, if one comes next. */
-  public static Optional<Kind> kind(Tokens tokens) {
-    for (Kind kind : Kind.values()) {
+  public static Optional<Resource.Kind> kind(Tokens tokens) {
+    for (Resource.Kind kind : Resource.Kind.values()) {
       if (tokens.acceptAny(kind.name(), kind.name() + "S")) {
         return Optional.of(kind);
       }
@@ -44,14 +43,14 @@ public final class ResourceStatements implements Grammar {
     return Optional.empty();
   }
 
-  public static Kind expectKind(Tokens tokens) {
+  public static Resource.Kind expectKind(Tokens tokens) {
     return kind(tokens).orElseThrow(() -> tokens.error("JAR, FILE or ARCHIVE"));
   }
 
   @Override
   public Optional<Command> parse(Tokens tokens) {
     if (tokens.accept("ADD")) {
-      Kind kind = expectKind(tokens);
+      Resource.Kind kind = expectKind(tokens);
       List<Source> sources = paths(tokens).stream().map(Source::parse).toList();
       if (sources.isEmpty()) {
         throw tokens.error("a path or URI");
@@ -59,7 +58,7 @@ public final class ResourceStatements implements Grammar {
       return Optional.of(Command.action(Role.DEVELOPER, call -> add(call, kind, sources)));
     }
     if (tokens.accept("LIST")) {
-      Kind kind = expectKind(tokens);
+      Resource.Kind kind = expectKind(tokens);
       List<String> paths = paths(tokens);
       return Optional.of(Command.lines(Role.READER, "resource", call -> list(call, kind, paths)));
     }
@@ -80,13 +79,13 @@ public final class ResourceStatements implements Grammar {
           Role.DEVELOPER,
           call -> uploads.stage(call.session(), path, file -> load(call, file, path, target)));
     }
-    Kind kind = kind(tokens).orElseThrow(() -> tokens.error("JAR, FILE, ARCHIVE or DATA"));
+    Resource.Kind kind = kind(tokens).orElseThrow(() -> tokens.error("JAR, FILE, ARCHIVE or DATA"));
     Source source = Source.uploaded(tokens.string());
     tokens.expectEnd();
     return Command.action(Role.DEVELOPER, call -> add(call, kind, List.of(source)));
   }
 
-  private void add(Invocation call, Kind kind, List<Source> sources) {
+  private void add(Invocation call, Resource.Kind kind, List<Source> sources) {
     SessionCode code = fetcher.code(call);
     try {
       List<Added> additions = new ArrayList<>();
@@ -107,7 +106,7 @@ public final class ResourceStatements implements Grammar {
     }
   }
 
-  private List<String> list(Invocation call, Kind kind, List<String> paths) {
+  private List<String> list(Invocation call, Resource.Kind kind, List<String> paths) {
     return fetcher.code(call).added().stream()
         .filter(added -> matches(added, kind, paths))
         .flatMap(added -> added.resources().stream())
@@ -116,7 +115,7 @@ public final class ResourceStatements implements Grammar {
         .toList();
   }
 
-  private Command delete(Kind kind, List<String> paths) {
+  private Command delete(Resource.Kind kind, List<String> paths) {
     return Command.action(
         Role.DEVELOPER,
         call -> {
@@ -148,7 +147,7 @@ public final class ResourceStatements implements Grammar {
   }
 
   /** With no paths, all of a kind match. A path names a source in any spelling, or a file. */
-  private static boolean matches(Added added, Kind kind, List<String> paths) {
+  private static boolean matches(Added added, Resource.Kind kind, List<String> paths) {
     Resource named = added.resources().getFirst();
     return added.kind() == kind
         && (paths.isEmpty()

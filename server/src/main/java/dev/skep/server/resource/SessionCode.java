@@ -6,7 +6,6 @@ import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
-import dev.skep.protocol.function.Resource.Kind;
 import dev.skep.server.config.Home;
 import dev.skep.server.session.Session;
 import dev.skep.server.statement.Invocation;
@@ -50,7 +49,7 @@ public final class SessionCode implements AutoCloseable {
 
   /** Newest first. */
   public synchronized List<Resource> jars() {
-    return resources().reversed().stream().filter(r -> r.kind() == Kind.JAR).toList();
+    return resources().reversed().stream().filter(r -> r.kind() == Resource.Kind.JAR).toList();
   }
 
   /** Where the session holds a file that it fetched. */
@@ -61,7 +60,9 @@ public final class SessionCode implements AutoCloseable {
   /** The first of these jars that holds the class. */
   public Optional<Resource> holder(String className, List<Resource> resources) {
     String entry = className.replace('.', '/') + ".class";
-    return resources.stream().filter(r -> r.kind() == Kind.JAR && holds(r, entry)).findFirst();
+    return resources.stream()
+        .filter(r -> r.kind() == Resource.Kind.JAR && holds(r, entry))
+        .findFirst();
   }
 
   public synchronized Optional<FunctionDefinition> function(String name) {

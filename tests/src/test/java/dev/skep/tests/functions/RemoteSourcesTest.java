@@ -41,7 +41,7 @@ class RemoteSourcesTest {
 
   @BeforeAll
   static void start() throws IOException {
-    web = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    web = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     base = "http://127.0.0.1:" + web.getAddress().getPort();
     web.createContext("/", SimpleFileServer.createFileHandler(served));
     web.createContext("/cut.txt", exchange -> begin(exchange, 1000, 10).close());

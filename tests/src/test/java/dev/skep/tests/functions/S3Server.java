@@ -69,7 +69,7 @@ final class S3Server implements AutoCloseable {
     if (!process.isAlive()) {
       throw new IOException("S3Proxy did not start:\n" + Files.readString(log));
     }
-    try (Socket _ = new Socket(InetAddress.getByName("127.0.0.1"), port)) {
+    try (Socket _ = new Socket(InetAddress.getLoopbackAddress(), port)) {
       return true;
     } catch (ConnectException _) {
       return false;

@@ -1,6 +1,5 @@
 package dev.skep.engine.loader.legacy;
 
-import dev.skep.engine.loader.legacy.ClassIndex.Type;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassFile;
@@ -43,7 +42,8 @@ final class EntryPoints {
   }
 
   /** The name that a method has once its class is rewritten. */
-  static String nameOf(ClassIndex classes, Type owner, String name, MethodTypeDesc type) {
+  static String nameOf(
+      ClassIndex classes, ClassIndex.Type owner, String name, MethodTypeDesc type) {
     MethodTypeDesc modern = Types.modern(type);
     boolean moves =
         isEntryPoint(classes, owner, name) && !modern.equals(type) && !owner.declares(name, modern);
@@ -53,7 +53,7 @@ final class EntryPoints {
   /** Writes any method of the class, with its parts passed through {@code body}. */
   void write(ClassBuilder builder, MethodModel method, MethodTransform body) {
     String name = method.methodName().stringValue();
-    Optional<Type> owner =
+    Optional<ClassIndex.Type> owner =
         classes
             .find(model.thisClass().asInternalName())
             .filter(t -> isEntryPoint(classes, t, name));
@@ -104,7 +104,7 @@ final class EntryPoints {
     code.return_(TypeKind.from(type.returnType()));
   }
 
-  private static boolean isEntryPoint(ClassIndex classes, Type owner, String name) {
+  private static boolean isEntryPoint(ClassIndex classes, ClassIndex.Type owner, String name) {
     String supertype = OWNERS.get(name);
     return supertype != null
         && !owner.host()

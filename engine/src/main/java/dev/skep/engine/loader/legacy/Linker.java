@@ -1,7 +1,6 @@
 package dev.skep.engine.loader.legacy;
 
 import dev.skep.engine.loader.legacy.ClassIndex.Method;
-import dev.skep.engine.loader.legacy.ClassIndex.Type;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.constantpool.FieldRefEntry;
 import java.lang.classfile.constantpool.MemberRefEntry;
@@ -40,7 +39,7 @@ final class Linker {
     if (reference instanceof FieldRefEntry) {
       return false;
     }
-    List<Type> lineage = hiveLineage(reference.owner().asSymbol());
+    List<ClassIndex.Type> lineage = hiveLineage(reference.owner().asSymbol());
     MethodTypeDesc type = MethodTypeDesc.ofDescriptor(reference.type().stringValue());
     return !lineage.isEmpty()
         && (renamed || declarer(lineage, reference.name().stringValue(), type).isEmpty());
@@ -55,7 +54,7 @@ final class Linker {
 
   /** The call itself if it links or if nothing can stand in: then the JVM's error names it. */
   Call link(Call call) {
-    List<Type> lineage = hiveLineage(call.owner());
+    List<ClassIndex.Type> lineage = hiveLineage(call.owner());
     if (lineage.isEmpty()) {
       return call;
     }
@@ -67,10 +66,11 @@ final class Linker {
     }
     // Hive 4 keeps some overloads for java.sql's dates, but those read them in UTC.
     MethodTypeDesc modern = Types.modern(call.type());
-    if (sqlDates && declarer(lineage, call.name(), modern).filter(Type::host).isPresent()) {
+    if (sqlDates
+        && declarer(lineage, call.name(), modern).filter(ClassIndex.Type::host).isPresent()) {
       return call.to(call.name(), modern);
     }
-    Optional<Type> declarer = declarer(lineage, call.name(), call.type());
+    Optional<ClassIndex.Type> declarer = declarer(lineage, call.name(), call.type());
     if (declarer.isPresent()) {
       return call.to(
           EntryPoints.nameOf(classes, declarer.get(), call.name(), call.type()), call.type());
@@ -82,34 +82,35 @@ final class Linker {
   }
 
   /** Empty unless the class is or extends one of Hive's. */
-  private List<Type> hiveLineage(ClassDesc owner) {
+  private List<ClassIndex.Type> hiveLineage(ClassDesc owner) {
     String name = Types.internalName(owner);
     if (owner.isArray() || name.startsWith("java/")) {
       return List.of();
     }
-    List<Type> lineage = classes.lineage(name);
+    List<ClassIndex.Type> lineage = classes.lineage(name);
     return lineage.stream().anyMatch(type -> type.name().startsWith(Types.HIVE))
         ? lineage
         : List.of();
   }
 
-  private static Optional<Type> declarer(List<Type> lineage, String name, MethodTypeDesc type) {
+  private static Optional<ClassIndex.Type> declarer(
+      List<ClassIndex.Type> lineage, String name, MethodTypeDesc type) {
     return searched(lineage, name).stream().filter(owner -> owner.declares(name, type)).findFirst();
   }
 
-  private static List<Type> searched(List<Type> lineage, String name) {
+  private static List<ClassIndex.Type> searched(List<ClassIndex.Type> lineage, String name) {
     return name.equals(ConstantDescs.INIT_NAME) && !lineage.isEmpty()
         ? lineage.subList(0, 1)
         : lineage;
   }
 
   /** Hive's method of the same name whose types changed in a way that a conversion bridges. */
-  private Optional<Call> counterpart(Call call, List<Type> lineage) {
+  private Optional<Call> counterpart(Call call, List<ClassIndex.Type> lineage) {
     boolean isStatic = call.opcode() == Opcode.INVOKESTATIC;
     List<ClassDesc> exact = Types.modern(call.type()).parameterList();
     List<MethodTypeDesc> candidates =
         searched(lineage, call.name()).stream()
-            .filter(Type::host)
+            .filter(ClassIndex.Type::host)
             .flatMap(type -> type.methods().stream())
             .filter(
                 method -> method.isStatic() == isStatic && fits(call.name(), call.type(), method))

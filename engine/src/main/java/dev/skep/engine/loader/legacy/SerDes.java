@@ -4,7 +4,6 @@ import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_void;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
 
-import dev.skep.engine.loader.legacy.ClassIndex.Type;
 import dev.skep.engine.loader.legacy.Linker.Call;
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassFile;
@@ -36,7 +35,7 @@ final class SerDes {
   SerDes(ClassIndex classes, ClassModel model) {
     this.self = model.thisClass().asSymbol();
     String name = model.thisClass().asInternalName();
-    Optional<Type> serDe =
+    Optional<ClassIndex.Type> serDe =
         classes
             .find(name)
             .filter(type -> !type.isInterface())
@@ -47,7 +46,7 @@ final class SerDes {
   }
 
   /** For a call of the old {@code initialize} on a SerDe of Hive's: no partition properties. */
-  static Optional<Call> successor(Call call, List<Type> lineage) {
+  static Optional<Call> successor(Call call, List<ClassIndex.Type> lineage) {
     boolean matches =
         call.name().equals(NAME)
             && call.type().equals(INITIALIZE)
