@@ -16,6 +16,7 @@
   </licenses>
 
   <modules>
+    <module>sdk</module>
     <module>rows</module>
     <module>protocol</module>
     <module>registry</module>

@@ -12,6 +12,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.skep</groupId>
+      <artifactId>skep-sdk</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.skep</groupId>
       <artifactId>skep-protocol</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -68,7 +68,9 @@ public final class Fixtures {
       throws IOException {
     String classPath =
         Stream.concat(
-                Stream.of(libraries),
+                Stream.concat(
+                    Stream.of(libraries),
+                    Stream.of(Project.ROOT.resolve("sdk/target/skep-sdk.jar"))),
                 Project.filesUnder(Project.TARGET.resolve("hive-api"), ".jar").stream())
             .map(Path::toString)
             .collect(Collectors.joining(File.pathSeparator));

@@ -120,7 +120,7 @@ public final class Aggregator {
       } else {
         // With no rows at all, Hive still merges the partial result of an empty buffer.
         for (Object piece : pieces.isEmpty() ? List.of(partialPiece(newBuffer())) : pieces) {
-          partials.unpack((byte[]) piece);
+          partials.unpack(piece);
           last.add(buffer);
         }
       }

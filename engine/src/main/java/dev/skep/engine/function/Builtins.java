@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 
-/** Hive's built-in functions and operators by name. One per worker. */
+/** Hive's built-in functions and operators, and Skep's own, by name. One per worker. */
 public final class Builtins {
   private static final Set<String> RUN_CODE =
       Set.of("reflect", "reflect2", "java_method", "in_file");
@@ -44,6 +44,8 @@ public final class Builtins {
 
   private final Supplier<Map<String, Class<?>>> classes = Suppliers.memoize(Builtins::load);
 
+  private final Supplier<Map<String, Class<?>>> own = Suppliers.memoize(OwnBuiltins::load);
+
   /** Loads Hive's registry, which takes about a second. */
   public void warmUp() {
     var _ = classes.get();
@@ -51,7 +53,9 @@ public final class Builtins {
 
   /** By name. */
   public List<FunctionInfo> list() {
-    return classes.get().entrySet().stream()
+    Map<String, Class<?>> all = new TreeMap<>(own.get());
+    all.putAll(classes.get());
+    return all.entrySet().stream()
         .map(entry -> Kinds.describe(entry.getKey(), entry.getValue()))
         .toList();
   }
@@ -65,6 +69,11 @@ public final class Builtins {
           }
         });
     return Optional.ofNullable(classes.get().get(name));
+  }
+
+  /** The class of a built-in that Hive lacks. */
+  Optional<Class<?>> findOwn(String name) {
+    return Optional.ofNullable(own.get().get(name));
   }
 
   /** Whether the built-in calls whatever method, or reads whatever file, the query names. */

@@ -8,6 +8,7 @@ import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.table.Database;
 import dev.skep.protocol.wire.Request;
 import java.lang.reflect.Modifier;
 import java.util.List;
@@ -47,17 +48,25 @@ public final class Functions {
     session.attach();
   }
 
-  /** A bare name means a temporary function, a built-in, or one of the current database. */
+  /**
+   * A bare name means a temporary function, Hive's built-in, one of the current database, or any
+   * other built-in.
+   */
   public Optional<Function> find(@Nullable String database, String name) {
     String key = name.toLowerCase(Locale.ROOT);
     if (database != null) {
-      return findPermanent(database.toLowerCase(Locale.ROOT), key);
+      String owner = database.toLowerCase(Locale.ROOT);
+      return Database.isBuiltins(owner)
+          ? findBuiltin(key).or(() -> findOtherBuiltin(key))
+          : findPermanent(owner, key);
     }
     FunctionDefinition definition = context.session().functions().get(key);
     if (definition != null) {
       return Optional.of(temporary.computeIfAbsent(key, unused -> load(definition)));
     }
-    return findBuiltin(key).or(() -> findPermanent(context.session().database(), key));
+    return findBuiltin(key)
+        .or(() -> findPermanent(context.session().database(), key))
+        .or(() -> findOtherBuiltin(key));
   }
 
   /** One of Hive's built-ins or operators, whatever the session hides. */
@@ -146,6 +155,14 @@ public final class Functions {
   private Optional<Function> findBuiltin(String name) {
     return foundBuiltins.computeIfAbsent(
         name, unused -> builtins.find(name).map(type -> adaptBuiltin(name, type)));
+  }
+
+  /** Skep's own, and then those that the operator has added. */
+  private Optional<Function> findOtherBuiltin(String name) {
+    return builtins
+        .findOwn(name)
+        .map(type -> internal(name, type))
+        .or(() -> findPermanent(Database.BUILTINS, name));
   }
 
   private Function adaptBuiltin(String name, Class<?> type) {

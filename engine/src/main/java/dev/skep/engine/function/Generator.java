@@ -3,8 +3,6 @@ package dev.skep.engine.function;
 import dev.skep.engine.plan.Expr;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.jspecify.annotations.Nullable;
 
@@ -12,10 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Generator {
   private final Boundary boundary;
   private final Evaluator evaluator;
-  private final Value[] arguments;
-  private final @Nullable Object[] values;
-  private final GenericUDTF udtf;
-  private final StructObjectInspector inspector;
+  private final JavaTable.Instance instance;
   private long calls;
   private boolean closed;
 
@@ -28,30 +23,21 @@ public final class Generator {
       List<Expr> argumentTrees,
       Row row,
       Consumer<@Nullable Object> output) {
-    Origin origin = ((GenericTable) function).origin;
-    boundary = origin.boundary();
+    JavaTable table = (JavaTable) function;
+    boundary = table.origin.boundary();
     evaluator = new Evaluator(functions, argumentTrees, row);
-    arguments = evaluator.values();
-    values = new Object[arguments.length];
-    udtf = boundary.call(() -> origin.newInstance(GenericUDTF.class));
-    inspector =
-        boundary.call(
-            () -> {
-              origin.configure(udtf, GenericUDTF.class, udtf::configure);
-              StructObjectInspector rows = GenericTable.initialize(udtf, arguments);
-              udtf.setCollector(output::accept);
-              return rows;
-            });
-    origin.closeLater(
+    instance = boundary.call(() -> table.instantiate(evaluator.values(), true));
+    instance.forwardTo(output);
+    table.origin.closeLater(
         () -> {
           // Reached first only where the query stopped early and wants no more rows.
-          udtf.setCollector(unwanted -> {});
+          instance.forwardTo(unwanted -> {});
           close();
         });
   }
 
   public StructObjectInspector inspector() {
-    return inspector;
+    return instance.inspector();
   }
 
   /** Runs code that calls {@link #process}. */
@@ -61,20 +47,21 @@ public final class Generator {
     calls = 0;
   }
 
-  public void process(int row) throws HiveException {
+  public void process(int row) {
     evaluator.moveTo(row);
-    for (int i = 0; i < arguments.length; i++) {
-      values[i] = arguments[i].get();
-    }
     calls++;
-    udtf.process(values);
+    try {
+      instance.process();
+    } catch (Throwable thrown) {
+      throw boundary.failure(thrown);
+    }
   }
 
   /** Ends the input. The function may still forward rows. */
   public void close() {
     if (!closed) {
       closed = true;
-      boundary.run(udtf::close);
+      boundary.run(instance::close);
     }
   }
 }

@@ -1,34 +1,59 @@
 package dev.skep.engine.function;
 
 import dev.skep.engine.loader.legacy.LegacyInspectors;
-import dev.skep.engine.plan.Expr;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
-import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
+import org.jspecify.annotations.Nullable;
 
 /** Adapts a {@link GenericUDTF}. */
-final class GenericTable extends JavaFunction implements TableFunction {
+final class GenericTable extends JavaTable {
   GenericTable(Origin origin) {
     super(origin, null);
   }
 
   @Override
-  public StructTypeInfo rowType(List<Expr> arguments) {
-    Value[] values = Values.placeholders(arguments);
-    return origin
-        .boundary()
-        .check(
-            () ->
-                (StructTypeInfo)
-                    Values.typeOf(initialize(origin.newInstance(GenericUDTF.class), values)));
+  Instance instantiate(Value[] arguments, boolean running) throws Exception {
+    GenericUDTF udtf = origin.newInstance(GenericUDTF.class);
+    if (running) {
+      origin.configure(udtf, GenericUDTF.class, udtf::configure);
+    }
+    return new Initialized(
+        udtf, arguments, new Object[arguments.length], initialize(udtf, arguments));
+  }
+
+  private record Initialized(
+      GenericUDTF udtf,
+      Value[] arguments,
+      @Nullable Object[] values,
+      StructObjectInspector inspector)
+      implements Instance {
+    @Override
+    public void forwardTo(Consumer<@Nullable Object> output) {
+      udtf.setCollector(output::accept);
+    }
+
+    @Override
+    public void process() throws HiveException {
+      for (int i = 0; i < arguments.length; i++) {
+        values[i] = arguments[i].get();
+      }
+      udtf.process(values);
+    }
+
+    @Override
+    public void close() throws HiveException {
+      udtf.close();
+    }
   }
 
   /** Only the bytecode can tell: a {@code close} that calls nothing forwards nothing. */
@@ -54,7 +79,7 @@ final class GenericTable extends JavaFunction implements TableFunction {
   }
 
   /** Hive's base class passes this form of {@code initialize} on to the older one. */
-  static StructObjectInspector initialize(GenericUDTF udtf, Value[] arguments)
+  private static StructObjectInspector initialize(GenericUDTF udtf, Value[] arguments)
       throws UDFArgumentException {
     StructObjectInspector rows =
         udtf.initialize(

@@ -33,7 +33,7 @@ abstract class JavaScalar extends JavaFunction implements ScalarFunction {
   }
 
   @Override
-  public final boolean isDeterministic() {
+  public boolean isDeterministic() {
     UDFType declared = implementation().getAnnotation(UDFType.class);
     return declared == null
         || (!declared.stateful() && (declared.deterministic() || declared.runtimeConstant()));

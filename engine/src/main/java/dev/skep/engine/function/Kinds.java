@@ -1,5 +1,6 @@
 package dev.skep.engine.function;
 
+import com.trifacta.trifactaudfs.TrifactaUDF;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionInfo;
@@ -21,22 +22,38 @@ final class Kinds {
           new Kind(GenericUDF.class, FunctionInfo.Kind.SCALAR, GenericScalar::new),
           new Kind(UDAF.class, FunctionInfo.Kind.AGGREGATE, PlainAggregate::new),
           new Kind(GenericUDAFResolver.class, FunctionInfo.Kind.AGGREGATE, GenericAggregate::new),
-          new Kind(GenericUDTF.class, FunctionInfo.Kind.TABLE, GenericTable::new));
+          new Kind(GenericUDTF.class, FunctionInfo.Kind.TABLE, GenericTable::new),
+          new Kind(TrifactaUDF.class, FunctionInfo.Kind.SCALAR, RecordScalar::new));
 
   private Kinds() {}
 
   private record Kind(
-      Class<?> base, FunctionInfo.Kind place, java.util.function.Function<Origin, Function> adapter) {}
+      Class<?> base,
+      FunctionInfo.Kind place,
+      java.util.function.Function<Origin, Function> adapter) {}
 
   static boolean isFunction(Class<?> type) {
-    return find(type).isPresent();
+    return find(type).isPresent() || usesSdk(type);
   }
 
   static Function adapt(Origin origin) {
+    if (usesSdk(origin.type())) {
+      SdkDefinition definition = SdkDefinition.of(origin.type(), origin.name());
+      return switch (definition.kind()) {
+        case SCALAR -> new SdkScalar(origin, definition);
+        case AGGREGATE -> new SdkAggregate(origin, definition);
+        case TABLE -> new SdkTable(origin, definition);
+      };
+    }
     return kindOf(origin.type()).adapter().apply(origin);
   }
 
   static FunctionInfo describe(String name, Class<?> type) {
+    if (usesSdk(type)) {
+      SdkDefinition definition = SdkDefinition.of(type, name);
+      return new FunctionInfo(
+          name, definition.kind(), type.getName(), definition.description(), "");
+    }
     Description description = type.getAnnotation(Description.class);
     return new FunctionInfo(
         name,
@@ -44,6 +61,10 @@ final class Kinds {
         type.getName(),
         description == null ? "" : description.value(),
         description == null ? "" : description.extended());
+  }
+
+  private static boolean usesSdk(Class<?> type) {
+    return find(type).isEmpty() && !SdkDefinition.in(type).isEmpty();
   }
 
   private static Optional<Kind> find(Class<?> type) {
@@ -56,7 +77,7 @@ final class Kinds {
             () ->
                 new SkepException(
                     ErrorCode.INVALID_OPERATION,
-                    "Class %s is not a function: it must extend one of %s"
+                    "Class %s is not a function: it must extend one of %s, or use an annotation of the SDK"
                         .formatted(
                             type.getName(),
                             ALL.stream().map(kind -> kind.base().getSimpleName()).toList())));

@@ -2,6 +2,7 @@ package dev.skep.engine.function;
 
 import dev.skep.engine.function.Values.Held;
 import java.util.List;
+import java.util.Objects;
 import org.apache.hadoop.hive.serde2.ByteStream;
 import org.apache.hadoop.hive.serde2.SerDeException;
 import org.apache.hadoop.hive.serde2.lazy.ByteArrayRef;
@@ -10,6 +11,8 @@ import org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe;
 import org.apache.hadoop.hive.serde2.lazybinary.LazyBinaryStruct;
 import org.apache.hadoop.hive.serde2.lazybinary.LazyBinaryUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,12 @@ import org.jspecify.annotations.Nullable;
  * evaluators cast to its classes, and bytes can be merged any number of times without changing.
  */
 final class Partials {
+  /** The inspector of partial results that never change, and so travel unpacked. */
+  static final ObjectInspector AS_THEY_ARE =
+      ObjectInspectorFactory.getStandardStructObjectInspector(
+          List.of("skep_state"), List.of(PrimitiveObjectInspectorFactory.javaVoidObjectInspector));
+
+  private final boolean packs;
   private final List<ObjectInspector> fields;
   private final ObjectInspector rowInspector;
   private final Held current;
@@ -26,6 +35,7 @@ final class Partials {
 
   Partials(ObjectInspector partial) {
     TypeInfo type = Values.typeOf(partial);
+    packs = !AS_THEY_ARE.equals(partial);
     fields = List.of(partial);
     rowInspector =
         LazyBinaryUtils.getLazyBinaryObjectInspectorFromTypeInfo(
@@ -33,7 +43,10 @@ final class Partials {
     current = new Held(LazyBinaryUtils.getLazyBinaryObjectInspectorFromTypeInfo(type), null);
   }
 
-  byte[] pack(@Nullable Object partial) throws SerDeException {
+  Object pack(@Nullable Object partial) throws SerDeException {
+    if (!packs) {
+      return Objects.requireNonNull(partial);
+    }
     buffer.reset();
     LazyBinarySerDe.serializeStruct(buffer, new @Nullable Object[] {partial}, fields);
     return buffer.toByteArray();
@@ -45,8 +58,14 @@ final class Partials {
   }
 
   /** Unpacks into new objects, which {@code merge} may keep. */
-  void unpack(byte[] packed) {
-    LazyBinaryStruct row = (LazyBinaryStruct) LazyBinaryFactory.createLazyBinaryObject(rowInspector);
+  void unpack(Object piece) {
+    if (!packs) {
+      current.set(piece);
+      return;
+    }
+    byte[] packed = (byte[]) piece;
+    LazyBinaryStruct row =
+        (LazyBinaryStruct) LazyBinaryFactory.createLazyBinaryObject(rowInspector);
     ByteArrayRef bytes = new ByteArrayRef();
     bytes.setData(packed);
     row.init(bytes, 0, packed.length);

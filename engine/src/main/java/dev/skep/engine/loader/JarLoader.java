@@ -37,6 +37,7 @@ final class JarLoader extends URLClassLoader {
           "org.slf4j.",
           "org.apache.log4j.",
           "org.apache.commons.logging.",
+          "com.trifacta.trifactaudfs.TrifactaUDF",
           "dev.skep.sdk.",
           "dev.skep.engine.");
   private static final Set<String> JDK_PACKAGES =

@@ -17,6 +17,7 @@ import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.SkepException;
+import dev.skep.protocol.table.Database;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -258,18 +259,18 @@ final class CallBinder {
     String name = Names.identifier(head);
     int dot = name.indexOf('.');
     // The bare names in a stored view are those of built-ins, and so are those of the syntax.
-    if (dot < 0 && (expressions.surroundings().stored() || head.getToken().getTokenIndex() < 0)) {
-      return binder.functions().builtin(name);
-    }
+    boolean builtin = expressions.surroundings().stored() || head.getToken().getTokenIndex() < 0;
+    String database = dot >= 0 ? name.substring(0, dot) : builtin ? Database.BUILTINS : null;
     Function function =
         binder
             .functions()
-            .find(dot < 0 ? null : name.substring(0, dot), name.substring(dot + 1))
+            .find(database, name.substring(dot + 1))
             .orElseThrow(
                 () -> new SkepException(ErrorCode.INVALID_FUNCTION, "Invalid function " + name));
     ViewText view = expressions.surroundings().newView();
-    if (view != null && dot < 0 && function.name().contains(".")) {
-      view.qualify(head, new QualifiedName(binder.context().session().database(), name));
+    QualifiedName permanent = new QualifiedName(binder.context().session().database(), name);
+    if (view != null && function.name().equals(permanent.toString())) {
+      view.qualify(head, permanent);
     }
     return function;
   }

@@ -17,4 +17,12 @@ public record Database(
     @Nullable String location) {
   /** The database that always exists. */
   public static final String DEFAULT = "default";
+
+  /** The read-only database of the built-in functions, which is not in the catalog. */
+  public static final String BUILTINS = "_builtins";
+
+  /** Whether the name is that of the built-ins' database, also in Impala's spelling. */
+  public static boolean isBuiltins(String name) {
+    return name.equals(BUILTINS) || name.equals("_impala_builtins");
+  }
 }

@@ -1,0 +1,29 @@
+package dev.skep.engine.builtin.own;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.sdk.Aggregate;
+import org.apache.hadoop.hive.common.ndv.hll.HyperLogLog;
+
+/** A HyperLogLog sketch of 4,096 registers, whose standard error is 1.6%. */
+@Aggregate(
+    name = "ndv",
+    description = "_FUNC_(value) - An estimate of count(DISTINCT value), in little memory")
+public final class Ndv {
+  private static final int INDEX_BITS = 12;
+
+  private final HyperLogLog sketch =
+      HyperLogLog.builder().setNumRegisterIndexBits(INDEX_BITS).build();
+
+  public void add(Object value) {
+    sketch.addBytes(value instanceof byte[] bytes ? bytes : value.toString().getBytes(UTF_8));
+  }
+
+  public void merge(Ndv other) {
+    sketch.merge(other.sketch);
+  }
+
+  public long result() {
+    return sketch.count();
+  }
+}

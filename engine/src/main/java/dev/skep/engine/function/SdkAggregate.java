@@ -1,0 +1,81 @@
+package dev.skep.engine.function;
+
+import dev.skep.engine.function.JavaValues.Conversion;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator.Mode;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adapts a class with the SDK's {@code Aggregate} annotation. Its instances are its partial
+ * results.
+ */
+final class SdkAggregate extends JavaAggregate {
+  private final SdkDefinition definition;
+
+  SdkAggregate(Origin origin, SdkDefinition definition) {
+    super(origin);
+    this.definition = definition;
+  }
+
+  private interface Adder {
+    void add(Object state) throws Throwable;
+  }
+
+  @Override
+  Instance instantiate(Arguments call, Mode mode, Value[] inputs, boolean running)
+      throws Exception {
+    Class<?> type = implementation();
+    SdkCall add =
+        new SdkCall(definition, mode == Mode.FINAL ? Values.placeholders(call.values()) : inputs);
+    Method merge = SdkDefinition.only(type, "merge", 1);
+    Method result = definition.resultMethod(type, add.method());
+    merge.setAccessible(true);
+    result.setAccessible(true);
+    Class<?> returned = add.method().getReturnType();
+    Object holder =
+        CallHandles.isHeld(returned)
+            ? CallHandles.writableOf(returned).getConstructor().newInstance()
+            : null;
+    Adder adder =
+        mode == Mode.FINAL
+            ? state -> merge.invoke(state, inputs[0].get())
+            : state -> {
+              if (add.fetch()) {
+                add.invoke(holder, state);
+              }
+            };
+    if (mode == Mode.PARTIAL1) {
+      return new Bound(Origin.constructorOf(type), adder, state -> state, Partials.AS_THEY_ARE);
+    }
+    TypeInfo resultType = add.resultType(result.getGenericReturnType());
+    Conversion conversion = JavaValues.fromJava(resultType, result.getGenericReturnType());
+    return new Bound(
+        Origin.constructorOf(type),
+        adder,
+        state -> conversion.applyOrNull(result.invoke(state)),
+        TypeInfoUtils.getStandardJavaObjectInspectorFromTypeInfo(resultType));
+  }
+
+  private record Bound(
+      Constructor<?> constructor, Adder adder, Conversion finisher, ObjectInspector inspector)
+      implements Instance {
+    @Override
+    public Object newBuffer() throws ReflectiveOperationException {
+      return constructor.newInstance();
+    }
+
+    @Override
+    public void add(Object buffer) throws Throwable {
+      adder.add(buffer);
+    }
+
+    @Override
+    public @Nullable Object result(Object buffer) throws ReflectiveOperationException {
+      return finisher.apply(buffer);
+    }
+  }
+}

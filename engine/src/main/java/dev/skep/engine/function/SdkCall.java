@@ -1,0 +1,182 @@
+package dev.skep.engine.function;
+
+import com.google.common.primitives.Primitives;
+import dev.skep.engine.function.JavaValues.Conversion;
+import dev.skep.engine.function.Values.Held;
+import dev.skep.engine.plan.Types;
+import dev.skep.sdk.Scalar;
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Method;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.typeinfo.HiveDecimalUtils;
+import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The overload of an SDK function that fits a call, ready to be called on the current row. */
+final class SdkCall {
+  /** Any fixed type that fits is better than a parameter that takes everything. */
+  private static final int OPEN_COST = 1000;
+
+  private final SdkDefinition definition;
+  private final Method method;
+  private final List<TypeInfo> types;
+  private final Value[] arguments;
+  private final Held[] parameters;
+  private final Conversion[] conversions;
+  private final boolean[] needsValue;
+  private final MethodHandle handle;
+
+  SdkCall(SdkDefinition definition, Value[] given)
+      throws UDFArgumentException, ReflectiveOperationException {
+    this.definition = definition;
+    List<TypeInfo> givenTypes =
+        Arrays.stream(given).map(each -> Values.typeOf(each.inspector())).toList();
+    method = choose(definition, givenTypes);
+    types = Objects.requireNonNull(parameterTypes(method, givenTypes));
+    arguments = new Value[given.length];
+    parameters = new Held[given.length];
+    conversions = new Conversion[given.length];
+    needsValue = new boolean[given.length];
+    for (int i = 0; i < given.length; i++) {
+      Type type = method.getGenericParameterTypes()[i];
+      Class<?> raw = method.getParameterTypes()[i];
+      ObjectInspector inspector = Values.writableInspector(types.get(i));
+      arguments[i] = Values.convert(given[i], inspector);
+      parameters[i] = new Held(inspector, null);
+      // The handle takes numbers out of their writables itself.
+      conversions[i] =
+          CallHandles.isHeld(Primitives.unwrap(raw))
+              ? value -> value
+              : JavaValues.toJava(types.get(i), type);
+      needsValue[i] = raw.isPrimitive() || !definition.acceptsNull();
+    }
+    handle = CallHandles.of(method, parameters);
+  }
+
+  Method method() {
+    return method;
+  }
+
+  /** Fetches the current row's arguments. False if a NULL among them decides the call. */
+  boolean fetch() throws ReflectiveOperationException {
+    for (int i = 0; i < arguments.length; i++) {
+      Object value = arguments[i].get();
+      if (value == null && needsValue[i]) {
+        return false;
+      }
+      parameters[i].set(conversions[i].applyOrNull(value));
+    }
+    return true;
+  }
+
+  /** Calls the method on what was fetched. A primitive result is stored in the holder. */
+  @Nullable Object invoke(@Nullable Object holder, @Nullable Object target) throws Throwable {
+    return (Object) handle.invokeExact(holder, target, (Value[]) parameters);
+  }
+
+  /** The SQL type of a result of this Java type. */
+  TypeInfo resultType(Type result) throws UDFArgumentException {
+    int sameVariable = Arrays.asList(method.getGenericParameterTypes()).indexOf(result);
+    if (result instanceof TypeVariable<?> && sameVariable >= 0) {
+      return types.get(sameVariable);
+    }
+    if (result != BigDecimal.class) {
+      return JavaTypes.of(result);
+    }
+    return definition.decimalType().equals(Scalar.FIRST_ARGUMENT)
+        ? types.getFirst()
+        : TypeInfoUtils.getTypeInfoFromTypeString(definition.decimalType());
+  }
+
+  private static Method choose(SdkDefinition definition, List<TypeInfo> given)
+      throws UDFArgumentException {
+    Method best = null;
+    int least = Integer.MAX_VALUE;
+    for (Method overload : definition.overloads()) {
+      List<TypeInfo> wanted = parameterTypes(overload, given);
+      int cost = wanted == null ? -1 : JavaTypes.cost(given, wanted);
+      long open =
+          Arrays.stream(overload.getGenericParameterTypes()).filter(JavaTypes::isOpen).count();
+      if (cost >= 0 && cost + open * OPEN_COST < least) {
+        least = cost + (int) open * OPEN_COST;
+        best = overload;
+      }
+    }
+    if (best == null) {
+      List<String> choices = new ArrayList<>();
+      for (Method overload : definition.overloads()) {
+        choices.add(definition.name() + "(" + String.join(", ", parameterNames(overload)) + ")");
+      }
+      throw new UDFArgumentException(
+          "No matching method for (%s). Possible choices: %s"
+              .formatted(
+                  given.stream().map(TypeInfo::getTypeName).collect(Collectors.joining(", ")),
+                  String.join("  ", choices)));
+    }
+    return best;
+  }
+
+  static List<String> parameterNames(Method overload) throws UDFArgumentException {
+    List<String> names = new ArrayList<>();
+    for (Type type : overload.getGenericParameterTypes()) {
+      names.add(typeName(type));
+    }
+    return names;
+  }
+
+  static String typeName(Type type) throws UDFArgumentException {
+    return JavaTypes.isOpen(type)
+        ? "any"
+        : type == BigDecimal.class ? "decimal" : JavaTypes.of(type).getTypeName();
+  }
+
+  /** The types that the arguments would be converted to, or null if they cannot fit. */
+  private static @Nullable List<TypeInfo> parameterTypes(Method overload, List<TypeInfo> given)
+      throws UDFArgumentException {
+    Type[] declared = overload.getGenericParameterTypes();
+    if (declared.length != given.size()) {
+      return null;
+    }
+    List<TypeInfo> types = new ArrayList<>();
+    for (int i = 0; i < declared.length; i++) {
+      TypeInfo own = given.get(i);
+      if (declared[i] instanceof TypeVariable<?>) {
+        own = shared(declared[i], declared, given);
+      } else if (declared[i] == BigDecimal.class && Types.isNumeric(own)) {
+        own = HiveDecimalUtils.getDecimalTypeForPrimitiveCategory((PrimitiveTypeInfo) own);
+      } else if (declared[i] != Object.class) {
+        own = JavaTypes.of(declared[i]);
+      }
+      if (own == null) {
+        return null;
+      }
+      types.add(own);
+    }
+    return types;
+  }
+
+  /** The common type of all arguments whose parameters have this type variable. */
+  private static @Nullable TypeInfo shared(Type variable, Type[] declared, List<TypeInfo> given) {
+    TypeInfo common = TypeInfoFactory.voidTypeInfo;
+    for (int i = 0; i < declared.length && common != null; i++) {
+      TypeInfo type = given.get(i);
+      if (declared[i].equals(variable) && !Types.isVoid(type)) {
+        common = Types.isVoid(common) ? type : FunctionRegistry.getCommonClass(common, type);
+      }
+    }
+    return common;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.skep.engine.function;
+
+import dev.skep.engine.function.JavaValues.Conversion;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Adapts a method with the SDK's {@code Scalar} annotation. */
+final class SdkScalar extends JavaScalar {
+  private final SdkDefinition definition;
+
+  SdkScalar(Origin origin, SdkDefinition definition) {
+    super(origin, definition.name());
+    this.definition = definition;
+  }
+
+  @Override
+  public boolean isDeterministic() {
+    return definition.deterministic();
+  }
+
+  @Override
+  Instance instantiate(Value[] arguments, boolean running) throws Exception {
+    SdkCall call = new SdkCall(definition, arguments);
+    Method method = call.method();
+    TypeInfo type = call.resultType(method.getGenericReturnType());
+    Object target = running ? target(origin, method) : null;
+    if (CallHandles.isHeld(method.getReturnType())) {
+      Object holder = CallHandles.writableOf(method.getReturnType()).getConstructor().newInstance();
+      return new Bound(call, target, holder, value -> value, Values.writableInspector(type));
+    }
+    return new Bound(
+        call,
+        target,
+        null,
+        JavaValues.fromJava(type, method.getGenericReturnType()),
+        TypeInfoUtils.getStandardJavaObjectInspectorFromTypeInfo(type));
+  }
+
+  /** A new instance to call the method on, unless it is static. */
+  static @Nullable Object target(Origin origin, Method method) throws ReflectiveOperationException {
+    Object target =
+        Modifier.isStatic(method.getModifiers()) ? null : origin.newInstance(Object.class);
+    if (target instanceof AutoCloseable closeable) {
+      origin.closeLater(closeable::close);
+    }
+    return target;
+  }
+
+  private record Bound(
+      SdkCall call,
+      @Nullable Object target,
+      @Nullable Object holder,
+      Conversion result,
+      ObjectInspector inspector)
+      implements Instance {
+    @Override
+    public @Nullable Object evaluate() throws Throwable {
+      return call.fetch() ? result.applyOrNull(call.invoke(holder, target)) : null;
+    }
+  }
+}
