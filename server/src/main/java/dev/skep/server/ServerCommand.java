@@ -53,8 +53,14 @@ final class ServerCommand implements Callable<Integer> {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(daemon), "shutdown"));
     Addresses at = daemon.start();
     System.out.printf(
-        "Skep is ready at jdbc:skep://%s:%d/default and jdbc:hive2://%s:%d/default (home: %s)%n",
-        at.host(), at.port(), at.host(), at.hive2Port(), lock.home().root());
+        "Skep is ready at jdbc:skep://%s:%d/default%s and jdbc:hive2://%s:%d/default%s (home: %s)%n",
+        at.host(),
+        at.port(),
+        at.tls() ? "?ssl=true" : "",
+        at.host(),
+        at.hive2Port(),
+        at.tls() ? ";ssl=true" : "",
+        lock.home().root());
     daemon.makeStartupCaches();
     Thread.currentThread().join();
     return 0;
