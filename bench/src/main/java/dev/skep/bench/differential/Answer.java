@@ -48,6 +48,10 @@ record Answer(List<String> labels, List<String> types, List<List<String>> rows, 
     if (expected.equals(actual)) {
       return Optional.empty();
     }
+    if (types.stream().anyMatch(type -> type.startsWith("char"))
+        && unpadded(expected).equals(unpadded(actual))) {
+      return report("padding", expected, actual);
+    }
     List<String> missing = without(expected, actual);
     List<String> extra = without(actual, expected);
     return missing.equals(extra)
@@ -57,6 +61,10 @@ record Answer(List<String> labels, List<String> types, List<List<String>> rows, 
 
   private static Optional<String> report(String what, Object hive, Object skep) {
     return Optional.of("%s: Hive %.300s\n%1$s: Skep %.300s".formatted(what, hive, skep));
+  }
+
+  private static List<String> unpadded(List<String> lines) {
+    return lines.stream().map(line -> line.replaceAll(" +(\\||$)", "$1")).sorted().toList();
   }
 
   private static List<String> without(List<String> lines, List<String> others) {

@@ -37,7 +37,12 @@ public final class Tpc {
   }
 
   private static Verdict judge(Servers servers, Path file) throws IOException, SQLException {
-    String sql = Files.readString(file).strip();
+    // Hive wants a digit before the point, and the generator has one column under a newer name.
+    String sql =
+        Files.readString(file)
+            .strip()
+            .replaceAll(" \\.(?=\\d)", " 0.")
+            .replaceAll("c_last_review_date\\b", "c_last_review_date_sk");
     Answer actual = servers.skep.ask(sql);
     Answer expected = servers.hive.ask(sql);
     if (actual.failed()) {
