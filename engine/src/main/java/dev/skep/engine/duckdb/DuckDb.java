@@ -17,6 +17,8 @@ import java.util.concurrent.ThreadFactory;
 
 /** A worker's in-memory DuckDB, with its threads and idle connections. */
 public final class DuckDb implements AutoCloseable {
+  static final String SPILL_LIMIT = "max_temp_directory_size";
+
   /** Enough for DuckDB to recurse through an expression of {@code max_expression_depth}. */
   private static final long STACK_BYTES = 64L << 20;
 
@@ -48,7 +50,7 @@ public final class DuckDb implements AutoCloseable {
     settings.put("temp_directory", System.getProperty("skep.engine.spillFolder", ""));
     Long spill = Long.getLong("skep.engine.spill");
     if (spill != null) {
-      settings.put("max_temp_directory_size", spill + "B");
+      settings.put(SPILL_LIMIT, spill + "B");
     }
     return new DuckDb(
         Integer.getInteger("skep.engine.threads", Runtime.getRuntime().availableProcessors()),
@@ -68,6 +70,14 @@ public final class DuckDb implements AutoCloseable {
     settings.put("external_threads", Integer.toString(threadCount));
     database = openDatabase(settings);
     long connection = borrow();
+    // DuckDB accepts the spill limit when it opens, but enforces it only once it is SET.
+    String spill = limits.get(SPILL_LIMIT);
+    if (spill != null) {
+      Query.run(
+          connection,
+          "SET " + SPILL_LIMIT + " = " + SqlText.string(spill),
+          IllegalStateException::new);
+    }
     registrations = new Registrations(this);
     sources = new SourceFunction(connection, threadCount);
     release(connection);

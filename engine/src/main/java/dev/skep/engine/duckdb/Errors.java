@@ -29,7 +29,7 @@ final class Errors {
       }
     }
     String summary = message.lines().findFirst().orElse("");
-    if (message.contains("max_temp_directory_size")) {
+    if (message.contains(DuckDb.SPILL_LIMIT)) {
       return new SkepException(
           ErrorCode.LIMIT_EXCEEDED, "The statement needs more spill space than a worker may use");
     }

@@ -37,7 +37,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every type survives each way between Java and DuckDB. */
 class VectorsTest {
-  private static final DuckDb DATABASE = new DuckDb(3, Map.of("memory_limit", "200MB", "temp_directory", ""));
+  private static final DuckDb DATABASE =
+      new DuckDb(3, Map.of("memory_limit", "200MB", "temp_directory", ""));
   private static final Builtins BUILTINS = new Builtins();
   private static final int ROWS = 2500;
 
@@ -47,13 +48,34 @@ class VectorsTest {
 
   static Stream<TypeInfo> types() {
     return Stream.of(
-            "void", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "string",
-            "varchar(5)", "char(5)", "binary", "date", "timestamp", "timestamp with local time zone",
-            "interval_year_month", "interval_day_time", "decimal(4,4)", "decimal(9,2)",
-            "decimal(18,0)", "decimal(19,3)", "decimal(38,38)", "array<string>",
-            "array<array<decimal(20,2)>>", "map<string,array<int>>",
+            "void",
+            "boolean",
+            "tinyint",
+            "smallint",
+            "int",
+            "bigint",
+            "float",
+            "double",
+            "string",
+            "varchar(5)",
+            "char(5)",
+            "binary",
+            "date",
+            "timestamp",
+            "timestamp with local time zone",
+            "interval_year_month",
+            "interval_day_time",
+            "decimal(4,4)",
+            "decimal(9,2)",
+            "decimal(18,0)",
+            "decimal(19,3)",
+            "decimal(38,38)",
+            "array<string>",
+            "array<array<decimal(20,2)>>",
+            "map<string,array<int>>",
             "struct<a:int,b:struct<c:string,d:array<timestamp>>>",
-            "array<struct<a:map<int,string>,b:char(3)>>", "uniontype<int,array<string>>")
+            "array<struct<a:map<int,string>,b:char(3)>>",
+            "uniontype<int,array<string>>")
         .map(TypeInfoUtils::getTypeInfoFromTypeString);
   }
 
@@ -151,6 +173,27 @@ class VectorsTest {
   }
 
   @Test
+  void aQuerySpillsUpToTheLimit() {
+    String distinct = "SELECT count(DISTINCT sha256(range::VARCHAR)) FROM range(%d)";
+    Map<String, String> limits =
+        Map.of(
+            "memory_limit",
+            "60MB",
+            "temp_directory",
+            folder.resolve("spill").toString(),
+            DuckDb.SPILL_LIMIT,
+            "150MB");
+    try (DuckDb small = new DuckDb(1, limits)) {
+      execution = new Execution(small, statement, execution.functions(), _ -> {});
+
+      assertThat(read(distinct.formatted(1_000_000), TypeInfoFactory.longTypeInfo))
+          .containsExactly("1000000");
+      assertFails(distinct.formatted(20_000_000), ErrorCode.LIMIT_EXCEEDED, "spill space");
+      statement.close();
+    }
+  }
+
+  @Test
   void cancellingInterruptsTheQuery() {
     String source = source(TypeInfoFactory.intTypeInfo, 1, (_, _) -> statement.cancel());
 
@@ -203,7 +246,8 @@ class VectorsTest {
     return source(
         type,
         values.size(),
-        (vector, index) -> vector.write(index % Api.CHUNK_ROWS, values.get(index), inspector(type)));
+        (vector, index) ->
+            vector.write(index % Api.CHUNK_ROWS, values.get(index), inspector(type)));
   }
 
   private String source(TypeInfo type, int count, ObjIntConsumer<VectorWriter> values) {
