@@ -3,6 +3,8 @@ package dev.skep.registry;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.function.Signature;
+import dev.skep.registry.table.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -40,7 +42,7 @@ final class FunctionRows {
   static void insert(Handle handle, QualifiedName name, FunctionVersion version) {
     FunctionInfo info = version.info();
     handle.execute(
-        "INSERT INTO function_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO function_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         name.database(),
         name.name(),
         version.number(),
@@ -48,6 +50,7 @@ final class FunctionRows {
         info.kind().name(),
         info.description(),
         info.extended(),
+        Json.write(info.signatures()),
         version.createdBy(),
         version.createdAt().toEpochMilli());
     int ordinal = 0;
@@ -105,6 +108,7 @@ final class FunctionRows {
         FunctionInfo.Kind.valueOf(row.getString("kind")),
         row.getString("class_name"),
         row.getString("description"),
-        row.getString("extended_description"));
+        row.getString("extended_description"),
+        Json.readList(row.getString("signatures"), Signature[].class));
   }
 }

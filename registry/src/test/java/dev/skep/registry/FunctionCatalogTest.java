@@ -133,7 +133,7 @@ class FunctionCatalogTest {
   private Draft draft(QualifiedName name, String content) throws IOException {
     Path file = Files.writeString(folder.resolve(content), content);
     return new Draft(
-        new FunctionInfo(name.toString(), FunctionInfo.Kind.SCALAR, "a.B", "", ""),
+        new FunctionInfo(name.toString(), FunctionInfo.Kind.SCALAR, "a.B", "", "", List.of()),
         List.of(new Resource(Resource.Kind.JAR, content, sha256(content), file.toString())),
         _ -> file,
         "ann");

@@ -119,7 +119,8 @@ public final class Functions {
   /** Loads and instantiates a class, as CREATE FUNCTION must, and says what it is. */
   public FunctionInfo inspect(FunctionDefinition definition) {
     Class<?> type = code.loadForInspection(definition);
-    FunctionInfo info = Kinds.describe(definition.name(), type);
+    // Refuses a class that is no function before any of its code runs.
+    var _ = Kinds.describe(definition.name(), type);
     return boundary(definition.name(), type)
         .call(
             () -> {
@@ -129,11 +130,11 @@ public final class Functions {
                 throw notInstantiable(type, "it is abstract");
               }
               try {
-                Origin.constructorOf(type).newInstance();
+                return Kinds.describeInstance(
+                    definition.name(), Origin.constructorOf(type).newInstance());
               } catch (NoSuchMethodException e) {
                 throw notInstantiable(type, "it has no constructor without parameters");
               }
-              return info;
             });
   }
 

@@ -4,11 +4,13 @@ import com.trifacta.trifactaudfs.TrifactaUDF;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.Signature;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDAF;
 import org.apache.hadoop.hive.ql.exec.UDF;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFResolver;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
@@ -48,19 +50,48 @@ final class Kinds {
     return kindOf(origin.type()).adapter().apply(origin);
   }
 
+  /** Runs none of the class's code. */
   static FunctionInfo describe(String name, Class<?> type) {
     if (usesSdk(type)) {
-      SdkDefinition definition = SdkDefinition.of(type, name);
-      return new FunctionInfo(
-          name, definition.kind(), type.getName(), definition.description(), "");
+      return describe(name, type, SdkDefinition.of(type, name));
     }
+    return describe(
+        name, type, UDF.class.isAssignableFrom(type) ? Signatures.ofPlain(type) : List.of());
+  }
+
+  /** Also has what only an instance can tell. */
+  static FunctionInfo describeInstance(String name, Object instance) {
+    return instance instanceof TrifactaUDF<?> function
+        ? describe(name, instance.getClass(), Signatures.ofRecord(function))
+        : describe(name, instance.getClass());
+  }
+
+  private static FunctionInfo describe(String name, Class<?> type, SdkDefinition definition) {
+    try {
+      return new FunctionInfo(
+          name,
+          definition.kind(),
+          type.getName(),
+          definition.description(),
+          "",
+          Signatures.ofSdk(definition, type));
+    } catch (UDFArgumentException e) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION,
+          "Class %s cannot be a function: %s".formatted(type.getName(), e.getMessage()),
+          e);
+    }
+  }
+
+  private static FunctionInfo describe(String name, Class<?> type, List<Signature> signatures) {
     Description description = type.getAnnotation(Description.class);
     return new FunctionInfo(
         name,
         kindOf(type).place(),
         type.getName(),
         description == null ? "" : description.value(),
-        description == null ? "" : description.extended());
+        description == null ? "" : description.extended(),
+        signatures);
   }
 
   private static boolean usesSdk(Class<?> type) {

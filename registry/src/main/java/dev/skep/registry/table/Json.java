@@ -6,12 +6,12 @@ import java.io.UncheckedIOException;
 import java.util.List;
 
 /** The catalog's JSON columns. The records' component names are a stored format. */
-final class Json {
+public final class Json {
   private static final ObjectMapper MAPPER = new ObjectMapper();
 
   private Json() {}
 
-  static String write(Object value) {
+  public static String write(Object value) {
     try {
       return MAPPER.writeValueAsString(value);
     } catch (JsonProcessingException e) {
@@ -19,7 +19,7 @@ final class Json {
     }
   }
 
-  static <T> T read(String json, Class<T> type) {
+  public static <T> T read(String json, Class<T> type) {
     try {
       return MAPPER.readValue(json, type);
     } catch (JsonProcessingException e) {
@@ -27,7 +27,7 @@ final class Json {
     }
   }
 
-  static <T> List<T> readList(String json, Class<T[]> type) {
+  public static <T> List<T> readList(String json, Class<T[]> type) {
     return List.of(read(json, type));
   }
 }

@@ -29,6 +29,7 @@ CREATE TABLE function_versions (
   kind TEXT NOT NULL,
   description TEXT NOT NULL,
   extended_description TEXT NOT NULL,
+  signatures TEXT NOT NULL,
   created_by TEXT NOT NULL,
   created_at BIGINT NOT NULL,
   PRIMARY KEY (database_name, name, version)

@@ -54,7 +54,7 @@ public final class FunctionChanges {
           new TemporaryFunction(
               name, statement.className(), own, holder.map(Resource::source).orElse(null));
       FunctionDefinition definition = function.definition(code.jars());
-      FunctionInfo info = inspect(call, definition);
+      FunctionInfo info = workers.inspect(call, definition);
       call.commit(() -> code.define(function, info));
       call.session().macros().remove(name);
       record(call, "create-temporary-function", definition);
@@ -73,7 +73,7 @@ public final class FunctionChanges {
       List<Resource> resources = withJars(fetch(call, statement), statement.className(), code);
       // Inspected as the session's own, so that a class that is refused leaves no shared state.
       FunctionInfo info =
-          inspect(
+          workers.inspect(
               call, new FunctionDefinition(name.toString(), 0, statement.className(), resources));
       if (isBuiltin(name.name())) {
         call.warn(
@@ -168,16 +168,6 @@ public final class FunctionChanges {
     all.remove(holder.get());
     all.addFirst(holder.get());
     return all;
-  }
-
-  private FunctionInfo inspect(Invocation call, FunctionDefinition definition) {
-    FunctionInfo found = workers.inspect(call, definition);
-    return new FunctionInfo(
-        definition.name(),
-        found.kind(),
-        definition.className(),
-        found.description(),
-        found.extended());
   }
 
   private boolean isBuiltin(String name) {

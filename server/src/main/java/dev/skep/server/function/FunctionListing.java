@@ -160,7 +160,7 @@ public final class FunctionListing {
   }
 
   private static FunctionInfo macro(String name) {
-    return new FunctionInfo(name, FunctionInfo.Kind.SCALAR, MACRO_CLASS, "", "");
+    return new FunctionInfo(name, FunctionInfo.Kind.SCALAR, MACRO_CLASS, "", "", List.of());
   }
 
   private static String clauses(FunctionDefinition function) {
