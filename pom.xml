@@ -34,7 +34,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <!-- Hive reflects into these packages. -->
     <hive.opens>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED</hive.opens>
-    <errorprone.flags>-XepDisableWarningsInGeneratedCode -Xep:StringSplitter:OFF -Xep:EnumOrdinal:OFF -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF -Xep:InlineMeSuggester:OFF -Xep:AvoidCommonTypeNames:OFF</errorprone.flags>
+    <!-- BadInstanceof is off because "f() instanceof T t" is how this code names a value that may be null. -->
+    <errorprone.flags>-XepDisableWarningsInGeneratedCode -Xep:BadInstanceof:OFF -Xep:IfChainToSwitch:OFF -Xep:DoNotCallSuggester:OFF -Xep:JavaLocalDateTimeGetNano:OFF -Xep:StringSplitter:OFF -Xep:EnumOrdinal:OFF -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF -Xep:InlineMeSuggester:OFF -Xep:AvoidCommonTypeNames:OFF</errorprone.flags>
 
     <avatica.version>1.29.0</avatica.version>
     <hadoop.version>3.5.0</hadoop.version>

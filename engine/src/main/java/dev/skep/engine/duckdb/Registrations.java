@@ -54,7 +54,7 @@ final class Registrations {
    * @param site a {@link ScalarSite} or {@link AggregateSite}, as the signature says
    */
   synchronized int lend(Signature signature, Object site, Errors errors) {
-    Integer id = free.computeIfAbsent(signature, unused -> new ArrayDeque<>()).poll();
+    Integer id = free.computeIfAbsent(signature, _ -> new ArrayDeque<>()).poll();
     if (id == null) {
       id = ++lastId;
       register(id, signature);

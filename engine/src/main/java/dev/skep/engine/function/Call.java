@@ -27,7 +27,7 @@ final class Call extends Value {
       try {
         // The batch runs under one loader, but a tree may mix functions from several jars.
         result =
-            loader == null || loader == Thread.currentThread().getContextClassLoader()
+            loader == null || loader.equals(Thread.currentThread().getContextClassLoader())
                 ? instance.evaluate()
                 : evaluateUnderOwnLoader();
       } catch (Throwable thrown) {

@@ -62,7 +62,7 @@ public final class Functions {
     }
     FunctionDefinition definition = context.session().functions().get(key);
     if (definition != null) {
-      return Optional.of(temporary.computeIfAbsent(key, unused -> load(definition)));
+      return Optional.of(temporary.computeIfAbsent(key, _ -> load(definition)));
     }
     return findBuiltin(key)
         .or(() -> findPermanent(context.session().database(), key))
@@ -155,7 +155,7 @@ public final class Functions {
 
   private Optional<Function> findBuiltin(String name) {
     return foundBuiltins.computeIfAbsent(
-        name, unused -> builtins.find(name).map(type -> adaptBuiltin(name, type)));
+        name, _ -> builtins.find(name).map(type -> adaptBuiltin(name, type)));
   }
 
   /** Skep's own, and then those that the operator has added. */
@@ -194,7 +194,7 @@ public final class Functions {
   }
 
   private Origin userOrigin(String name, Class<?> type, @Nullable ClassLoader loader) {
-    Usage used = usage.computeIfAbsent(name, unused -> new Usage());
+    Usage used = usage.computeIfAbsent(name, _ -> new Usage());
     return new Origin(name, type, true, boundary(name, type, loader, used), instances);
   }
 

@@ -21,6 +21,7 @@ final class HiveSession extends SessionState {
 
   private StatementContext context;
 
+  @SuppressWarnings("UnusedMethod") // Java asks for one, but instances are made without it.
   private HiveSession(StatementContext context) {
     super(context.conf());
     this.context = context;

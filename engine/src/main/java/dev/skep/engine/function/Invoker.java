@@ -129,9 +129,12 @@ final class Invoker {
     }
 
     @Override
+    @SuppressWarnings(
+        "PatternMatchingInstanceof") // A pattern cannot say that elements may be null.
     public Object get() {
       for (int i = 0; i < elements.length; i++) {
-        if (array instanceof Object[] objects) {
+        if (array instanceof Object[]) {
+          @Nullable Object[] objects = (Object[]) array;
           objects[i] = elements[i].get();
         } else {
           Array.set(array, i, elements[i].get());

@@ -36,7 +36,10 @@ public sealed interface Plan {
     }
   }
 
-  /** Some partitions of a table. Positions count its data columns, then its partition columns. */
+  /**
+   * Some partitions of a table. Positions count its data columns, then its partition columns; the
+   * file's name comes before them.
+   */
   record Scan(TableSnapshot table, List<Partition> partitions, Map<Integer, Column> byPosition)
       implements Plan {
     @Override
@@ -91,7 +94,7 @@ public sealed interface Plan {
   }
 
   /** Pairs the rows on which all conditions hold. */
-  record Join(Kind kind, Plan left, Plan right, List<Expr> conditions) implements Plan {
+  record Join(Join.Kind kind, Plan left, Plan right, List<Expr> conditions) implements Plan {
     /** What becomes of rows without a partner. */
     public enum Kind {
       INNER,
@@ -164,7 +167,8 @@ public sealed interface Plan {
   }
 
   /** Combines inputs whose columns match its own, by position and type. */
-  record SetOperation(Kind kind, List<Plan> inputs, List<Column> columns) implements Plan {
+  record SetOperation(SetOperation.Kind kind, List<Plan> inputs, List<Column> columns)
+      implements Plan {
     /** A UNION without ALL is an Aggregate over UNION_ALL. */
     public enum Kind {
       UNION_ALL,

@@ -9,7 +9,6 @@ import dev.skep.engine.plan.Plan;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
@@ -24,7 +23,7 @@ final class CallPlacement {
   private static final int MAX_REPEATED_SIZE = 6;
 
   private final boolean nativeBuiltins;
-  private final Map<Expr, Optional<Rendering>> decided = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr, Optional<Rendering>> decided = new IdentityHashMap<>();
 
   CallPlacement(HiveConf conf) {
     nativeBuiltins = conf.getBoolean(NATIVE_BUILTINS, true);

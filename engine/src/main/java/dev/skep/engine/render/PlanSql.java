@@ -15,7 +15,6 @@ import dev.skep.protocol.SkepException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
@@ -29,7 +28,7 @@ public final class PlanSql {
   private final TableReader tables;
   private final ExpressionSql expressions;
   private final AggregateSql aggregates;
-  private final Map<Plan, String> sharedTables = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, String> sharedTables = new IdentityHashMap<>();
 
   public PlanSql(
       StatementContext context,

@@ -5,6 +5,7 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Types;
+import dev.skep.engine.table.TableReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -82,7 +83,12 @@ public final class PlanText {
 
   private String scan(Plan.Scan scan) {
     List<String> all = columnNames.apply(scan);
-    scan.byPosition().forEach((position, column) -> names.put(column, all.get(position)));
+    scan.byPosition()
+        .forEach(
+            (position, column) ->
+                names.put(
+                    column,
+                    position == TableReader.FILE_NAME ? "input__file__name" : all.get(position)));
     String partitions =
         scan.table().table().partitionColumns().isEmpty()
             ? ""

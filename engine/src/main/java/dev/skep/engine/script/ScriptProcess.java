@@ -112,7 +112,7 @@ final class ScriptProcess implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    Uninterruptibles.awaitUninterruptibly(outputEnded, GRACE);
+    var _ = Uninterruptibles.awaitUninterruptibly(outputEnded, GRACE);
     kill();
   }
 

@@ -182,12 +182,10 @@ final class Comparisons {
         || given.equals(type)) {
       return constant;
     }
-    if (type instanceof CharTypeInfo && Types.isText(given)) {
+    if (type instanceof CharTypeInfo padded && Types.isText(given)) {
       Expr converted = calls.cast(constant, type);
       String stripped = StringUtils.stripEnd(value.toString(), " ");
-      return stripped.codePointCount(0, stripped.length()) <= ((CharTypeInfo) type).getLength()
-          ? converted
-          : null;
+      return stripped.codePointCount(0, stripped.length()) <= padded.getLength() ? converted : null;
     }
     if (!Types.isNumeric(type) || !(Types.isNumeric(given) || Types.isText(given))) {
       return constant;

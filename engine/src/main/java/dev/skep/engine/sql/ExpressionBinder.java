@@ -33,7 +33,7 @@ record ExpressionBinder(
     @Nullable Grouping grouping,
     @Nullable Windows windows) {
   private static final Set<String> VIRTUAL_COLUMNS =
-      Set.of("input__file__name", "block__offset__inside__file", "row__id", "row__is__deleted");
+      Set.of("block__offset__inside__file", "row__id", "row__is__deleted");
 
   /** For a clause that sees single rows with these names. */
   static ExpressionBinder over(Binder binder, Surroundings surroundings, List<Named> names) {

@@ -12,7 +12,9 @@ public record Named(@Nullable String qualifier, String name, Expr value, Reach r
   public enum Reach {
     ANY,
     BARE,
-    QUALIFIED
+    QUALIFIED,
+    /** By either name, but not as part of a star. */
+    VIRTUAL
   }
 
   Named(@Nullable String qualifier, String name, Expr value) {

@@ -34,10 +34,13 @@ record Scope(List<Named> names, @Nullable Scope parent) {
 
   /** What {@code *} or {@code qualifier.*} stands for. */
   List<Named> star(@Nullable String qualifier) {
-    return names.stream().filter(each -> each.answersTo(qualifier, each.name())).toList();
+    return names.stream()
+        .filter(
+            each -> each.reach() != Named.Reach.VIRTUAL && each.answersTo(qualifier, each.name()))
+        .toList();
   }
 
   String possibleNames() {
-    return names.stream().map(Named::name).distinct().collect(Collectors.joining(", "));
+    return star(null).stream().map(Named::name).distinct().collect(Collectors.joining(", "));
   }
 }

@@ -8,6 +8,7 @@ import dev.skep.engine.ddl.Names;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.table.TableReader;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.SkepException;
@@ -20,6 +21,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a name in FROM, which is a CTE, a view or a table, and its TABLESAMPLE. */
@@ -43,7 +45,7 @@ final class TableBinder {
             : null;
     TableSnapshot snapshot = common == null ? lookUp(name, nameTree) : null;
     Relation relation =
-        (common != null ? common.read() : read(Objects.requireNonNull(snapshot))).as(alias);
+        common != null ? common.read().as(alias) : read(Objects.requireNonNull(snapshot), alias);
     for (ASTNode clause : childrenFrom(reference, 1)) {
       relation =
           switch (clause.getType()) {
@@ -76,18 +78,25 @@ final class TableBinder {
     return snapshot;
   }
 
-  private Relation read(TableSnapshot snapshot) {
+  private Relation read(TableSnapshot snapshot, String alias) {
     Table table = snapshot.table();
     if (table.viewText() != null) {
-      return view(table, table.viewText());
+      return view(table, table.viewText()).as(alias);
     }
     List<TableColumn> declared = binder.allColumns(table);
     Map<Integer, Column> columns = new TreeMap<>();
     for (TableColumn column : declared) {
       columns.put(columns.size(), binder.columns().create(binder.type(column)));
     }
-    Plan scan = new Plan.Scan(snapshot, snapshot.partitions(), columns);
-    return Relation.of(scan, null, declared.stream().map(TableColumn::name).toList());
+    List<Named> names =
+        Relation.named(
+            alias,
+            declared.stream().map(TableColumn::name).toList(),
+            List.copyOf(columns.values()));
+    Column file = binder.columns().create(TypeInfoFactory.stringTypeInfo);
+    columns.put(TableReader.FILE_NAME, file);
+    names.add(new Named(alias, "input__file__name", new Expr.Ref(file), Named.Reach.VIRTUAL));
+    return new Relation(new Plan.Scan(snapshot, snapshot.partitions(), columns), names);
   }
 
   private Relation view(Table view, String text) {

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +80,7 @@ public final class FunctionRequests {
     FileChannel stored = storeFiles.get(request.sha256());
     try (FileChannel own = stored == null ? openSessionFile(request.sha256()) : null;
         FileChannel target = FileChannel.open(copy, CREATE_NEW, WRITE)) {
-      FileChannel source = stored == null ? own : stored;
+      FileChannel source = Objects.requireNonNullElse(stored, own);
       for (long done = 0; done < source.size(); ) {
         done += source.transferTo(done, source.size() - done, target);
       }

@@ -77,9 +77,9 @@ public final class LegacyInspectors {
 
     @Override
     public @Nullable Object copyObject(@Nullable Object value) {
-      return value == null
-          ? null
-          : Date.ofEpochDay(((Date) LegacyValues.toHive(value)).toEpochDay());
+      return LegacyValues.toHive(value) instanceof Date date
+          ? Date.ofEpochDay(date.toEpochDay())
+          : null;
     }
   }
 
