@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What a server said: columns and rows, or else an error. */
 record Answer(List<String> labels, List<String> types, List<List<String>> rows, String error)
@@ -39,7 +40,7 @@ record Answer(List<String> labels, List<String> types, List<List<String>> rows, 
     if (failed() || skep.failed()) {
       return failed() == skep.failed() ? Optional.empty() : report("error", error, skep.error);
     } else if (!types.equals(skep.types)) {
-      return report("types", types, skep.types);
+      return report(numbers().equals(skep.numbers()) ? "sizes" : "types", types, skep.types);
     } else if (!labels.equals(skep.labels)) {
       return report("labels", labels, skep.labels);
     }
@@ -54,13 +55,22 @@ record Answer(List<String> labels, List<String> types, List<List<String>> rows, 
     }
     List<String> missing = without(expected, actual);
     List<String> extra = without(actual, expected);
-    return missing.equals(extra)
-        ? report("order", expected, actual)
-        : report("rows", missing, extra);
+    if (missing.equals(extra)) {
+      return report("order", expected, actual);
+    }
+    return report(
+        extra.isEmpty() && actual.containsAll(missing) ? "repeats" : "rows", missing, extra);
   }
 
   private static Optional<String> report(String what, Object hive, Object skep) {
     return Optional.of("%s: Hive %.300s\n%1$s: Skep %.300s".formatted(what, hive, skep));
+  }
+
+  /** The types and rows, with all decimals alike but for their values. */
+  private List<String> numbers() {
+    return Stream.concat(types.stream(), lines(false).stream())
+        .map(text -> text.replaceAll("decimal.*|\\.0+\\b|(\\.\\d*[1-9])0+\\b", "$1"))
+        .toList();
   }
 
   private static List<String> unpadded(List<String> lines) {

@@ -21,6 +21,9 @@ final class Aggregates {
     Expr add(AggregateFunction function, Arguments arguments, TypeInfo type);
   }
 
+  /** A sum divided by a count has fewer digits than a longer average. Hive's windows keep them. */
+  private static final int EXACT_QUOTIENT_DIGITS = 28;
+
   private Aggregates() {}
 
   static Arguments arguments(ASTNode call, ExpressionBinder rows, boolean windowed) {
@@ -53,7 +56,8 @@ final class Aggregates {
       Binder binder, AggregateFunction function, Arguments arguments, ASTNode at, Collector calls) {
     TypeInfo type = CallBinder.checking(at, function.name(), () -> function.resultType(arguments));
     if (function.implementation() != GenericUDAFAverage.class
-        || !(type instanceof DecimalTypeInfo)) {
+        || !(type instanceof DecimalTypeInfo average)
+        || (arguments.windowed() && average.precision() > EXACT_QUOTIENT_DIGITS)) {
       return calls.add(function, arguments, type);
     }
     // DuckDB averages decimals as doubles. Hive's planner divides a sum by a count as well.

@@ -222,6 +222,7 @@ final class CallBinder {
   private Expr simpleCase(ASTNode node) {
     List<ASTNode> parts = arguments(node);
     Operators operators = binder.operators();
+    ScalarFunction equal = binder.calls().function("=");
     return binder
         .calls()
         .let(
@@ -231,8 +232,12 @@ final class CallBinder {
               for (int i = 0; i < parts.size(); i++) {
                 ASTNode part = parts.get(i);
                 if (i % 2 == 0 && i + 1 < parts.size()) {
-                  List<Expr> sides = List.of(operand, expressions.bind(child(part, 1)));
-                  arguments.add(checking(part, "case", () -> operators.apply("=", sides)));
+                  Expr other = expressions.bind(child(part, 1));
+                  arguments.add(
+                      checking(
+                          part,
+                          "case",
+                          () -> operators.comparisons().compareAsGiven(equal, operand, other)));
                 } else {
                   arguments.add(expressions.bind(part));
                 }

@@ -66,7 +66,10 @@ final class Calls {
     }
   }
 
-  /** Whether it is a literal in the text. Hive types {@code 2} and {@code 1 + 1} differently. */
+  /**
+   * Whether it is a literal in the text, or a cast of one. Hive types {@code 2} and {@code 1 + 1}
+   * differently.
+   */
   boolean isWritten(Expr expr) {
     return expr instanceof Expr.Literal && !computed.contains(expr);
   }
@@ -78,7 +81,11 @@ final class Calls {
     if (Types.isVoid(value.type()) && Exprs.isPure(value)) {
       return new Expr.Literal(type, null);
     }
-    return call(functions.cast(type), List.of(value));
+    Expr cast = call(functions.cast(type), List.of(value));
+    if (isWritten(value)) {
+      computed.remove(cast);
+    }
+    return cast;
   }
 
   /** A body that may use the value several times, without repeating the calls in it. */

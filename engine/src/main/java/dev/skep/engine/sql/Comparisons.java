@@ -39,7 +39,8 @@ final class Comparisons {
     return compareAsGiven(operator, left, right);
   }
 
-  private Expr compareAsGiven(ScalarFunction operator, Expr left, Expr right) {
+  /** Without the check for lost digits, which IN and CASE are spared. */
+  Expr compareAsGiven(ScalarFunction operator, Expr left, Expr right) {
     List<Expr> operands = List.of(preferablyLike(right, left), preferablyLike(left, right));
     return calls.call(operator, unified(operands));
   }

@@ -101,17 +101,17 @@ final class Operators {
     }
     List<Expr> decimals = new ArrayList<>();
     for (Expr argument : arguments) {
-      Expr narrow = narrowDecimal(argument);
+      boolean whole = calls.isWritten(argument) && Types.isIntegral(argument.type());
+      Expr narrow = whole ? narrowed(argument) : argument;
       decimals.add(
           calls.cast(narrow, ExprNodeDescUtils.deriveMinArgumentCast(narrow.type(), type)));
     }
     return calls.call(function, decimals);
   }
 
-  /** Among decimals, a whole number in the text counts only the digits that it has. */
-  private Expr narrowDecimal(Expr operand) {
-    return calls.isWritten(operand)
-            && Types.isIntegral(operand.type())
+  /** Among decimals, Hive's planner counts only the digits that an exact constant has. */
+  private static Expr narrowed(Expr operand) {
+    return (Types.isIntegral(operand.type()) || operand.type() instanceof DecimalTypeInfo)
             && operand instanceof Expr.Literal(TypeInfo _, Object value)
             && value != null
         ? Literals.of(HiveDecimal.create(value.toString()))
@@ -129,7 +129,9 @@ final class Operators {
     TypeInfo type = function.resultType(arguments);
     if (type instanceof DecimalTypeInfo
         && !arguments.stream().allMatch(Expr.Literal.class::isInstance)) {
-      arguments.replaceAll(this::narrowDecimal);
+      boolean keepsScale = function.implementation() == GenericUDFCoalesce.class;
+      arguments.replaceAll(
+          each -> keepsScale && each.type() instanceof DecimalTypeInfo ? each : narrowed(each));
       type = function.resultType(arguments);
     }
     for (int i = 0; i < arguments.size(); i++) {
