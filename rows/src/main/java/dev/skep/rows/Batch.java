@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /**
  * Result rows in columns, read in place from one array, so that the same bytes go from the worker
@@ -68,6 +70,18 @@ public final class Batch {
 
   public long getLong(int column, int row) {
     return buffer.getLong(valuesStart[column] + row * Long.BYTES);
+  }
+
+  /** The rows in which the column is NULL. */
+  public BitSet nulls(int column) {
+    return BitSet.valueOf(ByteBuffer.wrap(bytes(), nullsStart[column], (rowCount + 7) / 8));
+  }
+
+  /** A view of a column's whole numbers, or of the bits of its doubles. */
+  public LongBuffer longs(int column) {
+    return ByteBuffer.wrap(bytes(), valuesStart[column], rowCount * Long.BYTES)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .asLongBuffer();
   }
 
   public double getDouble(int column, int row) {

@@ -19,7 +19,6 @@ import org.apache.thrift.protocol.TProtocolException;
 import org.apache.thrift.protocol.TProtocolUtil;
 import org.apache.thrift.protocol.TType;
 import org.apache.thrift.transport.TIOStreamTransport;
-import org.apache.thrift.transport.TMemoryBuffer;
 import org.apache.thrift.transport.TMemoryInputTransport;
 import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.TTransportException;
@@ -60,10 +59,10 @@ record Call(TMessage header, TProtocol arguments) {
     request.read(arguments);
   }
 
-  ByteBuffer reply(TSerializable result) {
+  ByteBuffer[] reply(TSerializable result) {
     try {
-      var buffer = new TMemoryBuffer(256);
-      var out = new TBinaryProtocol(buffer);
+      var buffer = new ReplyBytes();
+      var out = new TBinaryProtocol(new TIOStreamTransport(buffer));
       if (result instanceof TApplicationException) {
         out.writeMessageBegin(new TMessage(header.name, TMessageType.EXCEPTION, header.seqid));
         result.write(out);
@@ -73,7 +72,7 @@ record Call(TMessage header, TProtocol arguments) {
         result.write(out);
         out.writeFieldStop();
       }
-      return ByteBuffer.wrap(buffer.getArray(), 0, buffer.length());
+      return buffer.finish();
     } catch (TException e) {
       throw new IllegalStateException("Cannot write the reply to " + header.name, e);
     }

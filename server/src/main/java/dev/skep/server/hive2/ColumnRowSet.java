@@ -2,6 +2,7 @@ package dev.skep.server.hive2;
 
 import dev.skep.rows.Batch;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.List;
 import org.apache.hive.service.rpc.thrift.TRowSet;
 import org.apache.thrift.TException;
@@ -63,36 +64,48 @@ final class ColumnRowSet extends TRowSet {
 
   private static byte[] values(Slice slice, int column, ColumnKind kind) {
     Batch batch = slice.batch();
-    int size = slice.rowCount() * kind.width;
     if (kind.valueType == TType.STRING) {
-      size += batch.start(column, slice.end()) - batch.start(column, slice.start());
+      return strings(slice, column);
     }
-    ByteBuffer out = ByteBuffer.allocate(size);
+    ByteBuffer out = ByteBuffer.allocate(slice.rowCount() * kind.width);
+    if (kind == ColumnKind.BIGINT || kind == ColumnKind.DOUBLE) {
+      out.asLongBuffer().put(batch.longs(column).slice(slice.start(), slice.rowCount()));
+      return out.array();
+    }
     for (int row = slice.start(); row < slice.end(); row++) {
-      switch (kind) {
-        case BOOLEAN, TINYINT -> out.put((byte) batch.getLong(column, row));
-        case SMALLINT -> out.putShort((short) batch.getLong(column, row));
-        case INT -> out.putInt((int) batch.getLong(column, row));
-        case BIGINT -> out.putLong(batch.getLong(column, row));
-        case FLOAT, DOUBLE -> out.putDouble(kind.getDouble(batch, column, row));
-        case TEXT, BINARY -> {
-          int length = batch.length(column, row);
-          out.putInt(length).put(batch.bytes(), batch.start(column, row), length);
-        }
+      switch (kind.width) {
+        case Byte.BYTES -> out.put((byte) batch.getLong(column, row));
+        case Short.BYTES -> out.putShort((short) batch.getLong(column, row));
+        case Integer.BYTES -> out.putInt((int) batch.getLong(column, row));
+        default -> out.putDouble(kind.getDouble(batch, column, row));
       }
+    }
+    return out.array();
+  }
+
+  private static byte[] strings(Slice slice, int column) {
+    Batch batch = slice.batch();
+    int start = batch.start(column, slice.start());
+    int size = batch.start(column, slice.end()) - start + slice.rowCount() * Integer.BYTES;
+    ByteBuffer out = ByteBuffer.allocate(size);
+    byte[] bytes = batch.bytes();
+    for (int row = slice.start(); row < slice.end(); row++) {
+      int end = batch.start(column, row + 1);
+      out.putInt(end - start).put(bytes, start, end - start);
+      start = end;
     }
     return out.array();
   }
 
   private byte[] nulls(int column) {
     byte[] bits = new byte[(rowCount + 7) / 8];
-    int position = 0;
+    int offset = 0;
     for (Slice slice : slices) {
-      for (int row = slice.start(); row < slice.end(); row++, position++) {
-        if (slice.batch().isNull(column, row)) {
-          bits[position >>> 3] |= (byte) (1 << (position & 7));
-        }
+      BitSet nulls = slice.batch().nulls(column).get(slice.start(), slice.end());
+      for (int row = nulls.nextSetBit(0); row >= 0; row = nulls.nextSetBit(row + 1)) {
+        bits[(offset + row) >>> 3] |= (byte) (1 << ((offset + row) & 7));
       }
+      offset += slice.rowCount();
     }
     return bits;
   }

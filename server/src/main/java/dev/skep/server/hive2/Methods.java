@@ -53,7 +53,7 @@ final class Methods {
    *
    * @throws ProtocolException if it cannot be read, after which the stream is of no use
    */
-  ByteBuffer answer(Caller caller, InputStream stream) throws ProtocolException {
+  ByteBuffer[] answer(Caller caller, InputStream stream) throws ProtocolException {
     int limit =
         caller.isLoggedIn() ? maxMessageSize : Math.min(maxMessageSize, MAX_SIZE_BEFORE_LOGIN);
     Call call = Call.read(stream, limit);

@@ -2,12 +2,14 @@ package dev.skep.server.hive2;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ObjectArrays;
 import dev.skep.protocol.SkepException;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import org.eclipse.jetty.util.BufferUtil;
 
 /**
  * Thrift's SASL transport with the PLAIN mechanism: a login, and then frames that have a length.
@@ -53,8 +55,9 @@ final class Sasl extends InputStream {
     return true;
   }
 
-  void writeFrame(ByteBuffer frame) throws IOException {
-    stream.write(ByteBuffer.allocate(Integer.BYTES).putInt(frame.remaining()).flip(), frame);
+  void writeFrame(ByteBuffer[] parts) throws IOException {
+    int length = Math.toIntExact(BufferUtil.remaining(parts));
+    stream.write(ObjectArrays.concat(ByteBuffer.allocate(Integer.BYTES).putInt(0, length), parts));
   }
 
   @Override

@@ -116,7 +116,7 @@ final class StatementMethods {
     try {
       boolean hasResultSet;
       if (request.isRunAsync()) {
-        hasResultSet = awaitCompilation(operation, sql);
+        hasResultSet = awaitCompilation(started, sql);
       } else {
         started.await(caller);
         hasResultSet = !operation.columns().isEmpty();
@@ -136,8 +136,9 @@ final class StatementMethods {
    * Says whether there will be a result set. As in Hive, a mistake in the statement is thrown here,
    * while a failure at run time leaves a handle, by which the client reads the log.
    */
-  private static boolean awaitCompilation(Operation operation, String sql) {
-    boolean isKnown = operation.await(WAIT_FOR_COLUMNS);
+  private static boolean awaitCompilation(ThriftOperation started, String sql) {
+    boolean isKnown = started.poll(WAIT_FOR_COLUMNS);
+    Operation operation = started.operation();
     Optional<SkepException> failure = operation.failure();
     if (failure.isPresent() && failure.get().code().leadingPhrase().contains("compiling")) {
       throw failure.get();

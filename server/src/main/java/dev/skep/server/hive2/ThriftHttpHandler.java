@@ -16,6 +16,7 @@ import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,12 +60,13 @@ final class ThriftHttpHandler extends Handler.Abstract {
     try (InputStream body = Content.Source.asInputStream(request)) {
       var credentials = Credentials.of(request);
       caller.logIn(credentials.name(), credentials.password());
-      ByteBuffer reply = methods.answer(caller, body);
+      ByteBuffer[] reply = methods.answer(caller, body);
       if (body.read() >= 0) {
         throw new ProtocolException("The request holds more than one call");
       }
       response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/x-thrift");
-      response.write(true, reply, callback);
+      response.getHeaders().put(HttpHeader.CONTENT_LENGTH, BufferUtil.remaining(reply));
+      Content.copy(Content.Source.from(reply), response, callback);
     } catch (SkepException e) {
       response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Basic realm=\"Skep\"");
       refuse(request, response, callback, HttpStatus.UNAUTHORIZED_401, e.getMessage());

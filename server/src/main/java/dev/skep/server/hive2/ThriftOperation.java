@@ -20,7 +20,7 @@ final class ThriftOperation {
   /** How long a call waits for news. A driver's cancel queues behind it on the same connection. */
   static final Duration POLL = Duration.ofMillis(250);
 
-  static final int DEFAULT_FETCH_SIZE = 10_000;
+  static final int DEFAULT_FETCH_SIZE = 50_000;
   private static final short FETCH_LOG = 1;
 
   private final Operation operation;
@@ -47,10 +47,9 @@ final class ThriftOperation {
    * Waits a little, and says whether the client should stop polling. That is so when the statement
    * has ended, or a full fetch is waiting: a client that blocks in a fetch cannot cancel.
    */
-  boolean poll() {
+  boolean poll(Duration timeout) {
     try {
-      return operation.await(POLL)
-          && (operation.state().isEnded() || cursor.readAhead(DEFAULT_FETCH_SIZE, POLL));
+      return cursor.readAhead(DEFAULT_FETCH_SIZE, timeout);
     } catch (SkepException e) {
       if (operation.failure().isEmpty()) {
         throw e;
@@ -61,14 +60,14 @@ final class ThriftOperation {
 
   /** Waits until the client would stop polling, and throws the statement's failure. */
   void await(Caller caller) {
-    while (!poll()) {
+    while (!poll(POLL)) {
       caller.checkPresent();
     }
     throwFailure();
   }
 
   TGetOperationStatusResp status(boolean withProgress) {
-    boolean isReady = poll();
+    boolean isReady = poll(POLL);
     var reply = new TGetOperationStatusResp(Statuses.success());
     reply.setOperationStarted(operation.startedAt().toEpochMilli());
     operation.endedAt().ifPresent(end -> reply.setOperationCompleted(end.toEpochMilli()));
