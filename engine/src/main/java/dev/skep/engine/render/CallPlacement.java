@@ -22,6 +22,11 @@ final class CallPlacement {
   /** A template may repeat an operand of at most this many nodes, or nesting would multiply it. */
   private static final int MAX_REPEATED_SIZE = 6;
 
+  /** DuckDB's planning time grows much faster than a call's depth and width. Java's does not. */
+  private static final int MAX_DEPTH = 40;
+
+  private static final int MAX_OPERANDS = 1000;
+
   private final boolean nativeBuiltins;
   private final IdentityHashMap<Expr, Optional<Rendering>> decided = new IdentityHashMap<>();
 
@@ -43,6 +48,9 @@ final class CallPlacement {
 
   private boolean accepts(Rendering rendering, Expr.Call call) {
     List<Expr> operands = call.arguments();
+    if (operands.size() > MAX_OPERANDS || isDeeperThan(call, MAX_DEPTH)) {
+      return false;
+    }
     for (int position : rendering.repeated()) {
       Expr operand = operands.get(position);
       if (!Exprs.isPure(operand)
@@ -70,6 +78,11 @@ final class CallPlacement {
               rendering(call) instanceof Rendering found && (helpAllowed || !found.callsJava());
         };
     return own && Exprs.children(expr).stream().allMatch(child -> isNative(child, helpAllowed));
+  }
+
+  private static boolean isDeeperThan(Expr expr, int depth) {
+    return depth == 0
+        || Exprs.children(expr).stream().anyMatch(child -> isDeeperThan(child, depth - 1));
   }
 
   private static int size(Expr expr) {

@@ -22,14 +22,18 @@ import org.jspecify.annotations.Nullable;
 /** A statement as Hive's parser reads it, and the ways to walk its tree. */
 public record Syntax(String text, ASTNode tree, TokenRewriteStream tokens) {
   public static Syntax parse(String text, HiveConf conf) {
+    Nesting.checkText(text, conf);
     try {
       AntiJoins antiJoins = AntiJoins.in(text, conf);
       ParseResult result = new ParseDriver().parse(antiJoins.asSemiJoins(), conf);
       ASTNode root = result.getTree().isNil() ? child(result.getTree(), 0) : result.getTree();
+      Nesting.checkTree(root);
       antiJoins.restore(root, result.getTokenRewriteStream());
       return new Syntax(text, root, result.getTokenRewriteStream());
     } catch (ParseException e) {
       throw new SkepException(ErrorCode.SYNTAX, String.valueOf(e.getMessage()), e);
+    } catch (SkepException e) {
+      throw e;
     } catch (RuntimeException e) {
       // Some of the grammar's own checks throw past the parser's error handling.
       throw new SkepException(ErrorCode.SYNTAX, e.toString(), e);
