@@ -24,6 +24,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.antlr.runtime.tree.Tree;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFGrouping;
@@ -184,7 +185,29 @@ final class CallBinder {
         };
     boolean chains = node.getType() == HiveParser.KW_AND || node.getType() == HiveParser.KW_OR;
     List<Expr> arguments = expressions.bindAll(chains ? chain(node) : operands);
+    if (Comparisons.isComparison(binder.calls().function(name)) && isInJoinCondition(node)) {
+      return checking(
+          node,
+          name,
+          () ->
+              binder
+                  .operators()
+                  .comparisons()
+                  .compareAsGiven(
+                      binder.calls().function(name), arguments.getFirst(), arguments.getLast()));
+    }
     return checking(node, name, () -> binder.operators().apply(name, arguments));
+  }
+
+  private static boolean isInJoinCondition(ASTNode node) {
+    for (Tree above = node.getParent();
+        above != null && above.getType() != HiveParser.TOK_QUERY;
+        above = above.getParent()) {
+      if (String.valueOf(above.getText()).endsWith("JOIN")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Tools write thousands of ORs, which the parser nests as deep. */

@@ -17,6 +17,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBaseCompare;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFStruct;
 import org.apache.hadoop.hive.serde2.typeinfo.CharTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
@@ -34,12 +35,16 @@ final class Comparisons {
     this.conf = conf;
   }
 
+  static boolean isComparison(ScalarFunction function) {
+    return GenericUDFBaseCompare.class.isAssignableFrom(function.implementation());
+  }
+
   Expr compare(ScalarFunction operator, Expr left, Expr right) {
     refuseLossy(left.type(), right.type());
     return compareAsGiven(operator, left, right);
   }
 
-  /** Without the check for lost digits, which IN and CASE are spared. */
+  /** Without the check for lost digits, which IN, CASE and joins are spared. */
   Expr compareAsGiven(ScalarFunction operator, Expr left, Expr right) {
     List<Expr> operands = List.of(preferablyLike(right, left), preferablyLike(left, right));
     return calls.call(operator, unified(operands));

@@ -72,7 +72,16 @@ final class FromBinder {
         Named leftKey = key(left, key);
         Named rightKey = key(right, key);
         List<Expr> sides = List.of(leftKey.value(), rightKey.value());
-        conditions.add(CallBinder.checking(key, "=", () -> binder.operators().apply("=", sides)));
+        conditions.add(
+            CallBinder.checking(
+                key,
+                "=",
+                () ->
+                    binder
+                        .operators()
+                        .comparisons()
+                        .compareAsGiven(
+                            binder.calls().function("="), leftKey.value(), rightKey.value())));
         Expr merged =
             switch (kind) {
               case INNER, LEFT, SEMI, ANTI -> leftKey.value();

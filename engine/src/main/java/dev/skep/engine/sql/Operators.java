@@ -14,7 +14,6 @@ import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDescUtils;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBaseArithmetic;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBaseCompare;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBaseNumeric;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBetween;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFCoalesce;
@@ -52,7 +51,7 @@ final class Operators {
     int count = arguments.size();
     if (function.isUserCode() || count == 0) {
       return calls.call(function, arguments);
-    } else if (GenericUDFBaseCompare.class.isAssignableFrom(kind) && count == 2) {
+    } else if (Comparisons.isComparison(function) && count == 2) {
       return comparisons.compare(function, arguments.getFirst(), arguments.getLast());
     } else if (kind == GenericUDFIn.class && count > 1) {
       return comparisons.in(arguments.getFirst(), arguments.subList(1, count));
