@@ -72,6 +72,8 @@ public record Program(Process process, Path outputFile) {
                 "-cp",
                 classPath.map(Path::toString).collect(Collectors.joining(File.pathSeparator)),
                 mainClass));
+    // A build that a shell runs in the background ignores Ctrl-C, and so would its children.
+    command.addAll(0, List.of("perl", "-e", "$SIG{INT} = 'DEFAULT'; exec @ARGV", "--"));
     command.addAll(List.of(arguments));
     return start(new ProcessBuilder(command));
   }
