@@ -54,7 +54,11 @@ public final class Tpc {
     // Many of the queries leave ties in their order.
     return expected
         .difference(actual, false)
-        .map(report -> new Verdict(Judge.UNEXPLAINED, file + "\n" + report))
+        .map(
+            report ->
+                new Verdict(
+                    new KnownDifferences().reason(sql, report).orElse(Judge.UNEXPLAINED),
+                    file + "\n" + report))
         .orElse(new Verdict(actual.rows().isEmpty() ? "no rows on either" : "same rows", ""));
   }
 }

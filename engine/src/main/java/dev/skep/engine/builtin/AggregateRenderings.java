@@ -77,6 +77,10 @@ public final class AggregateRenderings {
       return sum(
           value -> "sum(" + distinct + value + ")" + over, arguments.getFirst(), type, result);
     }
+    if (kind == GenericUDAFAverage.class && Types.bits(type) == Long.SIZE && distinct.isEmpty()) {
+      // Hive adds them as doubles, where DuckDB would keep every digit.
+      return "avg(CAST(" + arguments.getFirst() + " AS DOUBLE))" + over;
+    }
     boolean averages = Types.isIntegral(type) || Types.isApproximate(type);
     return kind == GenericUDAFAverage.class && averages ? "avg" + rest : null;
   }

@@ -246,7 +246,7 @@ class NativeBuiltinsTest {
   private static List<String> answer(Connection connection, String sql) {
     try {
       // Which of two equal zeros is the least depends on the order of the rows.
-      String zero = sql.contains("GROUP BY") ? " 0.0" : " -0.0";
+      String zero = sql.contains("GROUP BY") || sql.contains("OVER") ? " 0.0" : " -0.0";
       return Sql.rows(connection, sql).stream()
           .map(row -> row.replaceAll(" -0\\.0\\b", zero))
           .sorted()
