@@ -6,6 +6,7 @@ import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.Overload;
 import dev.skep.protocol.function.Resource;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -36,7 +37,20 @@ public final class FunctionCatalog {
    * @param content where to copy each resource from
    */
   public record Draft(
-      FunctionInfo info, List<Resource> resources, Function<Resource, Path> content, String user) {}
+      FunctionInfo info,
+      List<Resource> resources,
+      Function<Resource, Path> content,
+      String user,
+      List<Overload> overloads) {
+    /** A function that is one class. */
+    public Draft(
+        FunctionInfo info,
+        List<Resource> resources,
+        Function<Resource, Path> content,
+        String user) {
+      this(info, resources, content, user, List.of());
+    }
+  }
 
   /** An answer that holds for as long as the catalog stays at this revision. */
   private record Lookup(long revision, Optional<FunctionVersion> found) {}
@@ -121,19 +135,40 @@ public final class FunctionCatalog {
           if (number.isEmpty()) {
             return Optional.empty();
           }
-          for (Resource resource : draft.resources()) {
-            store.put(resource.sha256(), draft.content().apply(resource));
-          }
-          FunctionVersion version =
-              new FunctionVersion(
-                  number.getAsInt(),
-                  draft.info(),
-                  draft.resources(),
-                  draft.user(),
-                  clock.instant());
-          FunctionRows.insert(handle, name, version);
-          return Optional.of(version);
+          return Optional.of(insert(handle, name, number.getAsInt(), draft));
         });
+  }
+
+  /** Adds a version that builds on {@code previous}, which must still be the current one. */
+  public FunctionVersion createAfter(
+      QualifiedName name, Draft draft, Optional<FunctionVersion> previous) {
+    return changeStore(
+        handle -> {
+          if (!FunctionRows.current(handle, name).equals(previous)) {
+            throw new SkepException(
+                ErrorCode.CONFLICT,
+                "Another statement has just changed function %s. Run this one again."
+                    .formatted(name));
+          }
+          return insert(
+              handle, name, nextNumber(handle, name, IfExists.REPLACE).orElseThrow(), draft);
+        });
+  }
+
+  private FunctionVersion insert(Handle handle, QualifiedName name, int number, Draft draft) {
+    for (Resource resource : draft.resources()) {
+      store.put(resource.sha256(), draft.content().apply(resource));
+    }
+    FunctionVersion version =
+        new FunctionVersion(
+            number,
+            draft.info(),
+            draft.resources(),
+            draft.user(),
+            clock.instant(),
+            draft.overloads());
+    FunctionRows.insert(handle, name, version);
+    return version;
   }
 
   /** Adds a version that repeats an earlier one: the given one, or else the one before the last. */
@@ -157,7 +192,12 @@ public final class FunctionCatalog {
           FunctionVersion old = versions.get(number - 1);
           FunctionVersion version =
               new FunctionVersion(
-                  versions.size() + 1, old.info(), old.resources(), user, clock.instant());
+                  versions.size() + 1,
+                  old.info(),
+                  old.resources(),
+                  user,
+                  clock.instant(),
+                  old.overloads());
           FunctionRows.insert(handle, name, version);
           return version;
         });

@@ -2,6 +2,7 @@ package dev.skep.registry;
 
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.Overload;
 import dev.skep.protocol.function.Resource;
 import dev.skep.protocol.function.Signature;
 import dev.skep.registry.table.Json;
@@ -42,7 +43,7 @@ final class FunctionRows {
   static void insert(Handle handle, QualifiedName name, FunctionVersion version) {
     FunctionInfo info = version.info();
     handle.execute(
-        "INSERT INTO function_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO function_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         name.database(),
         name.name(),
         version.number(),
@@ -52,7 +53,8 @@ final class FunctionRows {
         info.extended(),
         Json.write(info.signatures()),
         version.createdBy(),
-        version.createdAt().toEpochMilli());
+        version.createdAt().toEpochMilli(),
+        Json.write(version.overloads()));
     int ordinal = 0;
     for (Resource resource : version.resources()) {
       handle.execute(
@@ -78,7 +80,8 @@ final class FunctionRows {
                     info(row),
                     resources(handle, name, row.getInt("version")),
                     row.getString("created_by"),
-                    Instant.ofEpochMilli(row.getLong("created_at"))))
+                    Instant.ofEpochMilli(row.getLong("created_at")),
+                    Json.readList(row.getString("overloads"), Overload[].class)))
         .list();
   }
 

@@ -2,6 +2,7 @@ package dev.skep.registry;
 
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.Overload;
 import dev.skep.protocol.function.Resource;
 import java.time.Instant;
 import java.util.List;
@@ -12,8 +13,13 @@ import java.util.List;
  * @param info under the name {@code database.name}
  */
 public record FunctionVersion(
-    int number, FunctionInfo info, List<Resource> resources, String createdBy, Instant createdAt) {
+    int number,
+    FunctionInfo info,
+    List<Resource> resources,
+    String createdBy,
+    Instant createdAt,
+    List<Overload> overloads) {
   public FunctionDefinition definition() {
-    return new FunctionDefinition(info.name(), number, info.className(), resources);
+    return new FunctionDefinition(info.name(), number, info.className(), resources, overloads);
   }
 }

@@ -7,54 +7,54 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 
-/** DuckDB's memory by address. One constant segment lets the compiler drop nearly every check. */
-final class Memory {
+/** Native memory by address. One constant segment lets the compiler drop nearly every check. */
+public final class Memory {
   private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
   private Memory() {}
 
-  static byte getByte(long address) {
+  public static byte getByte(long address) {
     return ALL.get(JAVA_BYTE, address);
   }
 
-  static short getShort(long address) {
+  public static short getShort(long address) {
     return ALL.get(JAVA_SHORT_UNALIGNED, address);
   }
 
-  static int getInt(long address) {
+  public static int getInt(long address) {
     return ALL.get(JAVA_INT_UNALIGNED, address);
   }
 
-  static long getLong(long address) {
+  public static long getLong(long address) {
     return ALL.get(JAVA_LONG_UNALIGNED, address);
   }
 
-  static void putByte(long address, byte value) {
+  public static void putByte(long address, byte value) {
     ALL.set(JAVA_BYTE, address, value);
   }
 
-  static void putShort(long address, short value) {
+  public static void putShort(long address, short value) {
     ALL.set(JAVA_SHORT_UNALIGNED, address, value);
   }
 
-  static void putInt(long address, int value) {
+  public static void putInt(long address, int value) {
     ALL.set(JAVA_INT_UNALIGNED, address, value);
   }
 
-  static void putLong(long address, long value) {
+  public static void putLong(long address, long value) {
     ALL.set(JAVA_LONG_UNALIGNED, address, value);
   }
 
-  static void getBytes(long address, byte[] target, int length) {
+  public static void getBytes(long address, byte[] target, int length) {
     MemorySegment.copy(ALL, JAVA_BYTE, address, target, 0, length);
   }
 
-  static void putBytes(long address, byte[] source, int start, int length) {
+  public static void putBytes(long address, byte[] source, int start, int length) {
     MemorySegment.copy(source, start, ALL, JAVA_BYTE, address, length);
   }
 
   /** A C string. */
-  static String getString(long address) {
+  public static String getString(long address) {
     return ALL.getString(address);
   }
 }

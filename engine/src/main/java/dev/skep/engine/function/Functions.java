@@ -118,6 +118,9 @@ public final class Functions {
 
   /** Loads and instantiates a class, as CREATE FUNCTION must, and says what it is. */
   public FunctionInfo inspect(FunctionDefinition definition) {
+    if (!definition.overloads().isEmpty()) {
+      return new DeclaredFunctions(context, code, this::userOrigin).inspect(definition);
+    }
     Class<?> type = code.loadForInspection(definition);
     // Refuses a class that is no function before any of its code runs.
     var _ = Kinds.describe(definition.name(), type);
@@ -140,7 +143,7 @@ public final class Functions {
 
   /** For other code that may be a user's, such as a SerDe. */
   public Boundary boundary(String name, Class<?> implementation) {
-    return boundary(name, implementation, implementation.getClassLoader(), new Usage());
+    return boundary(name, implementation.getName(), implementation.getClassLoader(), new Usage());
   }
 
   /** Calls and time so far, by the name of each function from a user's jar. */
@@ -185,6 +188,9 @@ public final class Functions {
   }
 
   private Function load(FunctionDefinition definition) {
+    if (!definition.overloads().isEmpty()) {
+      return new DeclaredFunctions(context, code, this::userOrigin).load(definition);
+    }
     Class<?> type = code.load(definition);
     return Kinds.adapt(userOrigin(definition.name(), type, type.getClassLoader()));
   }
@@ -194,12 +200,17 @@ public final class Functions {
   }
 
   private Origin userOrigin(String name, Class<?> type, @Nullable ClassLoader loader) {
-    Usage used = usage.computeIfAbsent(name, _ -> new Usage());
-    return new Origin(name, type, true, boundary(name, type, loader, used), instances);
+    return userOrigin(name, type, type.getName(), loader);
   }
 
-  private Boundary boundary(String name, Class<?> type, @Nullable ClassLoader loader, Usage used) {
-    return new Boundary(context, session, name, type.getName(), loader, List.of(used));
+  private Origin userOrigin(
+      String name, Class<?> type, String label, @Nullable ClassLoader loader) {
+    Usage used = usage.computeIfAbsent(name, _ -> new Usage());
+    return new Origin(name, type, true, boundary(name, label, loader, used), instances);
+  }
+
+  private Boundary boundary(String name, String label, @Nullable ClassLoader loader, Usage used) {
+    return new Boundary(context, session, name, label, loader, List.of(used));
   }
 
   private static SkepException notInstantiable(Class<?> type, String reason) {

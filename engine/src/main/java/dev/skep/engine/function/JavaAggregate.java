@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** An aggregate function of any kind. A kind need only say how to make an instance for a mode. */
 abstract class JavaAggregate extends JavaFunction implements AggregateFunction {
   JavaAggregate(Origin origin) {
-    super(origin, null);
+    this(origin, null);
+  }
+
+  JavaAggregate(Origin origin, @Nullable Object variant) {
+    super(origin, variant);
   }
 
   /** The function at one call site, in one mode, on one thread at a time. */

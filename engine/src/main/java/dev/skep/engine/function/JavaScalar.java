@@ -40,7 +40,7 @@ abstract class JavaScalar extends JavaFunction implements ScalarFunction {
   }
 
   @Override
-  public final boolean isStateful() {
+  public boolean isStateful() {
     UDFType declared = implementation().getAnnotation(UDFType.class);
     return declared != null && declared.stateful();
   }

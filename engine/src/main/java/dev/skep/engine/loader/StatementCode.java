@@ -1,11 +1,15 @@
 package dev.skep.engine.loader;
 
 import dev.skep.engine.StatementContext;
+import dev.skep.engine.cpp.SharedLibrary;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.Resource;
 import dev.skep.protocol.wire.Request;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +26,7 @@ public final class StatementCode implements AutoCloseable {
   private final StatementFolder folder;
   private final Map<Loaders.Key, JarLoader> used = new HashMap<>();
   private final Map<FunctionDefinition, Class<?>> classes = new HashMap<>();
+  private final Map<String, SharedLibrary> libraries = new HashMap<>();
   private final Set<String> required = new HashSet<>();
   private @Nullable ClassLoader sessionLoader;
 
@@ -60,6 +65,25 @@ public final class StatementCode implements AutoCloseable {
     return loadWithOwnFiles(function);
   }
 
+  /**
+   * Loads a library for this statement alone, so that none of its static state reaches another.
+   * This runs user code, and belongs inside the call boundary.
+   */
+  public synchronized SharedLibrary library(Resource file) throws IOException {
+    SharedLibrary library = libraries.get(file.sha256());
+    if (library == null) {
+      placeSessionFiles();
+      Path copy = Path.of(context.ask(new Request.Localize(file.sha256())).orElseThrow());
+      try {
+        library = SharedLibrary.load(file.name(), copy);
+      } finally {
+        Files.delete(copy);
+      }
+      libraries.put(file.sha256(), library);
+    }
+    return library;
+  }
+
   /** A loader over the session's jars, newest first, for SerDes and {@code reflect}. */
   public synchronized ClassLoader sessionLoader() {
     if (sessionLoader == null) {
@@ -94,6 +118,8 @@ public final class StatementCode implements AutoCloseable {
   /** Empties the folder, and gives up any loader whose classes may have seen other files. */
   @Override
   public synchronized void close() {
+    libraries.values().forEach(SharedLibrary::close);
+    libraries.clear();
     for (Loaders.Key key : used.keySet()) {
       if (!key.files().equals(folder.files())) {
         loaders.spoil(key);

@@ -32,6 +32,7 @@ CREATE TABLE function_versions (
   signatures TEXT NOT NULL,
   created_by TEXT NOT NULL,
   created_at BIGINT NOT NULL,
+  overloads TEXT NOT NULL, -- JSON: what was declared in Impala's form; [] for a class
   PRIMARY KEY (database_name, name, version)
 );
 

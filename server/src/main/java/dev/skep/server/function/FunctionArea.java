@@ -49,7 +49,8 @@ public record FunctionArea(
         uploads,
         List.of(
             new ResourceStatements(fetcher, uploads, security.audit()),
-            new FunctionGrammar(changes, listing)),
+            new FunctionGrammar(
+                changes, new OverloadChanges(functions, fetcher, workers, changes), listing)),
         FunctionRequests.handlers(functions, fetcher));
   }
 }

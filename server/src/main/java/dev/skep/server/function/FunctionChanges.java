@@ -75,11 +75,7 @@ public final class FunctionChanges {
       FunctionInfo info =
           workers.inspect(
               call, new FunctionDefinition(name.toString(), 0, statement.className(), resources));
-      if (isBuiltin(name.name())) {
-        call.warn(
-            "%s is also a built-in function, which comes first. Call this one as %s."
-                .formatted(name.name(), name));
-      }
+      warnIfHidden(call, name);
       Draft draft =
           new Draft(info, resources, r -> code.file(r.sha256()), call.session().user().name());
       call.commit(
@@ -170,6 +166,15 @@ public final class FunctionChanges {
     return all;
   }
 
+  /** Only Hive's built-ins come before a permanent function. */
+  void warnIfHidden(Invocation call, QualifiedName name) {
+    if (isBuiltin(name.name())) {
+      call.warn(
+          "%s is also a built-in function, which comes first. Call this one as %s."
+              .formatted(name.name(), name));
+    }
+  }
+
   private boolean isBuiltin(String name) {
     return workers.builtins().stream().anyMatch(builtin -> builtin.name().equals(name));
   }
@@ -178,7 +183,7 @@ public final class FunctionChanges {
     record(call, made.number() == 1 ? "create-function" : "replace-function", made.definition());
   }
 
-  private void record(Invocation call, String action, FunctionDefinition function) {
+  void record(Invocation call, String action, FunctionDefinition function) {
     String version = function.version() == 0 ? "" : " version " + function.version();
     String files =
         function.resources().stream()

@@ -2,6 +2,7 @@ package dev.skep.server.function;
 
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
+import dev.skep.protocol.function.Overload;
 import dev.skep.registry.FunctionCatalog.IfExists;
 import dev.skep.server.function.CreateFunction.Using;
 import dev.skep.server.resource.ResourceStatements;
@@ -22,10 +23,12 @@ public final class FunctionGrammar implements Grammar {
   private static final int LONGEST_NAME = 128;
 
   private final FunctionChanges changes;
+  private final OverloadChanges overloads;
   private final FunctionListing listing;
 
-  public FunctionGrammar(FunctionChanges changes, FunctionListing listing) {
+  FunctionGrammar(FunctionChanges changes, OverloadChanges overloads, FunctionListing listing) {
     this.changes = changes;
+    this.overloads = overloads;
     this.listing = listing;
   }
 
@@ -42,12 +45,14 @@ public final class FunctionGrammar implements Grammar {
     if (tokens.accept("CREATE")) {
       boolean replace = tokens.accept("OR", "REPLACE");
       boolean temporary = tokens.accept("TEMPORARY");
+      boolean aggregate = tokens.accept("AGGREGATE");
       return tokens.accept("FUNCTION")
-          ? Optional.of(create(tokens, replace, temporary))
+          ? Optional.of(create(tokens, replace, temporary, aggregate))
           : Optional.empty();
     }
     if (tokens.accept("DROP")) {
       boolean temporary = tokens.accept("TEMPORARY");
+      tokens.accept("AGGREGATE");
       return tokens.accept("FUNCTION") ? Optional.of(drop(tokens, temporary)) : Optional.empty();
     }
     if (tokens.accept("ALTER", "FUNCTION")) {
@@ -64,7 +69,7 @@ public final class FunctionGrammar implements Grammar {
     return tokens.accept("SHOW") ? show(tokens) : Optional.empty();
   }
 
-  private Command create(Tokens tokens, boolean replace, boolean temporary) {
+  private Command create(Tokens tokens, boolean replace, boolean temporary, boolean aggregate) {
     boolean keep = tokens.accept("IF", "NOT", "EXISTS");
     if (replace && keep) {
       throw new SkepException(
@@ -77,28 +82,46 @@ public final class FunctionGrammar implements Grammar {
           "A function's name has 1 to %d characters, and no blank, dot or back quote"
               .formatted(LONGEST_NAME));
     }
-    if (tokens.peek("(") || tokens.peek("LOCATION")) {
-      throw new SkepException(
-          ErrorCode.UNSUPPORTED, "Impala's form of CREATE FUNCTION. Write AS 'class' instead.");
+    IfExists ifExists = replace ? IfExists.REPLACE : keep ? IfExists.KEEP : IfExists.FAIL;
+    if (aggregate || tokens.peek("(")) {
+      Overload overload = ImpalaSyntax.overload(tokens, aggregate);
+      return temporary
+          ? Command.action(
+              Role.DEVELOPER, call -> overloads.createTemporary(call, name, overload, ifExists))
+          : Command.action(Role.ADMIN, call -> overloads.create(call, name, overload, ifExists));
     }
-    tokens.expect("AS");
-    String className = tokens.string().strip();
+    CreateFunction statement;
+    if (tokens.peek("LOCATION")) {
+      statement = ImpalaSyntax.javaFunction(tokens, name, ifExists);
+    } else {
+      tokens.expect("AS");
+      statement = new CreateFunction(name, tokens.string().strip(), using(tokens), ifExists);
+    }
+    return temporary
+        ? Command.action(Role.DEVELOPER, call -> changes.createTemporary(call, statement))
+        : Command.action(Role.ADMIN, call -> changes.create(call, statement));
+  }
+
+  static List<Using> using(Tokens tokens) {
     List<Using> using = new ArrayList<>();
     if (tokens.accept("USING")) {
       do {
         using.add(new Using(ResourceStatements.expectKind(tokens), tokens.string()));
       } while (tokens.accept(","));
     }
-    IfExists ifExists = replace ? IfExists.REPLACE : keep ? IfExists.KEEP : IfExists.FAIL;
-    CreateFunction statement = new CreateFunction(name, className, using, ifExists);
-    return temporary
-        ? Command.action(Role.DEVELOPER, call -> changes.createTemporary(call, statement))
-        : Command.action(Role.ADMIN, call -> changes.create(call, statement));
+    return using;
   }
 
   private Command drop(Tokens tokens, boolean temporary) {
     boolean ifExists = tokens.accept("IF", "EXISTS");
     Name name = name(tokens, temporary);
+    if (tokens.peek("(")) {
+      String parameters = ImpalaSyntax.parameterList(tokens);
+      return temporary
+          ? Command.action(
+              Role.DEVELOPER, call -> overloads.dropTemporary(call, name, parameters, ifExists))
+          : Command.action(Role.ADMIN, call -> overloads.drop(call, name, parameters, ifExists));
+    }
     return temporary
         ? Command.action(Role.DEVELOPER, call -> changes.dropTemporary(call, name, ifExists))
         : Command.action(Role.ADMIN, call -> changes.drop(call, name, ifExists));
@@ -140,7 +163,7 @@ public final class FunctionGrammar implements Grammar {
           Command.query(
               Role.READER, FunctionListing.VERSION_COLUMNS, call -> listing.versions(call, name)));
     }
-    if (tokens.accept("CREATE", "FUNCTION")) {
+    if (tokens.accept("CREATE", "FUNCTION") || tokens.accept("CREATE", "AGGREGATE", "FUNCTION")) {
       Name name = tokens.name();
       return Optional.of(
           Command.lines(

@@ -120,13 +120,19 @@ public final class FunctionListing {
     Optional<FunctionDefinition> temporary =
         SessionCode.of(call.session(), home).function(name.toString());
     if (temporary.isPresent()) {
-      return "CREATE TEMPORARY FUNCTION `%s` %s".formatted(name, clauses(temporary.get()));
+      return statement("TEMPORARY ", "`" + name + "`", temporary.get());
     }
     QualifiedName qualified = name.in(call.session().database());
     FunctionVersion version =
         catalog.current(qualified).orElseThrow(() -> FunctionCatalog.notFound(name.toString()));
-    return "CREATE FUNCTION `%s`.`%s` %s"
-        .formatted(qualified.database(), qualified.name(), clauses(version.definition()));
+    return statement(
+        "", "`%s`.`%s`".formatted(qualified.database(), qualified.name()), version.definition());
+  }
+
+  private static String statement(String scope, String quotedName, FunctionDefinition function) {
+    return function.overloads().isEmpty()
+        ? "CREATE %sFUNCTION %s %s".formatted(scope, quotedName, clauses(function))
+        : ImpalaSyntax.statements(scope, quotedName, function.overloads());
   }
 
   private Optional<Description> builtin(String name) {

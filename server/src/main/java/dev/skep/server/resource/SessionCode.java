@@ -69,6 +69,15 @@ public final class SessionCode implements AutoCloseable {
     return Optional.ofNullable(functions.get(name)).map(function -> function.definition(jars()));
   }
 
+  public synchronized Optional<TemporaryFunction> temporary(String name) {
+    return Optional.ofNullable(functions.get(name));
+  }
+
+  /** What was added or uploaded under this bare file name. */
+  public synchronized Optional<Resource> resource(Resource.Kind kind, String name) {
+    return resources().stream().filter(r -> r.kind() == kind && r.name().equals(name)).findFirst();
+  }
+
   /** The temporary functions, as they were when created. */
   public synchronized List<FunctionInfo> functions() {
     return List.copyOf(descriptions.values());

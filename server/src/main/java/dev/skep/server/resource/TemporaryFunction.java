@@ -1,6 +1,7 @@
 package dev.skep.server.resource;
 
 import dev.skep.protocol.function.FunctionDefinition;
+import dev.skep.protocol.function.Overload;
 import dev.skep.protocol.function.Resource;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,14 +16,24 @@ import org.jspecify.annotations.Nullable;
  * @param jarSource the source of the jar that holds its class; null for a class of Hive's
  */
 public record TemporaryFunction(
-    String name, String className, List<Resource> own, @Nullable String jarSource) {
+    String name,
+    String className,
+    List<Resource> own,
+    @Nullable String jarSource,
+    List<Overload> overloads) {
+
+  /** A function that is one class. */
+  public TemporaryFunction(
+      String name, String className, List<Resource> own, @Nullable String jarSource) {
+    this(name, className, own, jarSource, List.of());
+  }
 
   /** Its class's jar comes first, then its own resources, then the session's jars. */
   public FunctionDefinition definition(List<Resource> sessionJars) {
     List<Resource> all = Stream.concat(own.stream(), sessionJars.stream()).distinct().toList();
     Stream<Resource> first = all.stream().filter(jar -> jar.source().equals(jarSource)).limit(1);
     return new FunctionDefinition(
-        name, 0, className, Stream.concat(first, all.stream()).distinct().toList());
+        name, 0, className, Stream.concat(first, all.stream()).distinct().toList(), overloads);
   }
 
   TemporaryFunction following(Resource rebuilt) {
@@ -30,6 +41,6 @@ public record TemporaryFunction(
     updated.replaceAll(
         old ->
             old.kind() == rebuilt.kind() && old.source().equals(rebuilt.source()) ? rebuilt : old);
-    return new TemporaryFunction(name, className, updated, jarSource);
+    return new TemporaryFunction(name, className, updated, jarSource, overloads);
   }
 }

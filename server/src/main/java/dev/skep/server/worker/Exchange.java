@@ -210,7 +210,11 @@ final class Exchange implements AutoCloseable {
     List<String> functions = worker.process().functions();
     String subject;
     if (work instanceof Work.Inspect(FunctionDefinition function)) {
-      subject = "Loading class " + function.className() + " for function " + function.name();
+      subject =
+          (function.overloads().isEmpty() ? "Loading class " : "Loading ")
+              + function.className()
+              + " for function "
+              + function.name();
     } else {
       subject = functions.isEmpty() ? "The statement" : "The call of " + name(functions);
     }

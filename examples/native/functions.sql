@@ -1,0 +1,7 @@
+UPLOAD FILE 'libfunctions.so';
+
+CREATE TEMPORARY FUNCTION mask_digits(STRING) RETURNS STRING
+LOCATION 'libfunctions.so' SYMBOL='MaskDigits';
+
+CREATE TEMPORARY AGGREGATE FUNCTION geometric_mean(DOUBLE) RETURNS DOUBLE INTERMEDIATE CHAR(16)
+LOCATION 'libfunctions.so' UPDATE_FN='GeometricMeanUpdate';
