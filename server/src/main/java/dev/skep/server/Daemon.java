@@ -57,7 +57,7 @@ final class Daemon implements AutoCloseable {
   private final Installation installation;
   private final InstantSource clock;
   private final Timers timers = new Timers();
-private final Resources parts = new Resources();
+  private final Resources parts = new Resources();
   private @Nullable Runnable drain;
 
   Daemon(Settings settings, HomeLock lock, Installation installation, InstantSource clock) {
@@ -116,6 +116,7 @@ private final Resources parts = new Resources();
     Sessions sessions =
         parts.own(new Sessions(settings, runner, databaseExists, confinement::admit, clock));
     timers.every(Duration.ofSeconds(1), sessions::closeIdle);
+    timers.every(HeapKeeper.PAUSE, new HeapKeeper());
     grammars.add(new SessionGrammar(sessions));
     grammars.add(new ProcessGrammar(sessions, clock));
     grammars.add(new SetGrammar(variables, workers));
@@ -172,7 +173,7 @@ private final Resources parts = new Resources();
   @Override
   public void close() {
     timers.stopChores();
-parts.close(failure -> LOG.warn("A part did not close cleanly", failure));
+    parts.close(failure -> LOG.warn("A part did not close cleanly", failure));
   }
 
   /** Files outside the home and {@code conf} that user code must not reach. */
