@@ -3,13 +3,17 @@ package dev.skep.engine;
 import dev.skep.engine.duckdb.DuckDb;
 import dev.skep.engine.function.Builtins;
 import dev.skep.engine.function.Functions;
+import dev.skep.engine.function.Survey;
+import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.loader.UserCode;
 import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.statement.Statement;
 import dev.skep.engine.statement.Workspace;
 import dev.skep.protocol.ResultColumn;
+import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.Resource;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.DoubleConsumer;
@@ -43,6 +47,13 @@ public final class Engine {
   /** Loads, initializes and checks a function's class. */
   public FunctionInfo inspect(FunctionDefinition function, StatementContext context) {
     return new Functions(builtins, context, userCode.open(context)).inspect(function);
+  }
+
+  /** Finds and checks the functions among these classes. */
+  public List<FunctionClass> survey(
+      List<String> classNames, List<Resource> resources, StatementContext context) {
+    StatementCode code = userCode.open(context);
+    return new Survey(new Functions(builtins, context, code), code, resources).among(classNames);
   }
 
   public List<FunctionInfo> builtins() {

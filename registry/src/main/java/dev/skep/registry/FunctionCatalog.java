@@ -8,13 +8,13 @@ import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Overload;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.table.Database;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -103,7 +103,7 @@ public final class FunctionCatalog {
     Optional<FunctionVersion> version = current(name);
     while (version.isPresent()) {
       try {
-        return Optional.of(pin(version.get()));
+        return Optional.of(PinnedFunction.open(version.get().definition(), store::open));
       } catch (NoSuchFileException e) {
         // Most likely it was dropped and collected between the lookup and now.
         Optional<FunctionVersion> latest = current(name);
@@ -129,13 +129,19 @@ public final class FunctionCatalog {
 
   /** The new version, or empty if an existing function was kept. */
   public Optional<FunctionVersion> create(QualifiedName name, Draft draft, IfExists ifExists) {
+    return createAll(Map.of(name, draft), ifExists).stream().findFirst();
+  }
+
+  /** The new versions. If one cannot be made, none is. */
+  public List<FunctionVersion> createAll(Map<QualifiedName, Draft> drafts, IfExists ifExists) {
     return changeStore(
         handle -> {
-          OptionalInt number = nextNumber(handle, name, ifExists);
-          if (number.isEmpty()) {
-            return Optional.empty();
-          }
-          return Optional.of(insert(handle, name, number.getAsInt(), draft));
+          List<FunctionVersion> made = new ArrayList<>();
+          drafts.forEach(
+              (name, draft) ->
+                  nextNumber(handle, name, ifExists)
+                      .ifPresent(number -> made.add(insert(handle, name, number, draft))));
+          return made;
         });
   }
 
@@ -237,23 +243,8 @@ public final class FunctionCatalog {
     return catalog.write(work);
   }
 
-  private PinnedFunction pin(FunctionVersion version) throws IOException {
-    Map<String, FileChannel> files = new HashMap<>();
-    PinnedFunction pinned = new PinnedFunction(version.definition(), files);
-    try {
-      for (Resource resource : version.resources()) {
-        if (!files.containsKey(resource.sha256())) {
-          files.put(resource.sha256(), store.open(resource.sha256()));
-        }
-      }
-      return pinned;
-    } catch (IOException e) {
-      pinned.close();
-      throw e;
-    }
-  }
-
   private static OptionalInt nextNumber(Handle handle, QualifiedName name, IfExists ifExists) {
+    Database.refuseBuiltins(name.database());
     if (handle
         .select("SELECT 1 FROM databases WHERE name = ?", name.database())
         .mapTo(int.class)

@@ -22,6 +22,7 @@ import dev.skep.server.http.HttpServer;
 import dev.skep.server.http.Port;
 import dev.skep.server.metadata.Metadata;
 import dev.skep.server.operation.StatementRunner;
+import dev.skep.server.session.Hiverc;
 import dev.skep.server.session.Sessions;
 import dev.skep.server.statement.Grammar;
 import dev.skep.server.statement.ProcessGrammar;
@@ -86,7 +87,8 @@ final class Daemon implements AutoCloseable {
     Catalog catalog = parts.own(CatalogSettings.open(settings, home));
     Security security = Security.open(settings, home, installation, catalog, clock);
     grammars.add(security.grammar());
-    FunctionArea functions = FunctionArea.open(settings, home, catalog, security, workers, clock);
+    FunctionArea functions =
+        FunctionArea.open(settings, home, installation, catalog, security, workers, clock);
     grammars.addAll(functions.grammars());
     requestHandlers.add(functions.requestHandlers());
     // A crash or a dropped database may leave files in the store.
@@ -114,12 +116,21 @@ final class Daemon implements AutoCloseable {
     StatementRunner runner =
         parts.own(new StatementRunner(settings, home, grammars, variables, workers, timers, clock));
     Sessions sessions =
-        parts.own(new Sessions(settings, runner, databaseExists, confinement::admit, clock));
+        parts.own(
+            new Sessions(
+                settings,
+                runner,
+                databaseExists,
+                confinement::admit,
+                new Hiverc(installation.hiverc()),
+                clock));
     timers.every(Duration.ofSeconds(1), sessions::closeIdle);
     timers.every(HeapKeeper.PAUSE, new HeapKeeper());
     grammars.add(new SessionGrammar(sessions));
     grammars.add(new ProcessGrammar(sessions, clock));
     grammars.add(new SetGrammar(variables, workers));
+    functions.builtinLoader().refresh(sessions);
+    timers.every(Duration.ofSeconds(1), () -> functions.builtinLoader().refresh(sessions));
 
     // The protocols.
     Metadata metadata = new Metadata(catalog, functions.listing()::all);

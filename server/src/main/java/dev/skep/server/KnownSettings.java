@@ -4,6 +4,7 @@ import dev.skep.server.auth.AuthSettings;
 import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.SettingsLoader;
+import dev.skep.server.function.FunctionSettings;
 import dev.skep.server.hive2.Hive2Settings;
 import dev.skep.server.resource.ResourceSettings;
 import dev.skep.server.worker.WorkerSettings;
@@ -19,6 +20,7 @@ public final class KnownSettings {
     Logging.class,
     CatalogSettings.class,
     ResourceSettings.class,
+    FunctionSettings.class,
   };
 
   private static final String[] FAMILIES = {

@@ -18,6 +18,7 @@ final class DatabaseStatements {
   static List<Change> create(StatementContext context, ASTNode tree) {
     String name = name(tree);
     Names.checkNew(name);
+    Database.refuseBuiltins(name);
     String comment = "";
     String location = null;
     Map<String, String> properties = Map.of();

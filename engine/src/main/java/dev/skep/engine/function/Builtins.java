@@ -4,6 +4,7 @@ import com.google.common.base.Suppliers;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.table.Database;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,10 +52,16 @@ public final class Builtins {
     var _ = classes.get();
   }
 
-  /** By name. */
+  /** By name, which is bare for Hive's, and in the built-ins' database for Skep's own. */
   public List<FunctionInfo> list() {
-    Map<String, Class<?>> all = new TreeMap<>(own.get());
-    all.putAll(classes.get());
+    Map<String, Class<?>> all = new TreeMap<>(classes.get());
+    own.get()
+        .forEach(
+            (name, type) -> {
+              if (!all.containsKey(name)) {
+                all.put(Database.BUILTINS + "." + name, type);
+              }
+            });
     return all.entrySet().stream()
         .map(entry -> Kinds.describe(entry.getKey(), entry.getValue()))
         .toList();

@@ -122,13 +122,13 @@ public final class Functions {
       return new DeclaredFunctions(context, code, this::userOrigin).inspect(definition);
     }
     Class<?> type = code.loadForInspection(definition);
-    // Refuses a class that is no function before any of its code runs.
-    var _ = Kinds.describe(definition.name(), type);
     return boundary(definition.name(), type)
         .call(
             () -> {
               // The class is named too, since a static initializer may end the process.
               context.markCall(definition.name() + " (" + type.getName() + ")");
+              // Refuses a class that is no function before any of its code runs.
+              var _ = Kinds.describe(definition.name(), type);
               if (Modifier.isAbstract(type.getModifiers())) {
                 throw notInstantiable(type, "it is abstract");
               }

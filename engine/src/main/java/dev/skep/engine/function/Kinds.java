@@ -38,6 +38,11 @@ final class Kinds {
     return find(type).isPresent() || usesSdk(type);
   }
 
+  /** Whether it is a function by its supertypes, as opposed to the SDK's annotations. */
+  static boolean extendsBase(Class<?> type) {
+    return find(type).isPresent();
+  }
+
   static Function adapt(Origin origin) {
     if (usesSdk(origin.type())) {
       SdkDefinition definition = SdkDefinition.of(origin.type(), origin.name());

@@ -47,7 +47,7 @@ final class JarLoader extends URLClassLoader {
   private static final String SERVICES = "META-INF/services/";
 
   /** A class file's major version less this is the Java release that it needs. */
-  private static final int MAJOR_VERSION_OFFSET = 44;
+  static final int MAJOR_VERSION_OFFSET = 44;
 
   static {
     registerAsParallelCapable();
@@ -131,7 +131,7 @@ final class JarLoader extends URLClassLoader {
   /**
    * Whether this loader defines the class. Users do put classes of their own in Hive's packages.
    */
-  private boolean isOwn(String name) {
+  boolean isOwn(String name) {
     if (holder(name) == null || JDK_PACKAGES.contains(packageOf(name))) {
       return false;
     }
@@ -200,7 +200,7 @@ final class JarLoader extends URLClassLoader {
     }
   }
 
-  private static String entryName(String className) {
+  static String entryName(String className) {
     return className.replace('.', '/') + ".class";
   }
 

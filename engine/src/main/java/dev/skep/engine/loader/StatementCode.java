@@ -84,6 +84,11 @@ public final class StatementCode implements AutoCloseable {
     return library;
   }
 
+  /** The classes of these jars, for reading. */
+  public synchronized ClassFiles classFiles(List<Resource> resources) {
+    return new ClassFiles(loader(context.session().id(), resources));
+  }
+
   /** A loader over the session's jars, newest first, for SerDes and {@code reflect}. */
   public synchronized ClassLoader sessionLoader() {
     if (sessionLoader == null) {

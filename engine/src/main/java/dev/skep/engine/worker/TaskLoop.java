@@ -84,6 +84,8 @@ final class TaskLoop {
       case Work.Describe(String sql) -> statement.columns(engine.describe(sql, statement));
       case Work.Inspect(var function) ->
           daemon.queue(new Message.Functions(List.of(engine.inspect(function, statement))));
+      case Work.Survey(var classNames, var resources) ->
+          daemon.queue(new Message.Surveyed(engine.survey(classNames, resources, statement)));
       case Work.ListBuiltins() -> daemon.queue(new Message.Functions(engine.builtins()));
       case Work.ListDefaults() -> daemon.queue(new Message.Defaults(Confs.hiveDefaults()));
     }

@@ -27,4 +27,9 @@ public record FunctionInfo(
   public FunctionInfo named(String other) {
     return new FunctionInfo(other, kind, className, description, extended, signatures);
   }
+
+  /** Its name without a database. */
+  public String bareName() {
+    return name.substring(name.indexOf('.') + 1);
+  }
 }

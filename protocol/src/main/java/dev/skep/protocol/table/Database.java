@@ -1,5 +1,7 @@
 package dev.skep.protocol.table;
 
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,5 +26,14 @@ public record Database(
   /** Whether the name is that of the built-ins' database, also in Impala's spelling. */
   public static boolean isBuiltins(String name) {
     return name.equals(BUILTINS) || name.equals("_impala_builtins");
+  }
+
+  /** For a statement that would change a database, or keep tables in it. */
+  public static void refuseBuiltins(String name) {
+    if (isBuiltins(name)) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION,
+          name + " is the read-only database of the built-in functions, and holds nothing else");
+    }
   }
 }

@@ -6,8 +6,10 @@ import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.SkepException;
+import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.Resource;
 import dev.skep.rows.Batch;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +46,8 @@ public sealed interface Message {
 
   record Functions(List<FunctionInfo> functions) implements Message {}
 
+  record Surveyed(List<FunctionClass> classes) implements Message {}
+
   record Defaults(Map<String, String> settings) implements Message {}
 
   record Progress(double fraction) implements Message {}
@@ -65,6 +69,8 @@ public sealed interface Message {
     record Describe(String sql) implements Work {}
 
     record Inspect(FunctionDefinition function) implements Work {}
+
+    record Survey(List<String> classNames, List<Resource> resources) implements Work {}
 
     record ListBuiltins() implements Work {}
 

@@ -22,6 +22,7 @@ public final class Databases {
   }
 
   public static SkepException notFound(String name) {
+    Database.refuseBuiltins(name);
     return new SkepException(ErrorCode.DATABASE_NOT_FOUND, "Database does not exist: " + name);
   }
 
@@ -36,14 +37,24 @@ public final class Databases {
 
   /** All names, sorted. */
   public List<String> names() {
-    return catalog.read(handle -> handle.select("SELECT name FROM databases").mapTo(String.class).list())
-        .stream().sorted().toList();
+    return catalog
+        .read(handle -> handle.select("SELECT name FROM databases").mapTo(String.class).list())
+        .stream()
+        .sorted()
+        .toList();
   }
 
   static Optional<Database> find(Handle handle, String name) {
-    return handle.select("SELECT comment, owner, properties, location FROM databases WHERE name = ?", name)
-        .map((row, _) -> new Database(name, row.getString(1), row.getString(2),
-            Json.read(row.getString(3), Properties.class), row.getString(4)))
+    return handle
+        .select("SELECT comment, owner, properties, location FROM databases WHERE name = ?", name)
+        .map(
+            (row, _) ->
+                new Database(
+                    name,
+                    row.getString(1),
+                    row.getString(2),
+                    Json.read(row.getString(3), Properties.class),
+                    row.getString(4)))
         .findOne();
   }
 }

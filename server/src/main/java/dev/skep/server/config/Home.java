@@ -66,6 +66,11 @@ public record Home(Path root) {
     return root.resolve("tmp");
   }
 
+  /** Jars that the operator puts here become built-ins. */
+  public Path functions() {
+    return root.resolve("functions");
+  }
+
   public Path logs() {
     return root.resolve("logs");
   }

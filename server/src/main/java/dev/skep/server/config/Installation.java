@@ -26,6 +26,11 @@ public record Installation(Path root, Path conf) {
     return conf.resolve("skep.properties");
   }
 
+  /** The script that runs in each new session, if it exists. */
+  public Path hiverc() {
+    return conf.resolve("hiverc");
+  }
+
   /** The build folder of a module, such as {@code examples}. */
   public Path built(String module) {
     return root.resolve(module).resolve("target");

@@ -6,6 +6,7 @@ import dev.skep.registry.table.Databases;
 import dev.skep.server.auth.Security;
 import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;
+import dev.skep.server.config.Installation;
 import dev.skep.server.config.Settings;
 import dev.skep.server.resource.Fetcher;
 import dev.skep.server.resource.FileSystems;
@@ -23,6 +24,7 @@ import java.util.List;
 public record FunctionArea(
     FunctionCatalog catalog,
     FunctionListing listing,
+    BuiltinLoader builtinLoader,
     FileSystems fileSystems,
     Uploads uploads,
     List<Grammar> grammars,
@@ -31,6 +33,7 @@ public record FunctionArea(
   public static FunctionArea open(
       Settings settings,
       Home home,
+      Installation installation,
       Catalog catalog,
       Security security,
       Workers workers,
@@ -40,17 +43,20 @@ public record FunctionArea(
     var fileSystems = new FileSystems(settings.family(ResourceSettings.HADOOP));
     var uploads = new Uploads(home, settings);
     var fetcher = new Fetcher(home, settings, security.pathGuard(), fileSystems, uploads);
-    var listing = new FunctionListing(functions, new Databases(catalog), workers, home);
+    var added = new AddedBuiltins(home.temporary().resolve("builtins"));
+    var listing = new FunctionListing(functions, added, new Databases(catalog), workers, home);
     var changes = new FunctionChanges(functions, fetcher, workers, security.audit());
     return new FunctionArea(
         functions,
         listing,
+        new BuiltinLoader(settings, home, installation, fetcher, workers, added),
         fileSystems,
         uploads,
         List.of(
             new ResourceStatements(fetcher, uploads, security.audit()),
+            new PackageStatements(functions, fetcher, new Packages(fetcher, workers), changes),
             new FunctionGrammar(
                 changes, new OverloadChanges(functions, fetcher, workers, changes), listing)),
-        FunctionRequests.handlers(functions, fetcher));
+        FunctionRequests.handlers(functions, added, fetcher));
   }
 }

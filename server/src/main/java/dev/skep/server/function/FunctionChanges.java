@@ -6,6 +6,7 @@ import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.table.Database;
 import dev.skep.registry.FunctionCatalog;
 import dev.skep.registry.FunctionCatalog.Draft;
 import dev.skep.registry.FunctionCatalog.IfExists;
@@ -46,7 +47,7 @@ public final class FunctionChanges {
       return;
     }
     try {
-      List<Resource> own = fetch(call, statement);
+      List<Resource> own = fetch(call, "Function " + statement.name(), statement.using());
       Optional<Resource> holder =
           code.holder(statement.className(), own)
               .or(() -> code.holder(statement.className(), code.jars()));
@@ -70,7 +71,11 @@ public final class FunctionChanges {
     }
     SessionCode code = fetcher.code(call);
     try {
-      List<Resource> resources = withJars(fetch(call, statement), statement.className(), code);
+      List<Resource> resources =
+          withJars(
+              fetch(call, "Function " + statement.name(), statement.using()),
+              statement.className(),
+              code);
       // Inspected as the session's own, so that a class that is refused leaves no shared state.
       FunctionInfo info =
           workers.inspect(
@@ -90,6 +95,7 @@ public final class FunctionChanges {
 
   void rollBack(Invocation call, Name name, OptionalInt target) {
     QualifiedName qualified = name.in(call.session().database());
+    Database.refuseBuiltins(qualified.database());
     String user = call.session().user().name();
     call.commit(
         () ->
@@ -109,6 +115,7 @@ public final class FunctionChanges {
 
   void drop(Invocation call, Name name, boolean ifExists) {
     QualifiedName qualified = name.in(call.session().database());
+    Database.refuseBuiltins(qualified.database());
     if (catalog.current(qualified).isPresent()) {
       call.commit(() -> catalog.drop(qualified));
       audit.record(call.session().user().name(), "drop-function", qualified.toString());
@@ -127,7 +134,7 @@ public final class FunctionChanges {
     if (ifExists) {
       return;
     }
-    if (isBuiltin(name.toString())) {
+    if (isBuiltin(name.toString()) || isBuiltin(Database.BUILTINS + "." + name)) {
       throw new SkepException(ErrorCode.BUILTIN_FUNCTION, "Cannot drop native function " + name);
     }
     if (!call.session().settings().flag("hive.exec.drop.ignorenonexistent", true)) {
@@ -135,16 +142,16 @@ public final class FunctionChanges {
     }
   }
 
-  private List<Resource> fetch(Invocation call, CreateFunction statement) {
+  List<Resource> fetch(Invocation call, String subject, List<CreateFunction.Using> clause) {
     Map<String, Resource> byName = new LinkedHashMap<>();
-    for (CreateFunction.Using using : statement.using()) {
+    for (CreateFunction.Using using : clause) {
       for (Resource resource : fetcher.fetch(call, using.kind(), using.source())) {
         Resource other = byName.putIfAbsent(resource.name(), resource);
         if (other != null && !other.equals(resource)) {
           throw new SkepException(
               ErrorCode.INVALID_OPERATION,
-              "Function %s cannot have two files named %s: %s and %s"
-                  .formatted(statement.name(), resource.name(), other.source(), resource.source()));
+              "%s cannot have two files named %s: %s and %s"
+                  .formatted(subject, resource.name(), other.source(), resource.source()));
         }
       }
     }
@@ -152,7 +159,7 @@ public final class FunctionChanges {
   }
 
   /** A function that names no jar takes the session's, if its class is in one. That comes first. */
-  private static List<Resource> withJars(List<Resource> own, String className, SessionCode code) {
+  static List<Resource> withJars(List<Resource> own, String className, SessionCode code) {
     List<Resource> all = new ArrayList<>(own);
     if (own.stream().noneMatch(resource -> resource.kind() == Resource.Kind.JAR)) {
       all.addAll(code.jars());
@@ -179,7 +186,7 @@ public final class FunctionChanges {
     return workers.builtins().stream().anyMatch(builtin -> builtin.name().equals(name));
   }
 
-  private void recordCreation(Invocation call, FunctionVersion made) {
+  void recordCreation(Invocation call, FunctionVersion made) {
     record(call, made.number() == 1 ? "create-function" : "replace-function", made.definition());
   }
 

@@ -21,6 +21,9 @@ import java.util.OptionalInt;
 public final class FunctionGrammar implements Grammar {
   private static final String LABEL = "tab_name";
   private static final int LONGEST_NAME = 128;
+  static final String NAME_RULE =
+      "A function's name has 1 to %d characters, and no blank, dot or back quote"
+          .formatted(LONGEST_NAME);
 
   private final FunctionChanges changes;
   private final OverloadChanges overloads;
@@ -76,11 +79,8 @@ public final class FunctionGrammar implements Grammar {
           ErrorCode.SEMANTIC, "OR REPLACE and IF NOT EXISTS cannot be used together");
     }
     Name name = name(tokens, temporary);
-    if (!name.name().matches("[^\\s.`\\p{Cntrl}]{1," + LONGEST_NAME + "}")) {
-      throw new SkepException(
-          ErrorCode.SEMANTIC,
-          "A function's name has 1 to %d characters, and no blank, dot or back quote"
-              .formatted(LONGEST_NAME));
+    if (!isValidName(name.name())) {
+      throw new SkepException(ErrorCode.SEMANTIC, NAME_RULE);
     }
     IfExists ifExists = replace ? IfExists.REPLACE : keep ? IfExists.KEEP : IfExists.FAIL;
     if (aggregate || tokens.peek("(")) {
@@ -100,6 +100,10 @@ public final class FunctionGrammar implements Grammar {
     return temporary
         ? Command.action(Role.DEVELOPER, call -> changes.createTemporary(call, statement))
         : Command.action(Role.ADMIN, call -> changes.create(call, statement));
+  }
+
+  static boolean isValidName(String name) {
+    return name.matches("[^\\s.`\\p{Cntrl}]{1," + LONGEST_NAME + "}");
   }
 
   static List<Using> using(Tokens tokens) {
@@ -150,12 +154,19 @@ public final class FunctionGrammar implements Grammar {
   }
 
   private Optional<Command> show(Tokens tokens) {
-    if (tokens.accept("FUNCTIONS")) {
+    boolean aggregates = tokens.accept("AGGREGATE", "FUNCTIONS");
+    if (aggregates || tokens.accept("FUNCTIONS")) {
       String database = tokens.acceptAny("IN", "FROM") ? tokens.identifier() : null;
       boolean like = tokens.accept("LIKE");
-      String pattern = !like ? "%" : tokens.atString() ? tokens.string() : tokens.identifier();
+      String pattern = tokens.atString() ? tokens.string() : like ? tokens.identifier() : "%";
+      // Hive has only the plainest form, whose one column tools rely on.
       return Optional.of(
-          Command.lines(Role.READER, LABEL, call -> listing.names(call, database, pattern)));
+          database == null && !aggregates
+              ? Command.lines(Role.READER, LABEL, call -> listing.names(call, pattern))
+              : Command.query(
+                  Role.READER,
+                  OverloadRows.COLUMNS,
+                  call -> listing.overloads(call, database, aggregates, pattern)));
     }
     if (tokens.accept("FUNCTION", "VERSIONS")) {
       Name name = tokens.name();

@@ -5,6 +5,7 @@ import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.table.Database;
 import dev.skep.registry.FunctionCatalog;
 import dev.skep.registry.FunctionVersion;
 import dev.skep.registry.table.Databases;
@@ -18,13 +19,16 @@ import dev.skep.server.statement.Name;
 import dev.skep.server.statement.Parameters;
 import dev.skep.server.worker.Workers;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists and describes the functions that a session can call. */
@@ -41,42 +45,67 @@ public final class FunctionListing {
   private static final String MACRO_CLASS = "org.apache.hadoop.hive.ql.udf.generic.GenericUDFMacro";
 
   private final FunctionCatalog catalog;
+  private final AddedBuiltins added;
   private final Databases databases;
   private final Workers workers;
   private final Home home;
 
-  public FunctionListing(FunctionCatalog catalog, Databases databases, Workers workers, Home home) {
+  FunctionListing(
+      FunctionCatalog catalog,
+      AddedBuiltins added,
+      Databases databases,
+      Workers workers,
+      Home home) {
     this.catalog = catalog;
+    this.added = added;
     this.databases = databases;
     this.workers = workers;
     this.home = home;
   }
 
-  /** Built-in, temporary and permanent functions, by name. A permanent one is {@code db.name}. */
+  /**
+   * Built-in, temporary and permanent functions, by name. A permanent one is {@code db.name}, and
+   * so is a built-in that it hides.
+   */
   public List<FunctionInfo> all(Session session) {
     Map<String, FunctionInfo> byName = new TreeMap<>();
-    workers.builtins().forEach(info -> byName.put(info.name(), info));
     catalog.list().forEach(info -> byName.put(info.name(), info));
+    for (FunctionInfo info : builtins()) {
+      boolean hidden =
+          !isHives(info) && byName.containsKey(session.database() + "." + info.bareName());
+      String name = hidden ? info.name() : info.bareName();
+      byName.put(name, info.named(name));
+    }
     session.macros().keySet().forEach(name -> byName.put(name, macro(name)));
     SessionCode.of(session, home).functions().forEach(info -> byName.put(info.name(), info));
     return List.copyOf(byName.values());
   }
 
-  List<String> names(Invocation call, @Nullable String database, String pattern) {
-    Predicate<String> matches = NamePattern.like(pattern);
-    if (database == null) {
-      return all(call.session()).stream().map(FunctionInfo::name).filter(matches).toList();
-    }
-    if (!databases.exists(database)) {
+  List<String> names(Invocation call, String pattern) {
+    return all(call.session()).stream()
+        .map(FunctionInfo::name)
+        .filter(NamePattern.like(pattern))
+        .toList();
+  }
+
+  /** A database's aggregates, or else its other functions. */
+  List<Row> overloads(Invocation call, @Nullable String named, boolean aggregates, String pattern) {
+    String database = Objects.requireNonNullElse(named, call.session().database());
+    boolean builtin = Database.isBuiltins(database);
+    if (!builtin && !databases.exists(database)) {
       throw Databases.notFound(database);
     }
-    String prefix = database + ".";
-    return catalog.list().stream()
-        .map(FunctionInfo::name)
-        .filter(name -> name.startsWith(prefix))
-        .filter(name -> matches.test(name) || matches.test(name.substring(prefix.length())))
-        .sorted()
-        .toList();
+    Predicate<String> matches = NamePattern.like(pattern);
+    return (builtin ? builtins() : catalog.list())
+        .stream()
+            .filter(info -> builtin || info.name().startsWith(database + "."))
+            .filter(info -> (info.kind() == FunctionInfo.Kind.AGGREGATE) == aggregates)
+            .filter(
+                info ->
+                    matches.test(info.bareName()) || matches.test(database + "." + info.bareName()))
+            .sorted(Comparator.comparing(FunctionInfo::bareName))
+            .flatMap(info -> OverloadRows.of(info, builtin))
+            .toList();
   }
 
   /** Finds the name as a query would. */
@@ -91,8 +120,7 @@ public final class FunctionListing {
     if (session.macros().containsKey(name)) {
       return new Description(macro(name), "TEMPORARY", List.of(), List.of()).lines(name, extended);
     }
-    return builtin(name)
-        .or(() -> permanent(session, name))
+    return shared(session, name)
         .map(description -> description.lines(name, extended))
         .orElse(List.of("Function '" + name + "' does not exist."));
   }
@@ -135,30 +163,54 @@ public final class FunctionListing {
         : ImpalaSyntax.statements(scope, quotedName, function.overloads());
   }
 
-  private Optional<Description> builtin(String name) {
-    if (name.contains(".")) {
-      return Optional.empty();
+  /** A built-in or permanent function. */
+  private Optional<Description> shared(Session session, String name) {
+    int dot = name.indexOf('.');
+    String bare = name.substring(dot + 1);
+    if (dot >= 0) {
+      String database = name.substring(0, dot);
+      return Database.isBuiltins(database) ? builtin(bare) : permanent(database, bare);
     }
-    List<FunctionInfo> builtins = workers.builtins();
-    return builtins.stream()
-        .filter(info -> info.name().equals(name))
-        .findFirst()
-        .map(info -> new Description(info, "BUILTIN", synonyms(info, builtins), List.of()));
+    Optional<Description> builtin = builtin(bare);
+    return builtin
+        .filter(found -> isHives(found.info()))
+        .or(() -> permanent(session.database(), bare))
+        .or(() -> builtin);
   }
 
-  private Optional<Description> permanent(Session session, String name) {
-    int dot = name.indexOf('.');
-    String database = dot < 0 ? session.database() : name.substring(0, dot);
+  private Optional<Description> builtin(String name) {
+    List<FunctionInfo> builtins = builtins();
+    return builtins.stream()
+        .filter(info -> info.bareName().equals(name))
+        .findFirst()
+        .map(
+            info ->
+                new Description(
+                    info,
+                    "BUILTIN",
+                    isHives(info) ? synonyms(info, builtins) : List.of(),
+                    List.of()));
+  }
+
+  private Optional<Description> permanent(String database, String name) {
     return catalog
-        .current(new QualifiedName(database, name.substring(dot + 1)))
+        .current(new QualifiedName(database, name))
         .map(
             version ->
                 new Description(version.info(), "PERSISTENT", List.of(), version.resources()));
   }
 
+  private List<FunctionInfo> builtins() {
+    return Stream.concat(workers.builtins().stream(), added.list().stream()).toList();
+  }
+
+  private static boolean isHives(FunctionInfo builtin) {
+    return builtin.name().equals(builtin.bareName());
+  }
+
   private static List<String> synonyms(FunctionInfo function, List<FunctionInfo> builtins) {
     return builtins.stream()
-        .filter(other -> other.className().equals(function.className()))
+        .filter(other -> isHives(other) && other.className().equals(function.className()))
         .map(FunctionInfo::name)
         .filter(other -> !other.equals(function.name()))
         .sorted()

@@ -8,6 +8,7 @@ import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.table.Database;
 import dev.skep.protocol.wire.Request;
 import dev.skep.registry.FunctionCatalog;
 import dev.skep.registry.PinnedFunction;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives one statement its permanent functions, and copies of the files that it may have. */
 public final class FunctionRequests {
   private final FunctionCatalog catalog;
+  private final AddedBuiltins added;
   private final Fetcher fetcher;
   private final Dispatch dispatch;
 
@@ -37,15 +39,17 @@ public final class FunctionRequests {
 
   private final Map<String, FileChannel> storeFiles = new HashMap<>();
 
-  private FunctionRequests(FunctionCatalog catalog, Fetcher fetcher, Dispatch dispatch) {
+  private FunctionRequests(
+      FunctionCatalog catalog, AddedBuiltins added, Fetcher fetcher, Dispatch dispatch) {
     this.catalog = catalog;
+    this.added = added;
     this.fetcher = fetcher;
     this.dispatch = dispatch;
   }
 
-  public static RequestHandlers handlers(FunctionCatalog catalog, Fetcher fetcher) {
+  static RequestHandlers handlers(FunctionCatalog catalog, AddedBuiltins added, Fetcher fetcher) {
     return dispatch -> {
-      FunctionRequests requests = new FunctionRequests(catalog, fetcher, dispatch);
+      FunctionRequests requests = new FunctionRequests(catalog, added, fetcher, dispatch);
       dispatch.on(Request.GetFunction.class, requests::function);
       dispatch.on(Request.Localize.class, requests::localize);
       dispatch.on(Request.Require.class, requests::require);
@@ -53,9 +57,13 @@ public final class FunctionRequests {
   }
 
   private @Nullable FunctionDefinition function(Request.GetFunction request) {
-    return given
-        .computeIfAbsent(request.name(), name -> catalog.pin(name).map(this::hold))
-        .orElse(null);
+    return given.computeIfAbsent(request.name(), name -> pin(name).map(this::hold)).orElse(null);
+  }
+
+  private Optional<PinnedFunction> pin(QualifiedName name) {
+    return name.database().equals(Database.BUILTINS)
+        ? added.pin(name.toString())
+        : catalog.pin(name);
   }
 
   private FunctionDefinition hold(PinnedFunction pinned) {

@@ -1,5 +1,6 @@
 package dev.skep.server.operation;
 
+import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.SkepException;
 import dev.skep.rows.Batch;
@@ -47,6 +48,16 @@ public interface Operation extends AutoCloseable {
 
   /** Whether the statement has finished well and every batch has been taken. */
   boolean isExhausted();
+
+  /** Waits for its end and drops its rows. Throws if it fails, or is silent for that long. */
+  default void complete(Duration patience) {
+    while (!isExhausted()) {
+      if (next(patience).isEmpty() && !isExhausted()) {
+        throw new SkepException(
+            ErrorCode.TIMED_OUT, "It did not end within " + patience.toSeconds() + " seconds");
+      }
+    }
+  }
 
   List<String> warnings();
 

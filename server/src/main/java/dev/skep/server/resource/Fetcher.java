@@ -31,6 +31,10 @@ public final class Fetcher {
     }
   }
 
+  private interface Copier {
+    List<Fetched> into(Path scratch) throws IOException;
+  }
+
   private final Home home;
   private final PathGuard guard;
   private final FileSystems fileSystems;
@@ -63,10 +67,27 @@ public final class Fetcher {
     return fetch(invocation, kind, Source.parse(source));
   }
 
+  /** A jar that the operator has named, which may lie where no statement can reach. */
+  public Resource fetchOwn(Invocation invocation, Path jar) {
+    Resource.Kind kind = Resource.Kind.JAR;
+    Source source = Source.parse(jar.toUri().toString());
+    return fetch(
+            invocation,
+            kind,
+            source,
+            scratch -> one(kind, source, copyFile(jar, scratch, invocation::checkCancelled)))
+        .getFirst();
+  }
+
   List<Resource> fetch(Invocation invocation, Resource.Kind kind, Source source) {
+    return fetch(invocation, kind, source, scratch -> copy(invocation, kind, source, scratch));
+  }
+
+  private List<Resource> fetch(
+      Invocation invocation, Resource.Kind kind, Source source, Copier copier) {
     try (Scratch scratch = Scratch.in(home.temporary())) {
       List<Resource> resources = new ArrayList<>();
-      for (Fetched fetched : copy(invocation, kind, source, scratch.path())) {
+      for (Fetched fetched : copier.into(scratch.path())) {
         check(fetched);
         code(invocation).keep(fetched.copy());
         resources.add(fetched.resource());

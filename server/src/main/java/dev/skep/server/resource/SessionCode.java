@@ -84,8 +84,16 @@ public final class SessionCode implements AutoCloseable {
   }
 
   public synchronized void define(TemporaryFunction function, FunctionInfo info) {
-    functions.put(function.name(), function);
-    descriptions.put(function.name(), info);
+    define(Map.of(function, info));
+  }
+
+  /** No statement sees some of them without the others. */
+  public synchronized void define(Map<TemporaryFunction, FunctionInfo> defined) {
+    defined.forEach(
+        (function, info) -> {
+          functions.put(function.name(), function);
+          descriptions.put(function.name(), info);
+        });
     publish();
   }
 

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -74,6 +75,16 @@ public final class Session implements AutoCloseable {
   public void assume(Role role) {
     owner.require(role, "SET ROLE");
     user = new User(owner.name(), role);
+  }
+
+  /** Runs the operator's own statements as an admin. No client may know the session yet. */
+  void prepare(Consumer<Session> preparation) {
+    user = new User(owner.name(), Role.ADMIN);
+    try {
+      preparation.accept(this);
+    } finally {
+      user = owner;
+    }
   }
 
   public SessionSettings settings() {

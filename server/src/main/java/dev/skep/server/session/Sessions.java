@@ -2,6 +2,7 @@ package dev.skep.server.session;
 
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
+import dev.skep.protocol.table.Database;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;
@@ -29,6 +30,7 @@ public final class Sessions implements AutoCloseable {
   private final Operations operations;
   private final Predicate<String> databaseExists;
   private final Consumer<User> admission;
+  private final Consumer<Session> preparation;
   private final Map<String, String> defaults;
   private final InstantSource clock;
   private final Duration idleTimeout;
@@ -36,14 +38,17 @@ public final class Sessions implements AutoCloseable {
 
   /**
    * @param admission throws if the user may have no session
+   * @param preparation runs in each new session, as an admin, before the client has any say
    */
   public Sessions(
       Settings settings,
       Operations operations,
       Predicate<String> databaseExists,
       Consumer<User> admission,
+      Consumer<Session> preparation,
       InstantSource clock) {
     this.admission = admission;
+    this.preparation = preparation;
     this.defaults = defaults(settings);
     this.operations = operations;
     this.databaseExists = databaseExists;
@@ -62,13 +67,25 @@ public final class Sessions implements AutoCloseable {
       User user, String database, Map<String, String> settings, Map<String, String> hivevars) {
     admission.accept(user);
     Session session = new Session(user, new SessionSettings(user, defaults), operations, clock);
-    settings.forEach(session.settings()::set);
-    hivevars.forEach(session.settings()::setVariable);
-    if (!database.isEmpty()) {
-      use(session, database);
+    try {
+      session.prepare(preparation);
+      settings.forEach(session.settings()::set);
+      hivevars.forEach(session.settings()::setVariable);
+      if (!database.isEmpty()) {
+        use(session, database);
+      }
+      register(session);
+      return session;
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
     }
-    register(session);
-    return session;
+  }
+
+  /** A session for the server's own work, which no client can see. */
+  public Session openForServer() {
+    User server = new User("(server)", Role.ADMIN);
+    return new Session(server, new SessionSettings(server, defaults), operations, clock);
   }
 
   /** An open session of that user's. Another user's is as unknown as a closed one. */
@@ -88,6 +105,7 @@ public final class Sessions implements AutoCloseable {
   /** Changes the session's current database, if that exists. */
   public void use(Session session, String database) {
     String name = database.toLowerCase(Locale.ROOT);
+    Database.refuseBuiltins(name);
     if (!name.equals("default") && !databaseExists.test(name)) {
       throw new SkepException(ErrorCode.DATABASE_NOT_FOUND, "Database does not exist: " + database);
     }

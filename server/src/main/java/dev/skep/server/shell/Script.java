@@ -16,15 +16,15 @@ import java.util.Locale;
 import java.util.Set;
 
 /** Text that a user typed or saved, cut into statements. */
-record Script(String origin, List<Script.Entry> entries) {
+public record Script(String origin, List<Script.Entry> entries) {
   /** These take paths and values as they are, in which a quote or a {@code /*} opens nothing. */
   private static final Set<String> LITERAL = Set.of("ADD", "DELETE", "LIST", "SET", "SOURCE");
 
   /** A statement without its semicolon, or a shell command, which starts with {@code !}. */
-  record Entry(String text, int line, boolean terminated) {}
+  public record Entry(String text, int line, boolean terminated) {}
 
   /** The origin is a file's name for error messages, or empty. */
-  static Script of(String origin, String saved) {
+  public static Script of(String origin, String saved) {
     String text = saved.replace("\r\n", "\n");
     List<Entry> entries = new ArrayList<>();
     int line = 1;
@@ -43,7 +43,7 @@ record Script(String origin, List<Script.Entry> entries) {
     return new Script(origin, entries);
   }
 
-  static Script read(Path file) throws ShellException {
+  public static Script read(Path file) throws ShellException {
     try (InputStream in = Files.newInputStream(file)) {
       return read(file.toString(), in);
     } catch (NoSuchFileException e) {

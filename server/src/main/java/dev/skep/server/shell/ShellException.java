@@ -1,7 +1,7 @@
 package dev.skep.server.shell;
 
 /** A problem on the shell's side, with a message for the user. */
-final class ShellException extends Exception {
+public final class ShellException extends Exception {
   private static final long serialVersionUID = 1;
 
   ShellException(String message) {

@@ -52,6 +52,7 @@ final class TableRequests implements AutoCloseable {
   }
 
   @Nullable Database database(Request.GetDatabase request) {
+    Database.refuseBuiltins(request.name());
     return storage.databases().find(request.name()).map(storage.locations()::located).orElse(null);
   }
 

@@ -144,7 +144,7 @@ final class Exchange implements AutoCloseable {
       case Message.Progress(double fraction) -> results.progress(fraction);
       case Message.Warning(String text) -> invocation.warn(text);
       case Message.Log(String text) -> invocation.log(text);
-      case Message.Functions _, Message.Defaults _ -> report = message;
+      case Message.Functions _, Message.Surveyed _, Message.Defaults _ -> report = message;
       case Message.Ask(Request<?> request) -> {
         return answer(request);
       }

@@ -30,7 +30,7 @@ final class NamedPaths {
     return switch (work) {
       case Work.Execute(String sql) -> sql;
       case Work.Describe(String sql) -> sql;
-      case Work.Inspect _, Work.ListBuiltins _, Work.ListDefaults _ -> "";
+      case Work.Inspect _, Work.Survey _, Work.ListBuiltins _, Work.ListDefaults _ -> "";
     };
   }
 
@@ -39,7 +39,7 @@ final class NamedPaths {
     List<Path> paths = new ArrayList<>(in(sqlOf(work)));
     session.settings().values().forEach(value -> paths.addAll(in(value)));
     session.macros().values().forEach(macro -> paths.addAll(in(macro)));
-return paths;
+    return paths;
   }
 
   static List<Path> in(String text) {

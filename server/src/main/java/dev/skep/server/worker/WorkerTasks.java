@@ -4,8 +4,10 @@ import com.google.common.base.Suppliers;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.SkepException;
+import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.Resource;
 import dev.skep.protocol.wire.Message;
 import dev.skep.protocol.wire.Message.Work;
 import dev.skep.server.Timers;
@@ -57,6 +59,13 @@ public final class WorkerTasks implements Workers {
     return report(invocation, new Work.Inspect(function), Message.Functions.class)
         .functions()
         .getFirst();
+  }
+
+  @Override
+  public List<FunctionClass> survey(
+      Invocation invocation, List<String> classNames, List<Resource> resources) {
+    return report(invocation, new Work.Survey(classNames, resources), Message.Surveyed.class)
+        .classes();
   }
 
   @Override
@@ -178,6 +187,7 @@ public final class WorkerTasks implements Workers {
 
   private static boolean bringsCode(Work work, SessionView view) {
     return work instanceof Work.Inspect
+        || work instanceof Work.Survey
         || !view.resources().isEmpty()
         || view.functions().values().stream().anyMatch(function -> !function.resources().isEmpty())
         || (view.mayRunCode()

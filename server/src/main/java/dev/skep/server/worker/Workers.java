@@ -1,7 +1,9 @@
 package dev.skep.server.worker;
 
+import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.Resource;
 import dev.skep.server.statement.Invocation;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +13,14 @@ public interface Workers {
   /** Loads, initializes and checks a function's class, or throws why it is no function. */
   FunctionInfo inspect(Invocation invocation, FunctionDefinition function);
 
-  /** Every built-in function. Only the first call waits for a worker. */
+  /** Finds and checks the functions among these classes. */
+  List<FunctionClass> survey(
+      Invocation invocation, List<String> classNames, List<Resource> resources);
+
+  /**
+   * Hive's built-ins by their bare names, and Skep's own as {@code _builtins.name}. Only the first
+   * call waits for a worker.
+   */
   List<FunctionInfo> builtins();
 
   /** The default of each of Hive's keys. Only the first call waits for a worker. */

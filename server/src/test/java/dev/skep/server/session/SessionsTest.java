@@ -54,7 +54,7 @@ class SessionsTest {
     List<Grammar> grammars = new ArrayList<>();
     runner =
         new StatementRunner(settings, new Home(home), grammars, variables, null, timers, () -> now);
-    sessions = new Sessions(settings, runner, "sales"::equals, _ -> {}, () -> now);
+    sessions = new Sessions(settings, runner, "sales"::equals, _ -> {}, _ -> {}, () -> now);
     grammars.add(new SessionGrammar(sessions));
     grammars.add(new ProcessGrammar(sessions, () -> now));
     grammars.add(new SetGrammar(variables, null));

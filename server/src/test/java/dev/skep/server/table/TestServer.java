@@ -51,7 +51,7 @@ final class TestServer {
             new Stores(store, new FileSystems(Map.of())),
             clock);
     this.service = new TableService(storage, (_, _) -> false);
-    this.sessions = new Sessions(new Settings(Map.of()), null, _ -> true, _ -> {}, clock);
+    this.sessions = new Sessions(new Settings(Map.of()), null, _ -> true, _ -> {}, _ -> {}, clock);
   }
 
   /** A table of one column, whose files are listed if there is no folder. */

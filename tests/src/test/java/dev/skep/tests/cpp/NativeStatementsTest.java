@@ -42,6 +42,9 @@ class NativeStatementsTest {
     create("OR REPLACE FUNCTION f() RETURNS INT", "SYMBOL='Version'");
     Files.delete(library);
     assertThat(Sql.row(session, "SELECT old(), f()")).isEqualTo("1 | 2");
+    assertThat(
+            Sql.rows(session, "SHOW FUNCTIONS IN " + Sql.row(session, "SELECT current_database()")))
+        .contains("INT | f() | NATIVE | true");
     Sql.run(session, "ALTER FUNCTION f ROLLBACK");
     assertThat(Sql.row(session, "SELECT f()")).isEqualTo("1");
   }

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * Points a class at the successors of the Hive classes that it names. This works on the constant
  * pool's text, which reaches descriptors, generic signatures and stack maps all at once.
  */
-final class Renames {
+public final class Renames {
   private static final String HERE = "dev/skep/engine/loader/legacy/";
   private static final Map<String, String> SUCCESSORS =
       Map.of(
@@ -34,6 +34,11 @@ final class Renames {
   private static final int POOL_COUNT_OFFSET = 8;
 
   private Renames() {}
+
+  /** The internal name of the class that takes this one's place, or else its own. */
+  public static String successor(String internalName) {
+    return SUCCESSORS.getOrDefault(internalName, internalName);
+  }
 
   /** The same array if nothing is renamed. */
   static byte[] apply(byte[] classFile) {

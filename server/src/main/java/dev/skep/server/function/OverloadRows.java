@@ -1,0 +1,31 @@
+package dev.skep.server.function;
+
+import dev.skep.protocol.ResultColumn;
+import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.server.statement.Command;
+import dev.skep.server.statement.Command.Row;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The rows of SHOW FUNCTIONS IN, in Impala's layout. */
+final class OverloadRows {
+  static final List<ResultColumn> COLUMNS =
+      Command.strings("return type", "signature", "binary type", "is persistent");
+
+  private OverloadRows() {}
+
+  static Stream<Row> of(FunctionInfo info, boolean builtin) {
+    String binaryType = builtin ? "BUILTIN" : "JAVA";
+    if (info.signatures().isEmpty()) {
+      return Stream.of(Row.of("", info.bareName() + "(...)", binaryType, "true"));
+    }
+    return info.signatures().stream()
+        .map(
+            each ->
+                Row.of(
+                    each.returnType(),
+                    each.call(info.bareName()),
+                    each.nativeCode() ? "NATIVE" : binaryType,
+                    "true"));
+  }
+}
