@@ -7,7 +7,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>skep-examples</artifactId>
-  <description>Example functions, built as a Hive user would build them.</description>
+  <description>Example functions, built as their authors would build them.</description>
 
   <properties>
     <!-- So that the jar also loads in an old HiveServer2. -->
@@ -16,6 +16,12 @@
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.skep</groupId>
+      <artifactId>skep-sdk</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-exec</artifactId>

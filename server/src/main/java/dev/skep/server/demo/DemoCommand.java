@@ -22,8 +22,7 @@ public final class DemoCommand implements Callable<Integer> {
   public Integer call() {
     Installation installation = Installation.current();
     System.out.println("Starting a server in a scratch home...");
-    try (ScratchServer server = new ScratchServer(installation)) {
-      Runtime.getRuntime().addShutdownHook(new Thread(server::close));
+    try (ScratchServer server = ScratchServer.start(installation)) {
       try (Connection connection = server.connect()) {
         System.out.println("Connected to " + connection.getMetaData().getURL());
         walkThrough(connection, steps(installation));

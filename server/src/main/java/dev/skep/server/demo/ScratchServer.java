@@ -19,15 +19,16 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** A server process with default settings, in a temporary home that goes when it is closed. */
-final class ScratchServer implements AutoCloseable {
+public final class ScratchServer implements AutoCloseable {
   private static final Duration STOP_LIMIT = Duration.ofSeconds(20);
 
   private final Path folder;
   private final Home home;
   private final Process process;
+private boolean awaited;
 
-  ScratchServer(Installation installation) throws IOException {
-    folder = Files.createTempDirectory("skep-demo");
+  private ScratchServer(Installation installation) throws IOException {
+    folder = Files.createTempDirectory("skep-scratch");
     home = new Home(folder.resolve("home"));
     ProcessBuilder builder =
         new ProcessBuilder(
@@ -36,7 +37,7 @@ final class ScratchServer implements AutoCloseable {
             "--home=" + home.root(),
             "--port=0",
             "--hive2-port=0");
-    // The user's own settings may name a real catalog, which a demo must not touch.
+    // The user's own settings may name a real catalog, which this one must not touch.
     Map<String, String> environment = builder.environment();
     environment.keySet().removeIf(name -> name.startsWith("SKEP_"));
     environment.put("SKEP_CONF", Files.createDirectory(folder.resolve("conf")).toString());
@@ -45,10 +46,23 @@ final class ScratchServer implements AutoCloseable {
     process = builder.redirectError(folder.resolve("errors").toFile()).start();
   }
 
+/** It also stops when this process is interrupted. */
+public static ScratchServer start(Installation installation) throws IOException {
+ScratchServer server = new ScratchServer(installation);
+Runtime.getRuntime().addShutdownHook(new Thread(server::close));
+return server;
+}
+
+/** A folder for files that statements may read. */
+public Path folder() { return folder; }
+
   /** Waits until it is ready, and connects as its admin. */
-  Connection connect() throws IOException, SQLException {
+  public Connection connect() throws IOException, SQLException {
     // It prints one line once it is ready.
-    process.inputReader(UTF_8).readLine();
+if (!awaited) {
+process.inputReader(UTF_8).readLine();
+awaited = true;
+}
     Optional<Addresses> ready = Addresses.read(home);
     if (ready.isEmpty()) {
       throw new IOException(

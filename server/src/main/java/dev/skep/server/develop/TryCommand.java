@@ -1,0 +1,129 @@
+package dev.skep.server.develop;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.skep.server.config.Installation;
+import dev.skep.server.demo.ScratchServer;
+import dev.skep.server.function.FileStamp;
+import dev.skep.server.shell.ResultPrinter;
+import dev.skep.server.shell.Script;
+import dev.skep.server.statement.Parameters;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code skep try}. */
+@Command(name = "try", description = "Runs SQL on the functions of a jar, with no server running.")
+public final class TryCommand implements Callable<Integer> {
+  private static final Duration POLL = Duration.ofMillis(250);
+
+  @CommandLine.Parameters(index = "0", paramLabel = "JAR", description = "Its functions get the names that inspect shows.")
+  private Path jar = Path.of("");
+
+  @CommandLine.Parameters(index = "1", paramLabel = "SQL", description = "One statement, or several with semicolons between.")
+  private String sql = "";
+
+  @CommandLine.Parameters(index = "2", arity = "0..1", paramLabel = "CSV", description = "A file to read as the table " + CsvTable.NAME + ".")
+  private @Nullable Path csv;
+
+  @Option(names = "--header", negatable = true, description = "Whether the file's first row names the columns. Without one they are c1, c2 and so on.")
+  private @Nullable Boolean header;
+
+  @Option(names = "--with", paramLabel = "JAR", description = "A jar that the functions need.")
+  private List<Path> libraries = new ArrayList<>();
+
+  @Option(names = "--watch", description = "Runs again each time the jar is rebuilt.")
+  private boolean watch;
+
+  @Override
+  public Integer call() {
+    try {
+      JarEntry.requireFiles(jars());
+      CsvTable table = csv == null ? null : CsvTable.of(CsvFile.read(csv), header);
+      try (ScratchServer server = ScratchServer.start(Installation.current())) {
+        if (table != null) {
+          table.describe().forEach(System.err::println);
+          try (Connection connection = server.connect()) {
+            table.load(connection, server.folder());
+          }
+        }
+        while (true) {
+          String stamp = FileStamp.of(jar);
+          boolean succeeded = run(server);
+          if (!watch) {
+            return succeeded ? 0 : 1;
+          }
+          System.err.println("Watching " + jar + ". Ctrl-C stops.");
+          awaitRebuild(stamp);
+        }
+      }
+    } catch (IOException | SQLException e) {
+      System.err.println("skep: " + e.getMessage());
+      return 1;
+    }
+  }
+
+  private boolean run(ScratchServer server) throws IOException {
+    try (Connection connection = server.connect()) {
+      register(connection);
+      ResultPrinter printer = new ResultPrinter(System.out, System.err);
+      for (Script.Entry entry : Script.of("", sql).entries()) {
+        System.err.println(printer.run(connection, entry.text(), /* showRows= */ true));
+      }
+      return true;
+    } catch (SQLException e) {
+      System.err.println("skep: " + e.getMessage());
+      return false;
+    }
+  }
+
+  /** One broken class does not stand in the way of trying another. */
+  private void register(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      for (Path each : jars().reversed()) {
+        statement.execute("ADD JAR " + JarEntry.quote(each));
+      }
+      Map<String, String> classes = new HashMap<>();
+      for (JarEntry entry : JarEntry.read(connection, jars())) {
+        if (!entry.problem().isEmpty()) {
+          System.err.println("Warning: " + entry.problem());
+        } else if (classes.putIfAbsent(entry.name(), entry.className()) instanceof String first) {
+          System.err.printf("Warning: %s means %s, not %s%n", entry.name(), first, entry.className());
+        } else {
+          statement.execute(
+              "CREATE TEMPORARY FUNCTION `%s` AS %s"
+                  .formatted(entry.name().replace("`", "``"), Parameters.quote(entry.className())));
+        }
+      }
+    }
+  }
+
+  /** Returns once the jar differs from that state and has stopped changing. */
+  private void awaitRebuild(String used) {
+    String before;
+    String now = used;
+    do {
+      Uninterruptibles.sleepUninterruptibly(POLL);
+      before = now;
+      now = FileStamp.of(jar);
+    } while (now.equals(used) || !now.equals(before) || !Files.exists(jar));
+  }
+
+  private List<Path> jars() {
+    List<Path> jars = new ArrayList<>(libraries);
+    jars.addFirst(jar);
+    return jars;
+  }
+}
