@@ -1,11 +1,11 @@
 package dev.skep.server;
 
-import dev.skep.server.develop.NewCommand;
-import dev.skep.server.develop.InspectCommand;
-import dev.skep.server.develop.TryCommand;
 import dev.skep.server.auth.UserCommand;
 import dev.skep.server.config.StartupException;
 import dev.skep.server.demo.DemoCommand;
+import dev.skep.server.develop.InspectCommand;
+import dev.skep.server.develop.NewCommand;
+import dev.skep.server.develop.TryCommand;
 import dev.skep.server.shell.SqlCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,9 +22,9 @@ import picocli.CommandLine.ScopeType;
       ServerCommand.class,
       SqlCommand.class,
       DemoCommand.class,
-NewCommand.class,
-InspectCommand.class,
-TryCommand.class,
+      NewCommand.class,
+      InspectCommand.class,
+      TryCommand.class,
       UserCommand.class,
       WarmCommand.class,
     })

@@ -25,7 +25,7 @@ public final class SkepServer implements AutoCloseable {
   private final AtomicInteger databases = new AtomicInteger();
   private final Thread cleanUp = new Thread(this::destroy);
   private Process process;
-private Path conf = Project.ROOT.resolve("conf");
+  private Path conf = Project.ROOT.resolve("conf");
 
   private SkepServer(List<String> arguments) throws IOException {
     this.scratch = Files.createTempDirectory("skep-test").toRealPath();
@@ -52,13 +52,13 @@ private Path conf = Project.ROOT.resolve("conf");
     }
   }
 
-/** A server of one's own, with this folder in the place of {@code conf}. */
-public static SkepServer start(Path conf, String... arguments) throws IOException {
-SkepServer server = new SkepServer(List.of(arguments));
-server.conf = conf;
-server.restart();
-return server;
-}
+  /** A server of one's own, with this folder in the place of {@code conf}. */
+  public static SkepServer start(Path conf, String... arguments) throws IOException {
+    SkepServer server = new SkepServer(List.of(arguments));
+    server.conf = conf;
+    server.restart();
+    return server;
+  }
 
   public Path home() {
     return scratch.resolve("home");
@@ -144,9 +144,10 @@ return server;
     List<String> command = new ArrayList<>(List.of("server", "--home", home().toString()));
     command.addAll(List.of("--port", "" + port(), "--hive2-port", "" + hive2Port()));
     command.addAll(arguments);
-ProcessBuilder builder = Project.skep(command);
-builder.environment().put("SKEP_CONF", conf.toString());
-process = builder
+    ProcessBuilder builder = Project.skep(command);
+    builder.environment().put("SKEP_CONF", conf.toString());
+    process =
+        builder
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.appendTo(scratch.resolve("output").toFile()))
             .start();

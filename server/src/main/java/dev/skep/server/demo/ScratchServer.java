@@ -25,7 +25,7 @@ public final class ScratchServer implements AutoCloseable {
   private final Path folder;
   private final Home home;
   private final Process process;
-private boolean awaited;
+  private boolean awaited;
 
   private ScratchServer(Installation installation) throws IOException {
     folder = Files.createTempDirectory("skep-scratch");
@@ -46,23 +46,25 @@ private boolean awaited;
     process = builder.redirectError(folder.resolve("errors").toFile()).start();
   }
 
-/** It also stops when this process is interrupted. */
-public static ScratchServer start(Installation installation) throws IOException {
-ScratchServer server = new ScratchServer(installation);
-Runtime.getRuntime().addShutdownHook(new Thread(server::close));
-return server;
-}
+  /** It also stops when this process is interrupted. */
+  public static ScratchServer start(Installation installation) throws IOException {
+    ScratchServer server = new ScratchServer(installation);
+    Runtime.getRuntime().addShutdownHook(new Thread(server::close));
+    return server;
+  }
 
-/** A folder for files that statements may read. */
-public Path folder() { return folder; }
+  /** A folder for files that statements may read. */
+  public Path folder() {
+    return folder;
+  }
 
   /** Waits until it is ready, and connects as its admin. */
   public Connection connect() throws IOException, SQLException {
     // It prints one line once it is ready.
-if (!awaited) {
-process.inputReader(UTF_8).readLine();
-awaited = true;
-}
+    if (!awaited) {
+      process.inputReader(UTF_8).readLine();
+      awaited = true;
+    }
     Optional<Addresses> ready = Addresses.read(home);
     if (ready.isEmpty()) {
       throw new IOException(

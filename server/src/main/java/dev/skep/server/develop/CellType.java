@@ -4,7 +4,6 @@ import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** The types that a CSV file's column may get, narrowest first. A leading zero keeps text text. */
@@ -40,7 +39,8 @@ enum CellType {
   }
 
   private boolean holds(String value) {
-    return spelling.matcher(value).matches() && ((this != DATE && this != TIMESTAMP) || isDay(value));
+    return spelling.matcher(value).matches()
+        && ((this != DATE && this != TIMESTAMP) || isDay(value));
   }
 
   private static boolean isDay(String value) {

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -39,12 +38,14 @@ record CsvFile(Path path, List<Row> rows) {
   static CsvFile read(Path path) throws IOException {
     JarEntry.requireFiles(List.of(path));
     if (Files.size(path) > MOST_MEGABYTES << 20) {
-      throw new IOException("%s is larger than the %d MB that a preview reads".formatted(path, MOST_MEGABYTES));
+      throw new IOException(
+          "%s is larger than the %d MB that a preview reads".formatted(path, MOST_MEGABYTES));
     }
     List<Row> rows = new ArrayList<>();
     try {
       String text = Files.readString(path).replaceFirst("^\uFEFF", "");
-      char separator = SEPARATORS.stream().max(Comparator.comparing(each -> fit(text, each))).orElseThrow();
+      char separator =
+          SEPARATORS.stream().max(Comparator.comparing(each -> fit(text, each))).orElseThrow();
       parse(text, separator, Integer.MAX_VALUE, rows);
     } catch (CharacterCodingException e) {
       throw new IOException(path + " is not UTF-8 text; save it as CSV in UTF-8", e);
@@ -76,7 +77,8 @@ record CsvFile(Path path, List<Row> rows) {
         .orElse(0L);
   }
 
-  private static void parse(String text, char separator, int most, List<Row> rows) throws IOException {
+  private static void parse(String text, char separator, int most, List<Row> rows)
+      throws IOException {
     CSVFormat format =
         CSVFormat.DEFAULT.builder().setDelimiter(separator).setIgnoreSurroundingSpaces(true).get();
     try (CSVParser parser = CSVParser.parse(text, format)) {

@@ -33,7 +33,8 @@ record CsvTable(List<Column> columns, List<Row> rows, List<Row> titles) {
   record Column(int position, String name, CellType type) {}
 
   /**
-   * @param header whether the first row names the columns; null expects that, unless it has a figure
+   * @param header whether the first row names the columns; null expects that, unless it has a
+   *     figure
    */
   static CsvTable of(CsvFile file, @Nullable Boolean header) throws IOException {
     List<Row> all = file.rows();
@@ -55,7 +56,8 @@ record CsvTable(List<Column> columns, List<Row> rows, List<Row> titles) {
       if (row.width() > first.cells().size()) {
         throw new IOException(
             "Line %d of %s has %d cells, and line %d has %d. Quote a value that holds the separator"
-                .formatted(row.line(), file.path(), row.width(), first.line(), first.cells().size()));
+                .formatted(
+                    row.line(), file.path(), row.width(), first.line(), first.cells().size()));
       }
     }
     return new CsvTable(columns(first, named, rows), rows, all.subList(0, start));
@@ -87,7 +89,8 @@ record CsvTable(List<Column> columns, List<Row> rows, List<Row> titles) {
   List<String> describe() {
     List<String> lines = new ArrayList<>();
     titles.forEach(row -> lines.add("Skipping line " + row.line() + ", a title"));
-    lines.add("Table %s (%s)".formatted(NAME, join(column -> column.name() + " " + column.type().sql())));
+    lines.add(
+        "Table %s (%s)".formatted(NAME, join(column -> column.name() + " " + column.type().sql())));
     for (Column column : columns) {
       oddOneOut(column)
           .ifPresent(
@@ -139,7 +142,8 @@ record CsvTable(List<Column> columns, List<Row> rows, List<Row> titles) {
   }
 
   private static String typed(Column column) {
-    return "CAST(c%d AS %s) AS `%s`".formatted(column.position(), column.type().sql(), column.name());
+    return "CAST(c%d AS %s) AS `%s`"
+        .formatted(column.position(), column.type().sql(), column.name());
   }
 
   private String join(Function<Column, String> text) {

@@ -16,7 +16,10 @@ import picocli.CommandLine.Parameters;
 /** {@code skep inspect}. */
 @Command(name = "inspect", description = "Lists the functions in a jar, and what they lack.")
 public final class InspectCommand implements Callable<Integer> {
-  @Parameters(arity = "1..*", paramLabel = "JAR", description = "The jar, and then any jars that it needs.")
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "JAR",
+      description = "The jar, and then any jars that it needs.")
   private List<Path> jars = new ArrayList<>();
 
   @Override
@@ -54,6 +57,7 @@ public final class InspectCommand implements Callable<Integer> {
 
   private static void field(String label, String text) {
     // A jar's text must not steer the terminal.
-    text.lines().forEach(line -> System.out.printf("  %-12s %s%n", label, line.replaceAll("\\p{Cc}", " ")));
+    text.lines()
+        .forEach(line -> System.out.printf("  %-12s %s%n", label, line.replaceAll("\\p{Cc}", " ")));
   }
 }

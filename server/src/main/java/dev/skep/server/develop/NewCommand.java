@@ -27,7 +27,9 @@ public final class NewCommand implements Callable<Integer> {
           "Function.java", "src/main/java/functions/@CLASS@.java",
           "FunctionTest.java", "src/test/java/functions/@CLASS@Test.java");
 
-  @Parameters(paramLabel = "NAME", description = "The folder to make, which also names the function.")
+  @Parameters(
+      paramLabel = "NAME",
+      description = "The folder to make, which also names the function.")
   private Path folder = Path.of("");
 
   @Override
@@ -35,7 +37,8 @@ public final class NewCommand implements Callable<Integer> {
     String name = String.valueOf(folder.getFileName());
     if (!name.matches("[A-Za-z][\\w-]{0,99}")) {
       System.err.println(
-          "skep: a project's name is a letter and then up to 99 letters, digits, - and _, not " + name);
+          "skep: a project's name is a letter and then up to 99 letters, digits, - and _, not "
+              + name);
       return 1;
     }
     try {
@@ -63,12 +66,14 @@ public final class NewCommand implements Callable<Integer> {
     Files.createDirectory(folder);
     for (Map.Entry<String, String> file : FILES.entrySet()) {
       String template =
-          Resources.toString(Resources.getResource(NewCommand.class, file.getKey() + ".template"), UTF_8);
+          Resources.toString(
+              Resources.getResource(NewCommand.class, file.getKey() + ".template"), UTF_8);
       Files.writeString(place(fill(file.getValue(), name)), fill(template, name));
     }
     // Marks the project's root for Maven, from which the pom finds the SDK.
     Files.createFile(place(".mvn/jvm.config"));
-    Files.copy(Installation.current().built("sdk").resolve("skep-sdk.jar"), place("lib/skep-sdk.jar"));
+    Files.copy(
+        Installation.current().built("sdk").resolve("skep-sdk.jar"), place("lib/skep-sdk.jar"));
   }
 
   private Path place(String path) throws IOException {
@@ -82,6 +87,8 @@ public final class NewCommand implements Callable<Integer> {
     return template
         .replace("@NAME@", name)
         .replace("@FUNCTION@", function)
-        .replace("@CLASS@", CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, function) + "Function");
+        .replace(
+            "@CLASS@",
+            CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, function) + "Function");
   }
 }

@@ -29,16 +29,30 @@ import picocli.CommandLine.Option;
 public final class TryCommand implements Callable<Integer> {
   private static final Duration POLL = Duration.ofMillis(250);
 
-  @CommandLine.Parameters(index = "0", paramLabel = "JAR", description = "Its functions get the names that inspect shows.")
+  @CommandLine.Parameters(
+      index = "0",
+      paramLabel = "JAR",
+      description = "Its functions get the names that inspect shows.")
   private Path jar = Path.of("");
 
-  @CommandLine.Parameters(index = "1", paramLabel = "SQL", description = "One statement, or several with semicolons between.")
+  @CommandLine.Parameters(
+      index = "1",
+      paramLabel = "SQL",
+      description = "One statement, or several with semicolons between.")
   private String sql = "";
 
-  @CommandLine.Parameters(index = "2", arity = "0..1", paramLabel = "CSV", description = "A file to read as the table " + CsvTable.NAME + ".")
+  @CommandLine.Parameters(
+      index = "2",
+      arity = "0..1",
+      paramLabel = "CSV",
+      description = "A file to read as the table " + CsvTable.NAME + ".")
   private @Nullable Path csv;
 
-  @Option(names = "--header", negatable = true, description = "Whether the file's first row names the columns. Without one they are c1, c2 and so on.")
+  @Option(
+      names = "--header",
+      negatable = true,
+      description =
+          "Whether the file's first row names the columns. Without one they are c1, c2 and so on.")
   private @Nullable Boolean header;
 
   @Option(names = "--with", paramLabel = "JAR", description = "A jar that the functions need.")
@@ -100,7 +114,8 @@ public final class TryCommand implements Callable<Integer> {
         if (!entry.problem().isEmpty()) {
           System.err.println("Warning: " + entry.problem());
         } else if (classes.putIfAbsent(entry.name(), entry.className()) instanceof String first) {
-          System.err.printf("Warning: %s means %s, not %s%n", entry.name(), first, entry.className());
+          System.err.printf(
+              "Warning: %s means %s, not %s%n", entry.name(), first, entry.className());
         } else {
           statement.execute(
               "CREATE TEMPORARY FUNCTION `%s` AS %s"

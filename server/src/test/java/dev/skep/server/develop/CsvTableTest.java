@@ -28,13 +28,17 @@ class CsvTableTest {
     CsvTable table = read(text, null);
 
     assertThat(table.describe()).endsWith("Table input (id int, full_name string)");
-    assertThat(table.rows()).map(row -> row.cell(0) + "/" + row.cell(1)).containsExactly("1/Byron, Ada", "2/");
+    assertThat(table.rows())
+        .map(row -> row.cell(0) + "/" + row.cell(1))
+        .containsExactly("1/Byron, Ada", "2/");
   }
 
   @Test
   void givesEachColumnTheNarrowestTypeThatLosesNothing() throws IOException {
     CsvTable table =
-        read("5000000000,1.5,TRUE,2024-02-29,2024-02-29 10:00:00,007,2023-02-29\n1,2,false,,,1,\n", false);
+        read(
+            "5000000000,1.5,TRUE,2024-02-29,2024-02-29 10:00:00,007,2023-02-29\n1,2,false,,,1,\n",
+            false);
 
     assertThat(table.describe())
         .startsWith(

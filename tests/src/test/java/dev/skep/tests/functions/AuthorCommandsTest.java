@@ -30,7 +30,12 @@ class AuthorCommandsTest {
     Files.writeString(folder.resolve("a.csv"), "\uFEFFName;Age\r\n\"Åsa; \"\"B\"\"\";36\r\n");
 
     Process watch =
-        skep("try", "say-hi/target/say-hi.jar", "SELECT say_hi(name), age + 1 FROM input", "a.csv", "--watch");
+        skep(
+            "try",
+            "say-hi/target/say-hi.jar",
+            "SELECT say_hi(name), age + 1 FROM input",
+            "a.csv",
+            "--watch");
     try {
       awaitOutput(watch, "Watching");
       assertThat(output()).contains("Hello, Åsa; \"B\"!", "37");
@@ -54,7 +59,7 @@ class AuthorCommandsTest {
       Files.delete(zip.getPath("fixtures/good/deeper/Named.class"));
       Path fine = zip.getPath("fixtures/broken/Parts$Fine.class");
       byte[] bytes = Files.readAllBytes(fine);
-      bytes[7] = 99 + 44;
+      bytes[7] = (byte) (99 + 44);
       Files.write(fine, bytes);
     }
 
@@ -62,7 +67,8 @@ class AuthorCommandsTest {
 
     assertThat(output())
         .containsIgnoringWhitespaces("fixtures.good.ShoutUDF name shout kind scalar")
-        .contains("shout(STRING) -> STRING", "no constructor without parameters", "compiled for Java 99")
+        .contains(
+            "shout(STRING) -> STRING", "no constructor without parameters", "compiled for Java 99")
         .containsIgnoringWhitespaces("lacks fixtures.good.deeper.Named");
   }
 

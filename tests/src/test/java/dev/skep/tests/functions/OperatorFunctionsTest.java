@@ -30,7 +30,8 @@ class OperatorFunctionsTest {
   static void start() throws Exception {
     Files.copy(version(1), conf.resolve("declared.jar"));
     Files.writeString(
-        conf.resolve("skep.properties"), "functions.jars = declared.jar\nfunctions.packages = live\n");
+        conf.resolve("skep.properties"),
+        "functions.jars = declared.jar\nfunctions.packages = live\n");
     server = SkepServer.start(conf);
     admin = server.connect("admin", server.adminPassword());
     run(admin, "CREATE USER ann PASSWORD 'a long password' ROLE reader");
@@ -55,7 +56,8 @@ class OperatorFunctionsTest {
       Await.until("the new jar is in use", () -> row(ann, "SELECT edition()").equals("2"));
 
       Files.writeString(conf.resolve("declared.jar"), "not a jar");
-      Await.until("the bad jar is logged", () -> server.log().contains("declared.jar is not a jar"));
+      Await.until(
+          "the bad jar is logged", () -> server.log().contains("declared.jar is not a jar"));
       assertThat(row(ann, "SELECT `_builtins`.edition()")).isEqualTo("2");
     }
   }
@@ -86,8 +88,10 @@ class OperatorFunctionsTest {
                 .formatted(Project.EXAMPLES_JAR));
 
     try (Connection ann = reader()) {
-      assertThat(row(ann, "SELECT s(' a '), with_tax(10, 19), '${hiveconf:team}'")).isEqualTo("a | 11.9 | bees");
-      assertThatThrownBy(() -> run(ann, "ADD JAR " + Project.EXAMPLES_JAR)).hasMessageContaining("developer");
+      assertThat(row(ann, "SELECT s(' a '), with_tax(10, 19), '${hiveconf:team}'"))
+          .isEqualTo("a | 11.9 | bees");
+      assertThatThrownBy(() -> run(ann, "ADD JAR " + Project.EXAMPLES_JAR))
+          .hasMessageContaining("developer");
     }
   }
 
@@ -95,7 +99,8 @@ class OperatorFunctionsTest {
   void refusesSessionsWhileTheHivercFails() throws Exception {
     Files.writeString(conf.resolve("hiverc"), "SET a=b;\nUSE nowhere;\n");
 
-    assertThatThrownBy(OperatorFunctionsTest::reader).hasMessageContainingAll("hiverc", "Line 2", "nowhere");
+    assertThatThrownBy(OperatorFunctionsTest::reader)
+        .hasMessageContainingAll("hiverc", "Line 2", "nowhere");
   }
 
   private static Connection reader() throws Exception {
