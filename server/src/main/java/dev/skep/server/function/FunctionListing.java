@@ -95,7 +95,8 @@ public final class FunctionListing {
     if (!builtin && !databases.exists(database)) {
       throw Databases.notFound(database);
     }
-    Predicate<String> matches = NamePattern.like(pattern);
+    // Impala's wildcard is the star.
+    Predicate<String> matches = NamePattern.like(pattern.replace('*', '%'));
     return (builtin ? builtins() : catalog.list())
         .stream()
             .filter(info -> builtin || info.name().startsWith(database + "."))
