@@ -45,7 +45,7 @@ record CsvFile(Path path, List<Row> rows) {
     try {
       String text = Files.readString(path).replaceFirst("^\uFEFF", "");
       char separator =
-          SEPARATORS.stream().max(Comparator.comparing(each -> fit(text, each))).orElseThrow();
+          SEPARATORS.stream().max(Comparator.comparingLong(each -> fit(text, each))).orElseThrow();
       parse(text, separator, Integer.MAX_VALUE, rows);
     } catch (CharacterCodingException e) {
       throw new IOException(path + " is not UTF-8 text; save it as CSV in UTF-8", e);
