@@ -2,7 +2,6 @@ package dev.skep.engine.duckdb;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Utf8;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import java.math.BigInteger;
@@ -160,9 +159,22 @@ public final class VectorWriter {
       setBytes(row, text.getBytes(), 0, text.getLength());
     } else if (value instanceof String string && category == PrimitiveCategory.STRING) {
       setString(row, string);
-    } else {
+    } else if (!writeBox(row, value)) {
       objects.write(row, value, inspector);
     }
+  }
+
+  private boolean writeBox(int row, Object value) {
+    if (value instanceof Double number && category == PrimitiveCategory.DOUBLE) {
+      setDouble(row, number);
+    } else if (value instanceof Long number && category == PrimitiveCategory.LONG) {
+      setLong(row, number);
+    } else if (value instanceof Integer number && category == PrimitiveCategory.INT) {
+      setLong(row, number);
+    } else {
+      return false;
+    }
+    return true;
   }
 
   /** Makes this vector show a column of the chunk, instead of writing any row. */
