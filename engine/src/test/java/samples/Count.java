@@ -17,9 +17,11 @@ public class Count extends GenericUDTF {
   @Override
   public StructObjectInspector initialize(StructObjectInspector arguments) {
     limit =
-        (PrimitiveObjectInspector) arguments.getAllStructFieldRefs().getFirst().getFieldObjectInspector();
+        (PrimitiveObjectInspector)
+            arguments.getAllStructFieldRefs().getFirst().getFieldObjectInspector();
     return ObjectInspectorFactory.getStandardStructObjectInspector(
-        List.of("i"), List.<ObjectInspector>of(PrimitiveObjectInspectorFactory.javaLongObjectInspector));
+        List.of("i"),
+        List.<ObjectInspector>of(PrimitiveObjectInspectorFactory.javaLongObjectInspector));
   }
 
   @Override

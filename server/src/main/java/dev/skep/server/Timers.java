@@ -1,8 +1,8 @@
 package dev.skep.server;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -35,7 +35,8 @@ public final class Timers implements AutoCloseable {
     var _ = Uninterruptibles.awaitTerminationUninterruptibly(chores, Duration.ofSeconds(5));
   }
 
-  @Override public void close() {
+  @Override
+  public void close() {
     deadlines.shutdownNow();
     chores.shutdownNow();
   }

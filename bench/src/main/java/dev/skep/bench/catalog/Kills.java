@@ -24,7 +24,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Kills {
   private static final int ROWS_PER_INSERT = 100;
   private static final int FOLDERS = 20;
-private static final int LONGEST_WAIT_MILLIS = 300;
+  private static final int LONGEST_WAIT_MILLIS = 300;
 
   private interface Change {
     String sql(int tag) throws IOException;
@@ -37,7 +37,7 @@ private static final int LONGEST_WAIT_MILLIS = 300;
   private final ConcurrentSkipListSet<Integer> replaced = new ConcurrentSkipListSet<>();
   private final Set<Integer> inserted = new ConcurrentSkipListSet<>();
   private final ConcurrentSkipListSet<Integer> overwritten = new ConcurrentSkipListSet<>();
-private final Set<String> called = new HashSet<>();
+  private final Set<String> called = new HashSet<>();
   private volatile boolean killing;
 
   Kills(Subject subject) {
@@ -47,7 +47,7 @@ private final Set<String> called = new HashSet<>();
   String run(int rounds) throws Exception {
     try (Connection connection = subject.connect()) {
       execute(connection, "CREATE TABLE batches (tag int, n int)");
-execute(connection, "CREATE EXTERNAL TABLE folders (tag int) PARTITIONED BY (n int)");
+      execute(connection, "CREATE EXTERNAL TABLE folders (tag int) PARTITIONED BY (n int)");
     }
     for (int round = 0; round < rounds; round++) {
       writeUntilKilled();
@@ -55,8 +55,8 @@ execute(connection, "CREATE EXTERNAL TABLE folders (tag int) PARTITIONED BY (n i
       try (Connection connection = subject.connect()) {
         checkFunctions(connection);
         checkTable(connection);
-checkFolders(connection);
-}
+        checkFolders(connection);
+      }
     }
     return "%d kills lost none of %d creates, %d replaces, %d inserts and %d overwrites"
         .formatted(rounds, created.size(), replaced.size(), inserted.size(), overwritten.size());
@@ -72,14 +72,17 @@ checkFolders(connection);
         tag ->
             "INSERT INTO batches SELECT %d, n FROM (SELECT posexplode(split(space(%d), ' ')) AS (n, s)) t"
                 .formatted(tag, ROWS_PER_INSERT - 1);
-    Change overwrite = tag -> "INSERT OVERWRITE TABLE folders PARTITION (n) SELECT %d, n FROM (SELECT posexplode(split(space(%d), ' ')) AS (n, s)) t".formatted(tag, FOLDERS - 1);
-try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+    Change overwrite =
+        tag ->
+            "INSERT OVERWRITE TABLE folders PARTITION (n) SELECT %d, n FROM (SELECT posexplode(split(space(%d), ' ')) AS (n, s)) t"
+                .formatted(tag, FOLDERS - 1);
+    try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
       List<Future<Boolean>> writers =
           List.of(
               threads.submit(() -> repeat(create, created, busy)),
               threads.submit(() -> repeat(replace, replaced, busy)),
               threads.submit(() -> repeat(insert, inserted, busy)),
-threads.submit(() -> repeat(overwrite, overwritten, busy)));
+              threads.submit(() -> repeat(overwrite, overwritten, busy)));
       busy.await();
       Thread.sleep(random.nextInt(LONGEST_WAIT_MILLIS));
       killing = true;
@@ -132,12 +135,16 @@ threads.submit(() -> repeat(overwrite, overwritten, busy)));
   }
 
   private void checkFolders(Connection connection) throws SQLException {
- List<String> found = column(connection, "SELECT tag FROM folders");
- check(found.size() == FOLDERS && Set.copyOf(found).size() == 1, "An overwrite is half made: " + found);
- check(Integer.parseInt(found.getFirst()) >= overwritten.last(), "An acknowledged overwrite is lost");
-}
+    List<String> found = column(connection, "SELECT tag FROM folders");
+    check(
+        found.size() == FOLDERS && Set.copyOf(found).size() == 1,
+        "An overwrite is half made: " + found);
+    check(
+        Integer.parseInt(found.getFirst()) >= overwritten.last(),
+        "An acknowledged overwrite is lost");
+  }
 
-private void checkTable(Connection connection) throws SQLException {
+  private void checkTable(Connection connection) throws SQLException {
     String batches = "SELECT tag FROM batches GROUP BY tag HAVING count(*) %s " + ROWS_PER_INSERT;
     List<String> partial = column(connection, batches.formatted("<>"));
     check(partial.isEmpty(), "Inserts are half made: " + partial);

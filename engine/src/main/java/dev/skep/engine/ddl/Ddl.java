@@ -1,17 +1,16 @@
 package dev.skep.engine.ddl;
 
-import dev.skep.engine.table.TableWriter;
-import java.util.function.Consumer;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.table.TableReader;
+import dev.skep.engine.table.TableWriter;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.table.Change;
-import dev.skep.protocol.wire.Request;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 
@@ -20,13 +19,13 @@ public final class Ddl {
   private final StatementContext context;
   private final StatementCode code;
   private final TableReader reader;
-private final TableWriter writer;
+  private final TableWriter writer;
 
   public Ddl(StatementContext context, StatementCode code, TableReader reader, TableWriter writer) {
     this.context = context;
     this.code = code;
     this.reader = reader;
-this.writer = writer;
+    this.writer = writer;
   }
 
   /** Whether {@link #run} takes this statement, if only to refuse it by name. */
@@ -35,7 +34,7 @@ this.writer = writer;
   }
 
   /** Carries the statement out, and hands its changes, if it makes any, to {@code commit}. */
-public void run(ASTNode tree, Consumer<List<Change>> commit) {
+  public void run(ASTNode tree, Consumer<List<Change>> commit) {
     requireDeveloper(context);
     List<Change> changes =
         planner(tree).orElseThrow(() -> Trees.unsupported(tree)).apply(this, tree);

@@ -1,28 +1,28 @@
 package dev.skep.engine.ddl;
 
-import dev.skep.engine.table.TableWriter;
-import dev.skep.engine.plan.Column;
-import dev.skep.protocol.table.TableColumn;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.ddl.check.LoadCheck;
+import dev.skep.engine.plan.Column;
 import dev.skep.engine.table.FileSystems;
 import dev.skep.engine.table.TableFile;
 import dev.skep.engine.table.TableFormat;
 import dev.skep.engine.table.TableReader;
+import dev.skep.engine.table.TableWriter;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableColumn;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.jspecify.annotations.Nullable;
 
 /** LOAD DATA: copies files to a stage, and checks the copies, which no one else can change. */
@@ -49,12 +49,16 @@ final class LoadData {
 
   List<Change> changes() {
     if (Trees.has(tree, HiveParser.TOK_INPUTFORMAT)) {
-      throw Trees.unsupported("LOAD DATA with INPUTFORMAT and SERDE. Load into a table of that format, and INSERT from it");
+      throw Trees.unsupported(
+          "LOAD DATA with INPUTFORMAT and SERDE. Load into a table of that format, and INSERT from it");
     }
     PartitionSpec spec = PartitionSpec.within(Trees.child(tree, 1), table);
     boolean local = Trees.has(tree, HiveParser.KW_LOCAL);
-    List<TableFile> sources = new LoadSources(context, files).find(Names.string(Trees.child(tree, 0)), local);
-    List<Change> changes = new ArrayList<>(spec.isComplete() ? place(sources, spec.completeValues()) : distribute(sources, spec));
+    List<TableFile> sources =
+        new LoadSources(context, files).find(Names.string(Trees.child(tree, 0)), local);
+    List<Change> changes =
+        new ArrayList<>(
+            spec.isComplete() ? place(sources, spec.completeValues()) : distribute(sources, spec));
     if (!local) {
       sources.forEach(source -> changes.add(new Change.RemoveSource(source.location())));
     }
@@ -66,7 +70,8 @@ final class LoadData {
     String folder = folder(values);
     if (folder == null) {
       List<DataFile> copies = copy(sources, table, stage(null), false);
-      return List.of(new Change.WriteFiles(table.name(), snapshot.revision(), values, copies, overwrite));
+      return List.of(
+          new Change.WriteFiles(table.name(), snapshot.revision(), values, copies, overwrite));
     }
     String root = table.location();
     // A stage in a new partition's own folder would leave that folder behind if the load failed.
@@ -79,28 +84,39 @@ final class LoadData {
 
   /** As in Hive, the partition columns that were given no value are the files' last columns. */
   private List<Change> distribute(List<TableFile> sources, PartitionSpec spec) {
-    Table flat = table.edited(draft -> {
-      draft.columns.addAll(spec.dynamicColumns());
-      draft.partitionColumns = List.of();
-      draft.location = null;
-    });
-    List<TableColumn> expected = Stream.concat(reader.columns(table).stream(), spec.dynamicColumns().stream()).toList();
+    Table flat =
+        table.edited(
+            draft -> {
+              draft.columns.addAll(spec.dynamicColumns());
+              draft.partitionColumns = List.of();
+              draft.location = null;
+            });
+    List<TableColumn> expected =
+        Stream.concat(reader.columns(table).stream(), spec.dynamicColumns().stream()).toList();
     if (!types(reader.columns(flat)).equals(types(expected))) {
-      throw Trees.unsupported("LOAD DATA without partition values, where the SerDe decides the columns' types. Add PARTITION (column=value)");
+      throw Trees.unsupported(
+          "LOAD DATA without partition values, where the SerDe decides the columns' types. Add PARTITION (column=value)");
     }
     Map<Integer, Column> columns = new TreeMap<>();
     for (String type : types(expected)) {
-      columns.put(columns.size(), new Column(columns.size(), TypeInfoUtils.getTypeInfoFromTypeString(type)));
+      columns.put(
+          columns.size(),
+          new Column(columns.size(), TypeInfoUtils.getTypeInfoFromTypeString(type)));
     }
-    List<Partition> all = List.of(new Partition(List.of(), null, copy(sources, flat, stage(null), false)));
+    List<Partition> all =
+        List.of(new Partition(List.of(), null, copy(sources, flat, stage(null), false)));
     String rows = reader.sql(new TableSnapshot(flat, snapshot.revision(), all), all, columns);
-    return writer.write(snapshot, rows, List.copyOf(columns.values()), spec.staticValues(), overwrite).changes();
+    return writer
+        .write(snapshot, rows, List.copyOf(columns.values()), spec.staticValues(), overwrite)
+        .changes();
   }
 
-  private List<DataFile> copy(List<TableFile> sources, Table layout, String stage, boolean toFolder) {
+  private List<DataFile> copy(
+      List<TableFile> sources, Table layout, String stage, boolean toFolder) {
     LoadCopier copier = new LoadCopier(context, files, TableFormat.of(layout), stage, toFolder);
     // Rows that lack their last fields would go to the default partition unnoticed.
-    LoadCheck check = new LoadCheck(context, reader, layout, layout.columns().size() > table.columns().size());
+    LoadCheck check =
+        new LoadCheck(context, reader, layout, layout.columns().size() > table.columns().size());
     List<DataFile> copies = new ArrayList<>();
     for (TableFile source : sources) {
       if (source.size() > 0) {

@@ -79,8 +79,10 @@ record LoadSources(StatementContext context, FileSystems files) {
               + ". Name its files, as in folder/*/*");
     }
     Path local = FileSystems.localPath(uri);
- if (local != null && !Files.isRegularFile(local)) { throw Trees.invalid("Invalid path: " + uri + " is not a plain file"); }
- // A match may be a link that leads where the pattern itself does not.
+    if (local != null && !Files.isRegularFile(local)) {
+      throw Trees.invalid("Invalid path: " + uri + " is not a plain file");
+    }
+    // A match may be a link that leads where the pattern itself does not.
     context.ask(new Request.CheckPath(uri, false));
     return TableFile.toLoad(uri, status.getLen());
   }

@@ -1,8 +1,8 @@
 package dev.skep.engine.ddl;
 
-import java.util.regex.Pattern;
 import dev.skep.protocol.table.TableColumn;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.apache.hadoop.hive.ql.parse.ParseUtils;
@@ -14,7 +14,7 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 public final class TypeTrees {
   private static final Pattern FIELD_NAME = Pattern.compile("[^<>,:;()]+");
 
-private TypeTrees() {}
+  private TypeTrees() {}
 
   /** The type that a tree such as TOK_INT or TOK_MAP names. */
   public static TypeInfo type(ASTNode node) {
@@ -74,8 +74,13 @@ private TypeTrees() {}
     List<String> names =
         fields.stream().map(field -> Names.identifier(Trees.child(field, 0))).toList();
     // The catalog keeps a type as its name, which has no way to quote a field.
- for (String name : names) { if (!FIELD_NAME.matcher(name).matches()) { throw Trees.invalid("Invalid field name '" + name + "': it must hold none of < > ( ) , : ;"); } }
- if (names.stream().distinct().count() < names.size()) {
+    for (String name : names) {
+      if (!FIELD_NAME.matcher(name).matches()) {
+        throw Trees.invalid(
+            "Invalid field name '" + name + "': it must hold none of < > ( ) , : ;");
+      }
+    }
+    if (names.stream().distinct().count() < names.size()) {
       throw Trees.invalid("Duplicate field name in a struct: " + names);
     }
     return TypeInfoFactory.getStructTypeInfo(

@@ -168,7 +168,8 @@ final class AggregateSite {
   }
 
   /** Short loops of independent reads let the processor overlap their cache misses. */
-  private static void addRows(Lane lane, int laneId, int function, long states, int from, int count) {
+  private static void addRows(
+      Lane lane, int laneId, int function, long states, int from, int count) {
     Aggregator aggregator = lane.aggregator();
     Slots slots = lane.buffers();
     Object[] buffers = new Object[count];

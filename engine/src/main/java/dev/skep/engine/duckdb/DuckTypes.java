@@ -1,11 +1,11 @@
 package dev.skep.engine.duckdb;
-import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.ListTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
@@ -72,7 +72,9 @@ public final class DuckTypes {
     }
 
     long child(long vector, int index) {
-      return id == Id.LIST ? Api.LIST_VECTOR_GET_CHILD.call(vector) : Api.STRUCT_VECTOR_GET_CHILD.call(vector, index);
+      return id == Id.LIST
+          ? Api.LIST_VECTOR_GET_CHILD.call(vector)
+          : Api.STRUCT_VECTOR_GET_CHILD.call(vector, index);
     }
 
     /** The bytes that one value takes in a vector. */
@@ -91,7 +93,9 @@ public final class DuckTypes {
 
   /** UNKNOWN for a nested type. */
   static PrimitiveCategory category(TypeInfo type) {
-    return type instanceof PrimitiveTypeInfo primitive ? primitive.getPrimitiveCategory() : PrimitiveCategory.UNKNOWN;
+    return type instanceof PrimitiveTypeInfo primitive
+        ? primitive.getPrimitiveCategory()
+        : PrimitiveCategory.UNKNOWN;
   }
 
   static Layout layout(TypeInfo type) {

@@ -1,10 +1,10 @@
 package dev.skep.engine.duckdb;
-import java.util.ArrayList;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.skep.engine.duckdb.DuckTypes.Layout;
 import java.lang.foreign.Arena;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The C API's handles for types. They are freed together, since DuckDB copies what it keeps. */

@@ -1,5 +1,4 @@
 package dev.skep.engine.duckdb;
-import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 
 import java.util.List;
 import java.util.Map;
@@ -13,6 +12,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.ListObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.MapObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.UnionObjectInspector;
@@ -80,7 +80,8 @@ final class ObjectWriter {
         }
       }
       case TIMESTAMPLOCALTZ -> {
-        TimestampTZ time = ((TimestampLocalTZObjectInspector) inspector).getPrimitiveJavaObject(value);
+        TimestampTZ time =
+            ((TimestampLocalTZObjectInspector) inspector).getPrimitiveJavaObject(value);
         vector.setTimestamp(row, time.getEpochSecond(), time.getNanos());
       }
       case INTERVAL_YEAR_MONTH ->

@@ -39,7 +39,8 @@ final class SourceFunction {
           function, types.of(DuckTypes.layout(TypeInfoFactory.longTypeInfo)));
     }
     Api.TABLE_FUNCTION_SET_BIND.call(function, Upcalls.procedure((info, _, _, _, _) -> bind(info)));
-    Api.TABLE_FUNCTION_SET_INIT.call(function, Upcalls.procedure((info, _, _, _, _) -> begin(info)));
+    Api.TABLE_FUNCTION_SET_INIT.call(
+        function, Upcalls.procedure((info, _, _, _, _) -> begin(info)));
     Api.TABLE_FUNCTION_SET_LOCAL_INIT.call(
         function, Upcalls.procedure((info, _, _, _, _) -> beginTask(info)));
     Api.TABLE_FUNCTION_SET_FUNCTION.call(

@@ -101,7 +101,8 @@ public final class Evaluator {
     Boundary own = function.origin.boundary();
     (function.isUserCode() ? userCode : builtins).add(own);
     Value[] arguments = build(tree.arguments());
-    Call call = own.call(() -> new Call(function.instantiate(arguments, true), function.origin, row));
+    Call call =
+        own.call(() -> new Call(function.instantiate(arguments, true), function.origin, row));
     calls.add(call);
     if (function.isStateful()) {
       statefulCalls.add(call);

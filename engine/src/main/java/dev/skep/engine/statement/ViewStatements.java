@@ -86,8 +86,10 @@ final class ViewStatements {
       }
     }
     Map<String, String> recorded = new TreeMap<>(properties);
- recorded.compute(Table.NAMES_COLUMNS, (_, _) -> find(tree, HiveParser.TOK_TABCOLNAME) == null ? null : "true");
- Set<String> names = new HashSet<>();
+    recorded.compute(
+        Table.NAMES_COLUMNS,
+        (_, _) -> find(tree, HiveParser.TOK_TABCOLNAME) == null ? null : "true");
+    Set<String> names = new HashSet<>();
     for (TableColumn column : columns) {
       if (!names.add(column.name())) {
         throw Syntax.invalid(query, "Duplicate column name: " + column.name());
@@ -99,7 +101,8 @@ final class ViewStatements {
         false,
         columns,
         List.of(),
-        StorageClauses.TEXT, recorded,
+        StorageClauses.TEXT,
+        recorded,
         null,
         bound.text());
   }

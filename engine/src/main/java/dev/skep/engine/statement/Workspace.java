@@ -66,7 +66,9 @@ public final class Workspace {
     return new TableWriter(context, execution, code);
   }
 
-  void runDdl(ASTNode tree) { new Ddl(context, code, reader, writer()).run(tree, this::commit); }
+  void runDdl(ASTNode tree) {
+    new Ddl(context, code, reader, writer()).run(tree, this::commit);
+  }
 
   TableDefinition definition(ASTNode createTable) {
     return TableDefinition.of(createTable, context, code, reader);

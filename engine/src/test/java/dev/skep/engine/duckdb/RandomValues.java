@@ -27,7 +27,8 @@ import org.apache.hadoop.hive.serde2.typeinfo.UnionTypeInfo;
 
 /** Awkward values of any type, as Hive's standard Java objects. */
 final class RandomValues {
-  private static final List<String> PIECES = List.of("a", " ", "é", "🐝", "'", "\\", "\0", "\u00a0", "twelve bytes");
+  private static final List<String> PIECES =
+      List.of("a", " ", "é", "🐝", "'", "\\", "\0", "\u00a0", "twelve bytes");
   private static final double[] DOUBLES = {
     0, -0.0, Double.NaN, Double.NEGATIVE_INFINITY, Double.MIN_VALUE, Double.MAX_VALUE
   };

@@ -45,7 +45,9 @@ public sealed interface Change {
    *
    * @param renamedColumns new names by old ones, so that the files that INSERT wrote can follow
    */
-  record AlterTable(QualifiedName table, long revision, Table altered, Map<String, String> renamedColumns) implements Change {}
+  record AlterTable(
+      QualifiedName table, long revision, Table altered, Map<String, String> renamedColumns)
+      implements Change {}
 
   /** Gives a table or view another owner. */
   record SetOwner(QualifiedName table, long revision, String owner) implements Change {}

@@ -30,9 +30,9 @@ public record Table(
   public static final String COMMENT = "comment";
 
   /** The property that marks a view whose columns were named in a list, and not by its query. */
- public static final String NAMES_COLUMNS = "skep.view.names.columns";
+  public static final String NAMES_COLUMNS = "skep.view.names.columns";
 
- /** A table or view without buckets and constraints. */
+  /** A table or view without buckets and constraints. */
   public Table(
       QualifiedName name,
       Kind kind,

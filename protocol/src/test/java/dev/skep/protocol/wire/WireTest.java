@@ -24,7 +24,9 @@ class WireTest {
 
   @Test
   void messagesArriveAsTheyWereSentUntilTheOtherSideGoes() throws IOException {
-    SessionView session = new SessionView("s", "ann", true, "default", Map.of("k", "v"), List.of(), Map.of(), Map.of());
+    SessionView session =
+        new SessionView(
+            "s", "ann", true, "default", Map.of("k", "v"), List.of(), Map.of(), Map.of());
     List<Message> messages =
         List.of(
             new Message.Ready(),

@@ -10,4 +10,9 @@ import java.util.Map;
  * @param seenRevisions by table id, the content revision at which the statement first saw it
  */
 public record Author(
-    String server, String session, String user, boolean mayDropFunctions, Instant now, Map<String, Long> seenRevisions) {}
+    String server,
+    String session,
+    String user,
+    boolean mayDropFunctions,
+    Instant now,
+    Map<String, Long> seenRevisions) {}

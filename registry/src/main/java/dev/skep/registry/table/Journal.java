@@ -26,22 +26,36 @@ public final class Journal {
   }
 
   public void put(Handle transaction, String entry, List<Leftover> leftovers) {
-    transaction.execute("DELETE FROM table_journal WHERE server_id = ? AND entry_id = ?", server, entry);
+    transaction.execute(
+        "DELETE FROM table_journal WHERE server_id = ? AND entry_id = ?", server, entry);
     if (!leftovers.isEmpty()) {
-      transaction.execute("INSERT INTO table_journal VALUES (?, ?, ?)", server, entry, Json.write(leftovers));
+      transaction.execute(
+          "INSERT INTO table_journal VALUES (?, ?, ?)", server, entry, Json.write(leftovers));
     }
   }
 
   public Map<String, List<Leftover>> entries() {
-    return catalog.read(handle -> handle.select("SELECT entry_id, leftovers FROM table_journal WHERE server_id = ?", server)
-        .map((row, _) -> Map.entry(row.getString(1), Json.readList(row.getString(2), Leftover[].class)))
-        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    return catalog.read(
+        handle ->
+            handle
+                .select("SELECT entry_id, leftovers FROM table_journal WHERE server_id = ?", server)
+                .map(
+                    (row, _) ->
+                        Map.entry(
+                            row.getString(1), Json.readList(row.getString(2), Leftover[].class)))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
   }
 
   public List<Leftover> get(String entry) {
-    return catalog.read(handle -> handle
-        .select("SELECT leftovers FROM table_journal WHERE server_id = ? AND entry_id = ?", server, entry)
-        .map((row, _) -> Json.readList(row.getString(1), Leftover[].class))
-        .findOne().orElse(List.of()));
+    return catalog.read(
+        handle ->
+            handle
+                .select(
+                    "SELECT leftovers FROM table_journal WHERE server_id = ? AND entry_id = ?",
+                    server,
+                    entry)
+                .map((row, _) -> Json.readList(row.getString(1), Leftover[].class))
+                .findOne()
+                .orElse(List.of()));
   }
 }

@@ -29,20 +29,36 @@ final class PartitionRows {
   }
 
   Optional<Row> find(String table, List<String> values) {
-    return handle.select("SELECT location, content_revision FROM table_partitions WHERE " + ONE, table, Json.write(values))
+    return handle
+        .select(
+            "SELECT location, content_revision FROM table_partitions WHERE " + ONE,
+            table,
+            Json.write(values))
         .map((row, _) -> new Row(row.getString(1), row.getLong(2)))
         .findOne();
   }
 
   void add(String table, List<String> values, @Nullable String location) {
-    handle.createUpdate("INSERT INTO table_partitions VALUES (?, ?, ?, ?)")
-        .bind(0, table).bind(1, Json.write(values)).bind(2, location).bind(3, revision).execute();
+    handle
+        .createUpdate("INSERT INTO table_partitions VALUES (?, ?, ?, ?)")
+        .bind(0, table)
+        .bind(1, Json.write(values))
+        .bind(2, location)
+        .bind(3, revision)
+        .execute();
   }
 
   void alter(String table, List<String> values, Partition altered) {
-    handle.createUpdate("UPDATE table_partitions SET partition_values = ?, location = ?, content_revision = ? WHERE " + ONE)
-        .bind(0, Json.write(altered.values())).bind(1, altered.location()).bind(2, revision)
-        .bind(3, table).bind(4, Json.write(values)).execute();
+    handle
+        .createUpdate(
+            "UPDATE table_partitions SET partition_values = ?, location = ?, content_revision = ? WHERE "
+                + ONE)
+        .bind(0, Json.write(altered.values()))
+        .bind(1, altered.location())
+        .bind(2, revision)
+        .bind(3, table)
+        .bind(4, Json.write(values))
+        .execute();
   }
 
   void drop(String table, List<String> values) {
@@ -60,9 +76,17 @@ final class PartitionRows {
   }
 
   void addFiles(String table, List<String> values, List<DataFile> files) {
-    try (PreparedBatch batch = handle.prepareBatch("INSERT INTO table_files VALUES (?, ?, ?, ?, ?, ?, ?)")) {
+    try (PreparedBatch batch =
+        handle.prepareBatch("INSERT INTO table_files VALUES (?, ?, ?, ?, ?, ?, ?)")) {
       for (DataFile file : files) {
-        batch.add(file.path(), table, Json.write(values), revision, fileCount++, file.size(), Json.write(file.writtenColumns()));
+        batch.add(
+            file.path(),
+            table,
+            Json.write(values),
+            revision,
+            fileCount++,
+            file.size(),
+            Json.write(file.writtenColumns()));
       }
       batch.execute();
     }
@@ -71,13 +95,23 @@ final class PartitionRows {
 
   /** Written columns that bore one of the new names before are no longer to be found by it. */
   void renameColumns(String table, Map<String, String> renamed) {
-    for (String layout : handle.select("SELECT DISTINCT written_columns FROM table_files WHERE table_id = ?", table)
-        .mapTo(String.class).list()) {
-      List<TableColumn> columns = Json.readList(layout, TableColumn[].class).stream()
-          .map(column -> new TableColumn(newName(column.name(), renamed), column.type(), column.comment()))
-          .toList();
-      handle.execute("UPDATE table_files SET written_columns = ? WHERE table_id = ? AND written_columns = ?",
-          Json.write(columns), table, layout);
+    for (String layout :
+        handle
+            .select("SELECT DISTINCT written_columns FROM table_files WHERE table_id = ?", table)
+            .mapTo(String.class)
+            .list()) {
+      List<TableColumn> columns =
+          Json.readList(layout, TableColumn[].class).stream()
+              .map(
+                  column ->
+                      new TableColumn(
+                          newName(column.name(), renamed), column.type(), column.comment()))
+              .toList();
+      handle.execute(
+          "UPDATE table_files SET written_columns = ? WHERE table_id = ? AND written_columns = ?",
+          Json.write(columns),
+          table,
+          layout);
     }
   }
 
@@ -87,12 +121,17 @@ final class PartitionRows {
   }
 
   private void touch(String table, List<String> values) {
-    handle.execute("UPDATE table_partitions SET content_revision = ? WHERE " + ONE, revision, table, Json.write(values));
+    handle.execute(
+        "UPDATE table_partitions SET content_revision = ? WHERE " + ONE,
+        revision,
+        table,
+        Json.write(values));
   }
 
   private void retire(String condition, Object... arguments) {
     handle.execute(
-        "INSERT INTO retired_files SELECT path, %d, %d FROM table_files WHERE %s".formatted(revision, now.toEpochMilli(), condition),
+        "INSERT INTO retired_files SELECT path, %d, %d FROM table_files WHERE %s"
+            .formatted(revision, now.toEpochMilli(), condition),
         arguments);
     handle.execute("DELETE FROM table_files WHERE " + condition, arguments);
   }

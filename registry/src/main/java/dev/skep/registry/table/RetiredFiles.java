@@ -20,42 +20,63 @@ public final class RetiredFiles {
   }
 
   public boolean any() {
-    return catalog.read(handle -> handle.select("SELECT 1 FROM retired_files LIMIT 1").mapTo(int.class).findOne().isPresent());
+    return catalog.read(
+        handle ->
+            handle
+                .select("SELECT 1 FROM retired_files LIMIT 1")
+                .mapTo(int.class)
+                .findOne()
+                .isPresent());
   }
 
-  /** Promises that this server will never again read the tables as of a revision before this one. */
+  /**
+   * Promises that this server will never again read the tables as of a revision before this one.
+   */
   public void report(long horizon, Instant now) {
-    catalog.update(handle -> handle.execute(
-        """
+    catalog.update(
+        handle ->
+            handle.execute(
+                """
         INSERT INTO table_readers VALUES (?, ?, ?) ON CONFLICT (server_id)
         DO UPDATE SET horizon = excluded.horizon, reported_at = excluded.reported_at
         """,
-        server, horizon, now.toEpochMilli()));
+                server,
+                horizon,
+                now.toEpochMilli()));
   }
 
   /** This server reads no more. */
   public void leave() {
-    catalog.update(handle -> handle.execute("DELETE FROM table_readers WHERE server_id = ?", server));
+    catalog.update(
+        handle -> handle.execute("DELETE FROM table_readers WHERE server_id = ?", server));
   }
 
   /** The files that may go, relative to the warehouse. */
   public List<String> unread(Instant now) {
     long longAgo = now.minus(SILENCE).toEpochMilli();
-    return catalog.read(handle -> handle.select(
-        """
+    return catalog.read(
+        handle ->
+            handle
+                .select(
+                    """
         SELECT path FROM retired_files WHERE NOT EXISTS (
           SELECT 1 FROM table_readers
           WHERE horizon < retired_revision AND (reported_at > ? OR retired_at > ?))
         """,
-        longAgo, longAgo).mapTo(String.class).list());
+                    longAgo,
+                    longAgo)
+                .mapTo(String.class)
+                .list());
   }
 
   public void forget(List<String> paths) {
-    catalog.update(handle -> {
-      try (PreparedBatch batch = handle.prepareBatch("DELETE FROM retired_files WHERE path = ?")) {
-        paths.forEach(batch::add);
-        batch.execute();
-      }
-    });
+    catalog.update(
+        handle -> {
+          try (PreparedBatch batch =
+              handle.prepareBatch("DELETE FROM retired_files WHERE path = ?")) {
+            paths.forEach(batch::add);
+            batch.execute();
+          }
+        });
   }
 }

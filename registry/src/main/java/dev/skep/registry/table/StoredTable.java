@@ -11,4 +11,10 @@ import java.time.Instant;
  * @param contentRevision of the catalog when anything about it last changed
  */
 public record StoredTable(
-    String id, Table table, String owner, Instant createdAt, Instant alteredAt, long revision, long contentRevision) {}
+    String id,
+    Table table,
+    String owner,
+    Instant createdAt,
+    Instant alteredAt,
+    long revision,
+    long contentRevision) {}

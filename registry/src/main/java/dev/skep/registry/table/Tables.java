@@ -31,8 +31,14 @@ public final class Tables {
   /** What a session sees in a database, sorted by name. */
   public List<StoredTable> list(String database, String session) {
     Map<String, StoredTable> byName = new TreeMap<>();
-    for (StoredTable stored : catalog.read(handle ->
-        where(handle, "database_name = ? AND session_id IN ('', ?) ORDER BY session_id", database, session))) {
+    for (StoredTable stored :
+        catalog.read(
+            handle ->
+                where(
+                    handle,
+                    "database_name = ? AND session_id IN ('', ?) ORDER BY session_id",
+                    database,
+                    session))) {
       byName.put(stored.table().name().name(), stored);
     }
     return List.copyOf(byName.values());
@@ -40,19 +46,36 @@ public final class Tables {
 
   /** The folders of all tables and partitions but those of the given tables. */
   public List<String> locationsBeside(List<String> tableIds) {
-    return catalog.read(handle -> handle
-        .select("SELECT table_id, location FROM table_partitions WHERE location IS NOT NULL")
-        .map((row, _) -> Map.entry(row.getString(1), row.getString(2))).list())
-        .stream().filter(entry -> !tableIds.contains(entry.getKey())).map(Map.Entry::getValue).toList();
+    return catalog
+        .read(
+            handle ->
+                handle
+                    .select(
+                        "SELECT table_id, location FROM table_partitions WHERE location IS NOT NULL")
+                    .map((row, _) -> Map.entry(row.getString(1), row.getString(2)))
+                    .list())
+        .stream()
+        .filter(entry -> !tableIds.contains(entry.getKey()))
+        .map(Map.Entry::getValue)
+        .toList();
   }
 
   static Optional<StoredTable> find(Handle handle, QualifiedName name, String session) {
-    return where(handle, "database_name = ? AND name = ? AND session_id IN ('', ?) ORDER BY session_id DESC",
-        name.database(), name.name(), session).stream().findFirst();
+    return where(
+            handle,
+            "database_name = ? AND name = ? AND session_id IN ('', ?) ORDER BY session_id DESC",
+            name.database(),
+            name.name(),
+            session)
+        .stream()
+        .findFirst();
   }
 
   static List<StoredTable> where(Handle handle, String condition, Object... arguments) {
-    return handle.select("SELECT * FROM table_definitions WHERE " + condition, arguments).map(Tables::stored).list();
+    return handle
+        .select("SELECT * FROM table_definitions WHERE " + condition, arguments)
+        .map(Tables::stored)
+        .list();
   }
 
   private static StoredTable stored(ResultSet row, StatementContext unused) throws SQLException {

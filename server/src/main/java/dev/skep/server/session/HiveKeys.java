@@ -65,7 +65,8 @@ public final class HiveKeys {
   private static final Pattern OPERATORS_ONLY =
       Pattern.compile(
           "hive\\.(security\\.|server2\\.authentication|users\\.in\\.admin\\.role|metastore\\.(uris|warehouse)|conf\\.(restricted|hidden)).*");
-  private static final Pattern GUARDS = Pattern.compile("hive\\.strict\\.checks\\.(orderby|no\\.partition|large|cartesian).*");
+  private static final Pattern GUARDS =
+      Pattern.compile("hive\\.strict\\.checks\\.(orderby|no\\.partition|large|cartesian).*");
   private static final Pattern FILE_SYSTEM =
       Pattern.compile("(fs|dfs|hadoop|ipc|java|javax|net|ssl)\\..*");
   private static final Pattern LIBRARY =
@@ -143,7 +144,7 @@ public final class HiveKeys {
   private static boolean reachesOutside(String key, String value) {
     return value.contains("${")
         || key.equals("hive.exec.script.wrapper")
-|| FILE_SYSTEM.matcher(key).matches()
+        || FILE_SYSTEM.matcher(key).matches()
         || (LIBRARY.matcher(key).matches()
             && !LABEL.matcher(key).matches()
             && CLASS_OR_PATH.matcher(value).find());

@@ -88,10 +88,12 @@ public final class SetGrammar implements Grammar {
                     "setting "
                         + name
                         + ", which would hold for every session. Use hivevar: or hiveconf:");
-            default -> settings.set(name, value); }
-if (HiveKeys.asksForGuard(name, value)) {
-  invocation.warn(name + "=" + value + " has no effect: Skep refuses no query for its cost");
-}
+            default -> settings.set(name, value);
+          }
+          if (HiveKeys.asksForGuard(name, value)) {
+            invocation.warn(
+                name + "=" + value + " has no effect: Skep refuses no query for its cost");
+          }
         });
   }
 

@@ -1,6 +1,5 @@
 package dev.skep.server.table;
 
-import java.nio.file.FileSystemException;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.skep.protocol.Folders;
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -41,10 +41,15 @@ final class LocalStore implements FolderStore {
               ? Type.FOLDER
               : attributes.isRegularFile() ? Type.FILE : Type.OTHER;
       return Optional.of(new Entry(uri, type, attributes.lastModifiedTime().toMillis()));
-    } catch (NoSuchFileException _) { return Optional.empty(); } catch (FileSystemException e) {
- // Nothing lies under a file.
- if (Files.isRegularFile(path(Uris.parent(uri)))) { return Optional.empty(); }
- throw e; }
+    } catch (NoSuchFileException _) {
+      return Optional.empty();
+    } catch (FileSystemException e) {
+      // Nothing lies under a file.
+      if (Files.isRegularFile(path(Uris.parent(uri)))) {
+        return Optional.empty();
+      }
+      throw e;
+    }
   }
 
   @Override

@@ -17,9 +17,9 @@ import java.util.UUID;
 /** The folders that one statement was given to write into. A commit takes files from these only. */
 final class Stages implements AutoCloseable {
   /** The name of a stage in a location begins with this, which hides it from readers. */
-static final String PREFIX = ".skep-stage-";
+  static final String PREFIX = ".skep-stage-";
 
-private final TableStorage storage;
+  private final TableStorage storage;
   private final Path workerFolder;
   private final String entry = UUID.randomUUID().toString();
   private final List<Leftover> inLocations = new ArrayList<>();

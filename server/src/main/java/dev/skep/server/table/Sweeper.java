@@ -35,14 +35,21 @@ final class Sweeper {
 
   /** Clears what the last run of this server left. A remote store must not hold up the start. */
   void recover() {
-    journal.entries().forEach((entry, leftovers) -> {
-      List<String> visible = leftovers.stream().map(Leftover::uri).filter(uri -> !uri.contains("/" + Stages.PREFIX)).toList();
-      if (leftovers.stream().map(Leftover::uri).allMatch(LocalStore::holds)) {
-        clear(entry, visible);
-      } else {
-        stuck.put(entry, visible);
-      }
-    });
+    journal
+        .entries()
+        .forEach(
+            (entry, leftovers) -> {
+              List<String> visible =
+                  leftovers.stream()
+                      .map(Leftover::uri)
+                      .filter(uri -> !uri.contains("/" + Stages.PREFIX))
+                      .toList();
+              if (leftovers.stream().map(Leftover::uri).allMatch(LocalStore::holds)) {
+                clear(entry, visible);
+              } else {
+                stuck.put(entry, visible);
+              }
+            });
   }
 
   /** Whether the entry could be cleared. Until it is, no table in these folders is served. */

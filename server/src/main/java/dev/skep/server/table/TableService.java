@@ -1,12 +1,12 @@
 package dev.skep.server.table;
 
-import dev.skep.server.Timers;
 import dev.skep.protocol.wire.Request;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.table.Databases;
 import dev.skep.registry.table.Journal;
 import dev.skep.registry.table.Snapshots;
 import dev.skep.registry.table.Tables;
+import dev.skep.server.Timers;
 import dev.skep.server.auth.PathGuard;
 import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;
@@ -30,7 +30,6 @@ import java.util.function.BiPredicate;
 
 /** The daemon's side of databases and tables. */
 public final class TableService implements RequestHandlers, AutoCloseable {
-  
 
   private final TableStorage storage;
   private final BiPredicate<Session, String> isUpload;
@@ -122,13 +121,15 @@ public final class TableService implements RequestHandlers, AutoCloseable {
   }
 
   /** Starts the chores, apart, so that a store which does not answer holds up nothing else. */
- public void tidyOn(Timers timers) {
-  timers.every(Duration.ofSeconds(2), this::collect);
-  timers.every(Duration.ofSeconds(10), storage.sweeper()::retry);
- }
+  public void tidyOn(Timers timers) {
+    timers.every(Duration.ofSeconds(2), this::collect);
+    timers.every(Duration.ofSeconds(10), storage.sweeper()::retry);
+  }
 
- /** Deletes the warehouse's files that nothing needs any more. */
- void collect() { storage.warehouse().collect(); }
+  /** Deletes the warehouse's files that nothing needs any more. */
+  void collect() {
+    storage.warehouse().collect();
+  }
 
   @Override
   public void close() {

@@ -25,7 +25,7 @@ public final class WorkerPool implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerPool.class);
   private static final Duration START_LIMIT = Duration.ofMinutes(2);
   private static final Duration REFRESH = Duration.ofMinutes(1);
-private static final int FAILURES_TO_GIVE_UP = 3;
+  private static final int FAILURES_TO_GIVE_UP = 3;
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(10);
 
   private final WorkerLauncher launcher;
@@ -60,7 +60,7 @@ private static final int FAILURES_TO_GIVE_UP = 3;
     advance();
     background.execute(Wire::warmUp);
     timers.every(Schedule.BRIEF, this::advance);
-timers.every(REFRESH, this::retireOutdated);
+    timers.every(REFRESH, this::retireOutdated);
   }
 
   /** Queues a claim. Once it is granted, its worker must be given back or retired. */
@@ -157,7 +157,9 @@ timers.every(REFRESH, this::retireOutdated);
     synchronized (this) {
       workers = schedule.workers();
     }
-    retireIdle(workers.stream().filter(worker -> worker.reach().isOutdated()).toList()::contains, Exchange.STALE);
+    retireIdle(
+        workers.stream().filter(worker -> worker.reach().isOutdated()).toList()::contains,
+        Exchange.STALE);
   }
 
   private void dispose(Worker worker, String reason) {

@@ -40,7 +40,7 @@ class ReachTest {
   @Test
   void missesOnlyWhatAFreshWorkerWouldReach() throws IOException {
     Path later = Files.createDirectory(root.resolve("later"));
-assertThat(reach.isOutdated()).isTrue();
+    assertThat(reach.isOutdated()).isTrue();
     Files.createSymbolicLink(data.resolve("shortcut"), later);
     assertThat(reach.misses(later.resolve("not/yet"))).isTrue();
     assertThat(reach.misses(data.resolve("shortcut"))).isTrue();

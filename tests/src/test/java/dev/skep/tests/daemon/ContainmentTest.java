@@ -1,12 +1,12 @@
 package dev.skep.tests.daemon;
 
-import dev.skep.tests.Fixtures;
-import dev.skep.tests.Project;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.tests.Await;
+import dev.skep.tests.Fixtures;
 import dev.skep.tests.HiveDriver;
+import dev.skep.tests.Project;
 import dev.skep.tests.SkepServer;
 import dev.skep.tests.Sql;
 import java.nio.file.Files;
@@ -30,7 +30,15 @@ class ContainmentTest {
 
   @BeforeAll
   static void start() throws SQLException {
-    server = SkepServer.start("--no-auth", "--set", "worker.heap=256MB", "--set", "result.memory=1MB", "--set", "result.disk=1MB");
+    server =
+        SkepServer.start(
+            "--no-auth",
+            "--set",
+            "worker.heap=256MB",
+            "--set",
+            "result.memory=1MB",
+            "--set",
+            "result.disk=1MB");
     session = Unruly.install(server.connect("ann"));
   }
 
@@ -41,9 +49,15 @@ class ContainmentTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"initialize, exit, exit with code 7", "close, exit, exit with code 7", "evaluate, crash, native code"})
-  void aDeathNamesTheFunctionAndWhatItDid(String when, String what, String words) throws SQLException {
-    assertThatThrownBy(() -> Sql.rows(session, Unruly.sql(when, what))).hasMessageContainingAll("function unruly", words);
+  @CsvSource({
+    "initialize, exit, exit with code 7",
+    "close, exit, exit with code 7",
+    "evaluate, crash, native code"
+  })
+  void aDeathNamesTheFunctionAndWhatItDid(String when, String what, String words)
+      throws SQLException {
+    assertThatThrownBy(() -> Sql.rows(session, Unruly.sql(when, what)))
+        .hasMessageContainingAll("function unruly", words);
     assertThat(Unruly.act(session, "nothing")).isPositive();
   }
 
@@ -96,27 +110,41 @@ class ContainmentTest {
     String script =
         "CREATE TEMPORARY FUNCTION unruly AS 'fixtures.Unruly' USING JAR '%s'; %s"
             .formatted(Fixtures.jar("unruly"), Unruly.sql("evaluate", "await " + gate));
-    Process client = Project.skep(List.of("sql", "--no-hiverc", "-u", server.url(), "-n", "ann", "-e", script)).start();
-    Await.until("its statement runs", () -> Files.exists(gate.resolve("begun")) || !client.isAlive());
+    Process client =
+        Project.skep(List.of("sql", "--no-hiverc", "-u", server.url(), "-n", "ann", "-e", script))
+            .start();
+    Await.until(
+        "its statement runs", () -> Files.exists(gate.resolve("begun")) || !client.isAlive());
     assertThat(Sql.row(session, "SHOW QUERIES")).contains("await");
     client.destroyForcibly();
     Await.until("it has ended", () -> Sql.rows(session, "SHOW QUERIES").isEmpty());
   }
 
-  @Test void outputReachesTheStatementsLogUpToACap() throws Exception {
+  @Test
+  void outputReachesTheStatementsLogUpToACap() throws Exception {
     try (Connection hive = Unruly.install(HiveDriver.connect(server.hive2Url(), "ann", ""));
         Statement statement = hive.createStatement()) {
       statement.execute(Unruly.sql("evaluate", "flood"));
-      List<?> log = (List<?>) statement.getClass().getMethod("getQueryLog", boolean.class, int.class).invoke(statement, false, 1_000_000);
-      assertThat(log.toString()).contains("printed", "fixtures.Unruly: logged", "noise 0").doesNotContain("noise 499999");
+      List<?> log =
+          (List<?>)
+              statement
+                  .getClass()
+                  .getMethod("getQueryLog", boolean.class, int.class)
+                  .invoke(statement, false, 1_000_000);
+      assertThat(log.toString())
+          .contains("printed", "fixtures.Unruly: logged", "noise 0")
+          .doesNotContain("noise 499999");
     }
   }
 
   @Test
   void aResultLargerThanTheSpoolWaitsForItsReader() throws SQLException {
     try (Statement statement = session.createStatement()) {
-      var rows = statement.executeQuery("SELECT n, repeat('x', 100) FROM (SELECT posexplode(split(space(399999), ' ')) AS (n, blank)) t");
-      Await.until("it is listed", () -> Sql.rows(session, "SHOW QUERIES").toString().contains("STREAMING"));
+      var rows =
+          statement.executeQuery(
+              "SELECT n, repeat('x', 100) FROM (SELECT posexplode(split(space(399999), ' ')) AS (n, blank)) t");
+      Await.until(
+          "it is listed", () -> Sql.rows(session, "SHOW QUERIES").toString().contains("STREAMING"));
       long sum = 0;
       while (rows.next()) {
         sum += rows.getLong(1);

@@ -44,7 +44,8 @@ final class Unruly {
 
   /** Waits until the process has ended, whether or not anyone has collected it. */
   static void awaitEnd(long pid) {
-    Await.until("process " + pid + " has ended", () -> ProcessHandle.of(pid).isEmpty() || isZombie(pid));
+    Await.until(
+        "process " + pid + " has ended", () -> ProcessHandle.of(pid).isEmpty() || isZombie(pid));
   }
 
   private static boolean isZombie(long pid) throws IOException {

@@ -1,12 +1,12 @@
 package dev.skep.tests.functions;
 
-import dev.skep.tests.Await;
 import static dev.skep.tests.Sql.row;
 import static dev.skep.tests.Sql.rows;
 import static dev.skep.tests.Sql.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skep.tests.Await;
 import dev.skep.tests.Fixtures;
 import dev.skep.tests.SkepServer;
 import java.sql.Connection;
@@ -96,30 +96,36 @@ abstract class CatalogSuite {
   }
 
   @Test
-void partitionsColumnsAndTemporaryTablesAreKept() throws Exception {
-  try (Connection connection = server().connectToNewDatabase()) {
-    run(connection,
-      "CREATE TABLE t (a int) PARTITIONED BY (p int) STORED AS PARQUET",
-      "INSERT INTO t PARTITION (p) VALUES (1, 1), (2, 2), (3, 3)",
-      "ALTER TABLE t PARTITION (p = 1) RENAME TO PARTITION (p = 9)",
-      "ALTER TABLE t DROP PARTITION (p = 2)",
-      "TRUNCATE TABLE t PARTITION (p = 3)",
-      "ALTER TABLE t CHANGE a b bigint",
-      "ALTER TABLE t RENAME TO u",
-      "CREATE TEMPORARY TABLE t AS SELECT * FROM u",
-      "CREATE EXTERNAL TABLE e AS SELECT * FROM t",
-      "INSERT OVERWRITE TABLE e SELECT b + 1, p FROM e");
-    assertThat(row(connection, "SELECT b, p FROM e")).isEqualTo("2 | 9");
-    assertThat(rows(connection, "SHOW TABLES")).containsExactly("e", "t", "u");
+  void partitionsColumnsAndTemporaryTablesAreKept() throws Exception {
+    try (Connection connection = server().connectToNewDatabase()) {
+      run(
+          connection,
+          "CREATE TABLE t (a int) PARTITIONED BY (p int) STORED AS PARQUET",
+          "INSERT INTO t PARTITION (p) VALUES (1, 1), (2, 2), (3, 3)",
+          "ALTER TABLE t PARTITION (p = 1) RENAME TO PARTITION (p = 9)",
+          "ALTER TABLE t DROP PARTITION (p = 2)",
+          "TRUNCATE TABLE t PARTITION (p = 3)",
+          "ALTER TABLE t CHANGE a b bigint",
+          "ALTER TABLE t RENAME TO u",
+          "CREATE TEMPORARY TABLE t AS SELECT * FROM u",
+          "CREATE EXTERNAL TABLE e AS SELECT * FROM t",
+          "INSERT OVERWRITE TABLE e SELECT b + 1, p FROM e");
+      assertThat(row(connection, "SELECT b, p FROM e")).isEqualTo("2 | 9");
+      assertThat(rows(connection, "SHOW TABLES")).containsExactly("e", "t", "u");
+    }
+    try (Connection catalog = DriverManager.getConnection(catalogUrl())) {
+      Await.until(
+          "nothing is left over",
+          () ->
+              rows(
+                      catalog,
+                      "SELECT path FROM retired_files UNION SELECT entry_id FROM table_journal UNION SELECT name FROM table_definitions WHERE session_id <> ''")
+                  .isEmpty());
+    }
   }
-  try (Connection catalog = DriverManager.getConnection(catalogUrl())) {
-    Await.until("nothing is left over", () -> rows(catalog,
-      "SELECT path FROM retired_files UNION SELECT entry_id FROM table_journal UNION SELECT name FROM table_definitions WHERE session_id <> ''").isEmpty());
-  }
-}
 
-@Test
-void aCatalogOfANewerReleaseIsRefusedUntouched() throws Exception {
+  @Test
+  void aCatalogOfANewerReleaseIsRefusedUntouched() throws Exception {
     try (Connection connection = server().connect("main")) {
       run(connection, create("CREATE FUNCTION", "v1"));
     }

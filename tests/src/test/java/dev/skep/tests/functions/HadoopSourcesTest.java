@@ -53,18 +53,21 @@ class HadoopSourcesTest {
   }
 
   private static void checkPartitions(Connection connection, String root) throws SQLException {
-  run(connection,
-    "CREATE TABLE owner (s string) PARTITIONED BY (p string) LOCATION '" + root + "/owner'",
-    "INSERT INTO owner PARTITION (p) VALUES ('x', 'a/b'), ('y', 'c')",
-    "LOAD DATA INPATH '" + root + "/t_textfile/*' OVERWRITE INTO TABLE owner PARTITION (p = 'a/b')",
-    "ALTER TABLE owner DROP PARTITION (p = 'c')",
-    "CREATE EXTERNAL TABLE finder LIKE owner LOCATION '" + root + "/owner'",
-    "MSCK REPAIR TABLE finder");
-  assertThat(rows(connection, "SELECT * FROM finder")).containsExactly("new | a/b");
-  assertThat(rows(connection, "SELECT * FROM t_textfile")).isEmpty();
-}
+    run(
+        connection,
+        "CREATE TABLE owner (s string) PARTITIONED BY (p string) LOCATION '" + root + "/owner'",
+        "INSERT INTO owner PARTITION (p) VALUES ('x', 'a/b'), ('y', 'c')",
+        "LOAD DATA INPATH '"
+            + root
+            + "/t_textfile/*' OVERWRITE INTO TABLE owner PARTITION (p = 'a/b')",
+        "ALTER TABLE owner DROP PARTITION (p = 'c')",
+        "CREATE EXTERNAL TABLE finder LIKE owner LOCATION '" + root + "/owner'",
+        "MSCK REPAIR TABLE finder");
+    assertThat(rows(connection, "SELECT * FROM finder")).containsExactly("new | a/b");
+    assertThat(rows(connection, "SELECT * FROM t_textfile")).isEmpty();
+  }
 
-private static void check(SkepServer server, String root) throws SQLException {
+  private static void check(SkepServer server, String root) throws SQLException {
     try (Connection connection = server.connectToNewDatabase()) {
       run(
           connection,
@@ -86,7 +89,7 @@ private static void check(SkepServer server, String root) throws SQLException {
         assertThat(row(connection, "SELECT f(s) FROM " + table)).isEqualTo("new v1");
       }
       checkPartitions(connection, root);
-// Nothing may refer to the file system once it is gone.
+      // Nothing may refer to the file system once it is gone.
       run(connection, "DROP DATABASE " + row(connection, "SELECT current_database()") + " CASCADE");
     }
   }

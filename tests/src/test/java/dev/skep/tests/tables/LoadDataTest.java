@@ -200,18 +200,21 @@ class LoadDataTest {
   }
 
   @Test
-void aFileMayEndInThePartitionValues() throws Exception {
-  run(connection, "CREATE TABLE t (id int, name string) PARTITIONED BY (batch int, born date)" + COMMAS);
-  Path file = file("a.csv", CLEAN);
-  assertThatThrownBy(() -> load(file)).hasMessageContainingAll("too few fields", "PARTITION (");
-  run(connection, "LOAD DATA INPATH '" + file + "' INTO TABLE t PARTITION (batch=7)");
-  assertThat(rows(connection, "SELECT id, name, born FROM t WHERE batch = 7 ORDER BY id")).isEqualTo(ROWS);
-  assertThat(rows(connection, "SHOW PARTITIONS t")).hasSize(2);
-  assertThat(file).doesNotExist();
-}
+  void aFileMayEndInThePartitionValues() throws Exception {
+    run(
+        connection,
+        "CREATE TABLE t (id int, name string) PARTITIONED BY (batch int, born date)" + COMMAS);
+    Path file = file("a.csv", CLEAN);
+    assertThatThrownBy(() -> load(file)).hasMessageContainingAll("too few fields", "PARTITION (");
+    run(connection, "LOAD DATA INPATH '" + file + "' INTO TABLE t PARTITION (batch=7)");
+    assertThat(rows(connection, "SELECT id, name, born FROM t WHERE batch = 7 ORDER BY id"))
+        .isEqualTo(ROWS);
+    assertThat(rows(connection, "SHOW PARTITIONS t")).hasSize(2);
+    assertThat(file).doesNotExist();
+  }
 
-@Test
-void columnarFilesAreHeldToTheTable() throws Exception {
+  @Test
+  void columnarFilesAreHeldToTheTable() throws Exception {
     for (String format : List.of("PARQUET", "ORC", "AVRO")) {
       Path written = folder.resolve(format);
       run(

@@ -207,10 +207,15 @@ final class FirstLines {
     List<String> given = header.stream().map(FirstLines::normal).toList();
     for (int field = 0; field < given.size(); field++) {
       int column = names.indexOf(given.get(field));
-      if (column >= 0 && column != field && (column >= given.size() || !given.get(column).equals(names.get(column)))) {
-        return Optional.of(new Problem(skipped,
-            "has %s as field %d, and the table has it as column %d".formatted(Problem.quote(header.get(field)), field + 1, column + 1),
-            "Fields are read by position. Create the table with its columns in the file's order."));
+      if (column >= 0
+          && column != field
+          && (column >= given.size() || !given.get(column).equals(names.get(column)))) {
+        return Optional.of(
+            new Problem(
+                skipped,
+                "has %s as field %d, and the table has it as column %d"
+                    .formatted(Problem.quote(header.get(field)), field + 1, column + 1),
+                "Fields are read by position. Create the table with its columns in the file's order."));
       }
     }
     if (header.size() == names.size() && header.stream().anyMatch(FIGURE.asMatchPredicate())) {

@@ -1,6 +1,5 @@
 package dev.skep.engine.ddl.check;
 
-import java.util.regex.Pattern;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.table.Failures;
 import dev.skep.engine.table.FileSystems;
@@ -13,6 +12,7 @@ import dev.skep.protocol.table.Table;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Checks that a file will be read as its author meant it. Hive would give NULLs without a word. */
 public final class LoadCheck {
@@ -27,13 +27,14 @@ public final class LoadCheck {
   private final Table table;
   private final TableFormat format;
   private final FileSystems files;
-private final boolean endsInPartitionColumns;
+  private final boolean endsInPartitionColumns;
 
   /**
- * @param endsInPartitionColumns whether the table's last columns stand for partition columns
- */
-public LoadCheck(StatementContext context, TableReader reader, Table table, boolean endsInPartitionColumns) {
-this.endsInPartitionColumns = endsInPartitionColumns;
+   * @param endsInPartitionColumns whether the table's last columns stand for partition columns
+   */
+  public LoadCheck(
+      StatementContext context, TableReader reader, Table table, boolean endsInPartitionColumns) {
+    this.endsInPartitionColumns = endsInPartitionColumns;
     this.context = context;
     this.reader = reader;
     this.table = table;
@@ -106,9 +107,13 @@ this.endsInPartitionColumns = endsInPartitionColumns;
       return problem;
     }
     if (endsInPartitionColumns && first.usualWidth() < format.columns().size()) {
- return Optional.of(new Problem(format.headerLines() + 1L, "has too few fields to end in the values of the partition columns", "Add PARTITION (column=value) to the statement."));
-}
-RowCheck.Tally tally = new RowCheck.Tally();
+      return Optional.of(
+          new Problem(
+              format.headerLines() + 1L,
+              "has too few fields to end in the values of the partition columns",
+              "Add PARTITION (column=value) to the statement."));
+    }
+    RowCheck.Tally tally = new RowCheck.Tally();
     problem =
         scan.run(
             () -> new RowCheck(format, context.conf(), dialect.get(), first.usualWidth(), tally));
@@ -128,7 +133,9 @@ RowCheck.Tally tally = new RowCheck.Tally();
       }
       String copy = "(file:)?" + Pattern.quote(file.location().replaceFirst("^file:", ""));
       String cause =
-          e.detail().replaceFirst("^(Cannot read|In) " + copy + "[:,] ", "").replaceAll(copy, "the file");
+          e.detail()
+              .replaceFirst("^(Cannot read|In) " + copy + "[:,] ", "")
+              .replaceAll(copy, "the file");
       throw new SkepException(
           ErrorCode.BAD_DATA,
           refusal

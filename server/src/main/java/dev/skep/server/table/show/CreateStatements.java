@@ -69,14 +69,25 @@ final class CreateStatements {
   }
 
   private static List<String> view(Table view) {
- String columns = view.columns().stream().map(column -> identifier(column.name()) + comment(column.comment())).collect(joining(", ", " (", ")"));
- return lines(List.of("CREATE VIEW " + identifier(view.name().name()) + (view.properties().containsKey(Table.NAMES_COLUMNS) ? columns : "")
-   + comment(view.properties().getOrDefault(Table.COMMENT, "")) + " AS " + view.viewText()));
-}
+    String columns =
+        view.columns().stream()
+            .map(column -> identifier(column.name()) + comment(column.comment()))
+            .collect(joining(", ", " (", ")"));
+    return lines(
+        List.of(
+            "CREATE VIEW "
+                + identifier(view.name().name())
+                + (view.properties().containsKey(Table.NAMES_COLUMNS) ? columns : "")
+                + comment(view.properties().getOrDefault(Table.COMMENT, ""))
+                + " AS "
+                + view.viewText()));
+  }
 
-private static String comment(String text) { return text.isEmpty() ? "" : " COMMENT " + literal(text); }
+  private static String comment(String text) {
+    return text.isEmpty() ? "" : " COMMENT " + literal(text);
+  }
 
-private static String storage(Table table) {
+  private static String storage(Table table) {
     Map<String, String> properties = table.storage().serdeProperties();
     String location = table.location();
     return "ROW FORMAT SERDE \n  "

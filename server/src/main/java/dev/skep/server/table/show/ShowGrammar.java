@@ -236,9 +236,12 @@ public final class ShowGrammar implements Grammar {
 
   private static Predicate<String> pattern(Tokens tokens) {
     tokens.accept("LIKE");
-    if (tokens.atEnd()) { return _ -> true; }
- // Scripts and tools that were written for Hive 3 say * where Hive 4 wants %.
- return NamePattern.like((tokens.atString() ? tokens.string() : tokens.identifier()).replace('*', '%'));
+    if (tokens.atEnd()) {
+      return _ -> true;
+    }
+    // Scripts and tools that were written for Hive 3 say * where Hive 4 wants %.
+    return NamePattern.like(
+        (tokens.atString() ? tokens.string() : tokens.identifier()).replace('*', '%'));
   }
 
   private static Command lines(String label, Function<Invocation, List<String>> body) {

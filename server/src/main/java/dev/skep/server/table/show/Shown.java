@@ -17,7 +17,7 @@ final class Shown {
   static Map<String, String> properties(StoredTable stored) {
     Map<String, String> properties = new TreeMap<>(stored.table().properties());
     properties.remove(Table.NAMES_COLUMNS);
-if (stored.table().kind() == Table.Kind.EXTERNAL_TABLE) {
+    if (stored.table().kind() == Table.Kind.EXTERNAL_TABLE) {
       properties.put("EXTERNAL", "TRUE");
     }
     properties.put("transient_lastDdlTime", String.valueOf(stored.alteredAt().getEpochSecond()));
