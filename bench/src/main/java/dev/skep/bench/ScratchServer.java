@@ -152,6 +152,7 @@ public final class ScratchServer implements AutoCloseable {
         "17",
         "-proc:none",
         "-nowarn",
+        "-XDsuppressNotes",
         "-d",
         classes.toString(),
         "-cp",

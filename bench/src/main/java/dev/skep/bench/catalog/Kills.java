@@ -120,7 +120,7 @@ final class Kills {
 
   private void checkFunctions(Connection connection) throws SQLException {
     Set<Integer> lost = new TreeSet<>(created);
-    for (String name : column(connection, "SHOW FUNCTIONS IN default LIKE 'f%'")) {
+    for (String name : column(connection, "SHOW FUNCTIONS LIKE 'default.f%'")) {
       int tag = Integer.parseInt(name.substring("default.f".length()));
       lost.remove(tag);
       if (called.add(name)) {
