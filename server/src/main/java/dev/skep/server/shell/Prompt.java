@@ -10,6 +10,8 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jline.keymap.KeyMap;
+import org.jline.reader.Binding;
 import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
@@ -93,7 +95,22 @@ final class Prompt {
     if (createPrivately(historyFile)) {
       builder.variable(LineReader.HISTORY_FILE, historyFile);
     }
-    return builder.build();
+    LineReader reader = builder.build();
+    bindKeysTypedAhead(reader.getKeyMaps().get(LineReader.MAIN));
+    return reader;
+  }
+
+  /**
+   * JLine knows the cursor keys only in the mode that it sets while it reads. Pressed while a
+   * statement runs, they send ESC [ in place of ESC O.
+   */
+  private static void bindKeysTypedAhead(KeyMap<Binding> keys) {
+    for (char key : "ABCDHF".toCharArray()) {
+      Binding action = keys.getBound("\033O" + key);
+      if (action != null) {
+        keys.bind(action, "\033[" + key);
+      }
+    }
   }
 
   private static boolean createPrivately(Path file) {

@@ -102,18 +102,22 @@ class ShellTest {
     shell.command().addAll(0, List.of("tmux", "-S", socket(), "new-session", "-d", "-x", "200"));
     assertThat(ShellRun.of(shell, "").exitCode()).isZero();
     try {
-      awaitScreen("skep:default>");
+      awaitPromptAfter("!help");
       tmux("send-keys", "SELECT 6 *", "Enter", "7 AS answer, current_datab", "Tab");
       awaitScreen("current_database");
       tmux("send-keys", "() ; ", "Enter");
-      awaitScreen("|     42 | default |");
+      awaitPromptAfter("|     42 | default |");
       tmux("send-keys", gate.query() + " ; ", "Enter");
       awaitScreen("Ctrl-C cancels");
       tmux("send-keys", "C-c");
-      awaitScreen("cancelled");
-      gate.open();
+      awaitPromptAfter("cancelled");
       tmux("send-keys", "Up", "Enter");
+      awaitScreen("Ctrl-C cancels");
+      // Keys that are pressed while a statement runs count at the next prompt.
+      tmux("send-keys", "SELECT 111 * \\;", "Left", "3", "Enter");
+      gate.open();
       awaitScreen("| through |");
+      awaitScreen("| 333 |");
       assertThat(folder.resolve(".skep_history")).content().contains("AS answer");
     } finally {
       tmux("kill-server");
@@ -147,9 +151,22 @@ class ShellTest {
     return ShellRun.of(new ProcessBuilder(command), "").output();
   }
 
+  private void awaitPromptAfter(String text) throws Exception {
+    awaitScreen(text, "skep:default>");
+  }
+
   private void awaitScreen(String text) throws Exception {
+    awaitScreen(text, "");
+  }
+
+  private void awaitScreen(String text, String ending) throws Exception {
     try {
-      Await.until("the screen shows " + text, () -> tmux("capture-pane", "-p").contains(text));
+      Await.until(
+          "the screen shows " + text,
+          () -> {
+            String screen = tmux("capture-pane", "-p").strip();
+            return screen.contains(text) && screen.endsWith(ending);
+          });
     } catch (AssertionError e) {
       throw new AssertionError(tmux("capture-pane", "-p"), e);
     }
