@@ -6,17 +6,17 @@ import java.util.stream.IntStream;
 
 /** The kinds of generated query. Those that need Tez are few, because Hive is slow on them. */
 enum Family {
-  EXPRESSION("any", 830, 30, "SELECT a.id, %s FROM t a"),
+  EXPRESSION("any", 819, 30, "SELECT a.id, %s FROM t a"),
   GROUPED("aggregate", 50, 10, "SELECT a.g, %s FROM t a GROUP BY a.g"),
   UNGROUPED("aggregate", 20, 10, "SELECT count(*) AS n, %s FROM t a"),
   WINDOW("window", 25, 5, "SELECT a.id, %s FROM t a"),
   SCAN("scan", 45),
-  JOIN("join", 7),
-  SUBQUERY("subquery", 6),
-  SET("set", 5),
-  GROUPING("grouping", 5),
-  ORDER("order", 4),
-  SCRIPT("script", 3);
+  JOIN("join", 10),
+  SUBQUERY("subquery", 9),
+  SET("set", 6),
+  GROUPING("grouping", 6),
+  ORDER("order", 5),
+  SCRIPT("script", 5);
 
   final String symbol;
   final int perThousand;

@@ -24,9 +24,9 @@ final class Judge {
   /** The symbols that are scalar expressions. Hive answers those much sooner than a whole query. */
   private static final Set<String> SCALARS =
       Set.of(
-          "any", "value", "cast", "choice", "bool", "num", "int", "whole", "dec", "real", "string",
-          "text", "date", "ts", "zoned", "days", "months", "bin", "ints", "texts", "array", "map",
-          "struct", "shape");
+          "any", "value", "untimed", "cast", "choice", "bool", "num", "int", "whole", "dec", "real",
+          "string", "text", "date", "ts", "zoned", "days", "months", "bin", "ints", "texts",
+          "array", "map", "struct", "shape");
 
   private final Server skep;
   private final Peer hive;
@@ -65,7 +65,9 @@ final class Judge {
 
   private Verdict judge(Query query, Answer answer) throws IOException, SQLException {
     if (difference(query, answer).isEmpty()) {
-      return new Verdict(answer.failed() ? "both refuse" : "same answer", "");
+      return answer.failed()
+          ? new Verdict("both refuse", query.sql() + "\n%.300s".formatted(answer.error()))
+          : new Verdict("same answer", "");
     }
     Answer expected = hive.ask(query.sql());
     if (expected.failed()) {

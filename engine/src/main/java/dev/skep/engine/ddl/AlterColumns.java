@@ -1,6 +1,7 @@
 package dev.skep.engine.ddl;
 
 import dev.skep.engine.StatementContext;
+import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.table.TableFormat;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
@@ -40,7 +41,7 @@ final class AlterColumns {
 
   Table altered(ASTNode clause) {
     List<TableColumn> columns = new ArrayList<>(table.columns());
-    ASTNode declarations = Trees.find(clause, HiveParser.TOK_TABCOLLIST).orElse(clause);
+    ASTNode declarations = Syntax.optional(clause, HiveParser.TOK_TABCOLLIST).orElse(clause);
     List<String> constrained = List.of();
     switch (clause.getType()) {
       case HiveParser.TOK_ALTERTABLE_ADDCOLS -> columns.addAll(TypeTrees.columns(declarations));
@@ -79,17 +80,19 @@ final class AlterColumns {
   }
 
   private String change(List<TableColumn> columns, ASTNode clause) {
-    int position = position(columns, Trees.child(clause, 0));
+    int position = position(columns, Syntax.child(clause, 0));
     TableColumn old = columns.remove(position);
     TableColumn changed =
         new TableColumn(
-            Names.identifier(Trees.child(clause, 1)),
-            TypeTrees.type(Trees.child(clause, 2)).getTypeName(),
-            Trees.find(clause, HiveParser.StringLiteral).map(Names::string).orElse(old.comment()));
+            Names.identifier(Syntax.child(clause, 1)),
+            TypeTrees.type(Syntax.child(clause, 2)).getTypeName(),
+            Syntax.optional(clause, HiveParser.StringLiteral)
+                .map(Names::string)
+                .orElse(old.comment()));
     columns.add(
-        Trees.find(clause, HiveParser.TOK_ALTERTABLE_CHANGECOL_AFTER_POSITION)
-            .map(after -> position(columns, Trees.child(after, 0)) + 1)
-            .orElse(Trees.has(clause, HiveParser.KW_FIRST) ? 0 : position),
+        Syntax.optional(clause, HiveParser.TOK_ALTERTABLE_CHANGECOL_AFTER_POSITION)
+            .map(after -> position(columns, Syntax.child(after, 0)) + 1)
+            .orElse(Syntax.has(clause, HiveParser.KW_FIRST) ? 0 : position),
         changed);
     if (!old.name().equals(changed.name())) {
       renamed.put(old.name(), changed.name());
@@ -98,8 +101,8 @@ final class AlterColumns {
   }
 
   private static void drop(List<TableColumn> columns, ASTNode clause) {
-    boolean ifExists = Trees.has(clause, HiveParser.TOK_IFEXISTS);
-    ASTNode name = Trees.child(clause, ifExists ? 1 : 0);
+    boolean ifExists = Syntax.has(clause, HiveParser.TOK_IFEXISTS);
+    ASTNode name = Syntax.child(clause, ifExists ? 1 : 0);
     if (!ifExists || indexOf(columns, Names.identifier(name)) >= 0) {
       columns.remove(position(columns, name));
     }
@@ -121,7 +124,7 @@ final class AlterColumns {
           && reading < columns.size()
           && !isCompatible(old, columns.get(reading))
           && files.any()) {
-        throw Trees.invalid(
+        throw Syntax.invalid(
             "The following columns have types incompatible with the existing columns in their respective positions: %s (%s to %s)"
                 .formatted(columns.get(reading).name(), old.type(), columns.get(reading).type()));
       }

@@ -1,6 +1,7 @@
 package dev.skep.engine.ddl;
 
 import dev.skep.engine.StatementContext;
+import dev.skep.engine.sql.Syntax;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.table.Change;
@@ -36,16 +37,16 @@ final class AlterPartitions {
 
   List<Change> add(ASTNode clause) {
     List<Partition> added = new ArrayList<>();
-    for (ASTNode node : Trees.children(clause)) {
+    for (ASTNode node : Syntax.children(clause)) {
       if (node.getType() == HiveParser.TOK_PARTSPEC) {
         List<String> values = PartitionSpec.of(node, table).completeValues();
         added.add(new Partition(values, defaultFolder(table, values), List.of()));
       } else if (node.getType() == HiveParser.TOK_PARTITIONLOCATION) {
         added.add(
-            new Partition(added.removeLast().values(), location(Trees.child(node, 0)), List.of()));
+            new Partition(added.removeLast().values(), location(Syntax.child(node, 0)), List.of()));
       }
     }
-    boolean ifNotExists = Trees.has(clause, HiveParser.TOK_IFNOTEXISTS);
+    boolean ifNotExists = Syntax.has(clause, HiveParser.TOK_IFNOTEXISTS);
     return added.stream()
         .<Change>map(partition -> new Change.AddPartition(table.name(), partition, ifNotExists))
         .toList();
@@ -53,9 +54,9 @@ final class AlterPartitions {
 
   List<Change> drop(ASTNode clause) {
     boolean mayBeMissing =
-        TableStatements.mayBeMissing(context, Trees.has(clause, HiveParser.TOK_IFEXISTS));
+        TableStatements.mayBeMissing(context, Syntax.has(clause, HiveParser.TOK_IFEXISTS));
     Set<Change> changes = new LinkedHashSet<>();
-    for (ASTNode node : Trees.children(clause)) {
+    for (ASTNode node : Syntax.children(clause)) {
       if (node.getType() == HiveParser.TOK_PARTSPEC) {
         List<Partition> matching =
             snapshot.partitions().stream().filter(PartitionFilter.of(node, table)).toList();
@@ -77,7 +78,7 @@ final class AlterPartitions {
     Partition old = one(from);
     if (table.kind() == Table.Kind.MANAGED_TABLE && table.location() != null) {
       // The folder would keep the old name, and a new partition of that name would share it.
-      throw Trees.unsupported(
+      throw Syntax.unsupported(
           "RENAME PARTITION in a managed table that has a LOCATION. Copy its rows with INSERT, then drop it");
     }
     return alter(old, PartitionSpec.within(clause, table).completeValues(), old.location());
@@ -86,10 +87,10 @@ final class AlterPartitions {
   List<Change> move(PartitionSpec spec, ASTNode clause) {
     Partition old = one(spec);
     if (!old.files().isEmpty()) {
-      throw Trees.invalid(
+      throw Syntax.invalid(
           "SET LOCATION would lose the rows that this partition holds in the warehouse. Drop the partition first.");
     }
-    return alter(old, old.values(), location(Trees.child(clause, 0)));
+    return alter(old, old.values(), location(Syntax.child(clause, 0)));
   }
 
   private Partition one(PartitionSpec spec) {

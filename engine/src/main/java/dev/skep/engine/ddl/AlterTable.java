@@ -2,6 +2,7 @@ package dev.skep.engine.ddl;
 
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.ddl.check.LoadCheck;
+import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.table.TableFile;
 import dev.skep.engine.table.TableFormat;
 import dev.skep.engine.table.TableReader;
@@ -42,8 +43,8 @@ final class AlterTable {
     this.reader = reader;
     this.rules = rules;
     this.tree = tree;
-    this.clause = Trees.child(tree, 1);
-    this.snapshot = TableLookup.tableOrView(context, Trees.child(tree, 0));
+    this.clause = Syntax.child(tree, 1);
+    this.snapshot = TableLookup.tableOrView(context, Syntax.child(tree, 0));
     this.table = snapshot.table();
   }
 
@@ -58,7 +59,7 @@ final class AlterTable {
               ErrorCode.ALTER_OF_TABLE,
               "To alter a base table you need to use the ALTER TABLE command.");
     }
-    return Trees.has(tree, HiveParser.TOK_PARTSPEC)
+    return Syntax.has(tree, HiveParser.TOK_PARTSPEC)
         ? partitionChanges(PartitionSpec.within(tree, table))
         : tableChanges();
   }
@@ -71,8 +72,8 @@ final class AlterTable {
           new AlterPartitions(context, snapshot).move(spec, clause);
       case HiveParser.TOK_ALTERTABLE_COMPACT -> tableChanges();
       default ->
-          throw Trees.unsupported(
-              Trees.words(clause)
+          throw Syntax.unsupported(
+              Syntax.words(clause)
                   + " for one partition. All partitions share their table's description");
     };
   }
@@ -98,7 +99,7 @@ final class AlterTable {
           store(StorageClauses.of(clause, table.storage()));
       case HiveParser.TOK_ALTERTABLE_LOCATION -> edit(this::setLocation);
       case HiveParser.TOK_ALTERTABLE_CLUSTER_SORT ->
-          edit(draft -> cluster(Trees.child(clause, 0), draft));
+          edit(draft -> cluster(Syntax.child(clause, 0), draft));
       case HiveParser.TOK_ALTERTABLE_BUCKETS -> edit(draft -> cluster(clause, draft));
       case HiveParser.TOK_ALTERTABLE_ADDCONSTRAINT ->
           edit(
@@ -108,28 +109,28 @@ final class AlterTable {
       case HiveParser.TOK_ALTERTABLE_OWNER ->
           List.of(
               new Change.SetOwner(
-                  table.name(), snapshot.revision(), Names.user(Trees.child(clause, 0))));
+                  table.name(), snapshot.revision(), Names.user(Syntax.child(clause, 0))));
       case HiveParser.TOK_ALTERTABLE_TOUCH -> commit(table, Map.of());
       case HiveParser.TOK_ALTERTABLE_ADDPARTS -> new AlterPartitions(context, snapshot).add(clause);
       case HiveParser.TOK_ALTERTABLE_DROPPARTS ->
           new AlterPartitions(context, snapshot).drop(clause);
       case HiveParser.TOK_ALTERTABLE_COMPACT ->
-          throw Trees.unsupported("ALTER TABLE COMPACT, which is an ACID statement");
+          throw Syntax.unsupported("ALTER TABLE COMPACT, which is an ACID statement");
       case HiveParser.TOK_ALTERTABLE_MERGEFILES ->
-          throw Trees.unsupported(
+          throw Syntax.unsupported(
               "ALTER TABLE CONCATENATE. INSERT OVERWRITE from the table itself merges its files");
       case HiveParser.TOK_ALTERTABLE_EXCHANGEPARTITION ->
-          throw Trees.unsupported("ALTER TABLE EXCHANGE PARTITION");
+          throw Syntax.unsupported("ALTER TABLE EXCHANGE PARTITION");
       case HiveParser.TOK_ALTERTABLE_PARTCOLTYPE ->
-          throw Trees.unsupported("ALTER TABLE PARTITION COLUMN");
+          throw Syntax.unsupported("ALTER TABLE PARTITION COLUMN");
       case HiveParser.TOK_ALTERTABLE_UPDATESTATS, HiveParser.TOK_ALTERTABLE_UPDATECOLSTATS ->
-          throw Trees.unsupported("ALTER TABLE UPDATE STATISTICS. No statistics are kept");
-      default -> throw Trees.unsupported(clause);
+          throw Syntax.unsupported("ALTER TABLE UPDATE STATISTICS. No statistics are kept");
+      default -> throw Syntax.unsupported(clause);
     };
   }
 
   private List<Change> rename() {
-    QualifiedName name = Names.table(Trees.child(clause, 0), context.session());
+    QualifiedName name = Names.table(Syntax.child(clause, 0), context.session());
     Names.checkNew(name.name());
     return commit(table.edited(draft -> draft.name = name), Map.of());
   }
@@ -140,7 +141,7 @@ final class AlterTable {
     Table altered = rules.checked(declared);
     if (altered.columns().size() != declared.columns().size()
         || (altered.columns().equals(table.columns()) && !columns.renamed().isEmpty())) {
-      throw Trees.invalid(
+      throw Syntax.invalid(
           "The columns of " + table.name() + " come from its SerDe's schema. Change that instead.");
     }
     return commit(altered, columns.renamed());
@@ -153,7 +154,7 @@ final class AlterTable {
       draft.kind =
           Boolean.parseBoolean(external) ? Table.Kind.EXTERNAL_TABLE : Table.Kind.MANAGED_TABLE;
       if (draft.kind == Table.Kind.EXTERNAL_TABLE && draft.location == null) {
-        throw Trees.unsupported(
+        throw Syntax.unsupported(
             "making a table external whose files are in the warehouse. Use CREATE EXTERNAL TABLE AS SELECT");
       }
     }
@@ -162,8 +163,9 @@ final class AlterTable {
   private void unsetProperties(TableDraft draft) {
     for (String key : properties().keySet()) {
       if (draft.properties.remove(key) == null
-          && !TableStatements.mayBeMissing(context, Trees.has(clause, HiveParser.TOK_IFEXISTS))) {
-        throw Trees.invalid("The following property " + key + " does not exist in " + table.name());
+          && !TableStatements.mayBeMissing(context, Syntax.has(clause, HiveParser.TOK_IFEXISTS))) {
+        throw Syntax.invalid(
+            "The following property " + key + " does not exist in " + table.name());
       }
     }
   }
@@ -180,12 +182,12 @@ final class AlterTable {
         && (table.partitionColumns().isEmpty()
             ? new StoredFiles(context, snapshot).anyListed()
             : !snapshot.partitions().isEmpty())) {
-      throw Trees.invalid(
+      throw Syntax.invalid(
           "SET LOCATION would lose what "
               + table.name()
               + " holds in the warehouse. Use CREATE TABLE with a LOCATION and AS SELECT.");
     }
-    draft.location = TableLookup.location(context, Trees.child(clause, 0));
+    draft.location = TableLookup.location(context, Syntax.child(clause, 0));
   }
 
   private static void cluster(ASTNode how, TableDraft draft) {
@@ -199,20 +201,20 @@ final class AlterTable {
     } else if (old != null) {
       draft.buckets = new Buckets(old.columns(), old.sortedBy(), Declarations.bucketCount(how));
     } else {
-      throw Trees.invalid("Table " + draft.name + " is not bucketed");
+      throw Syntax.invalid("Table " + draft.name + " is not bucketed");
     }
   }
 
   private void dropConstraint(TableDraft draft) {
-    String name = Names.identifier(Trees.child(clause, 0));
+    String name = Names.identifier(Syntax.child(clause, 0));
     if (!draft.constraints.removeIf(constraint -> constraint.name().equals(name))) {
-      throw Trees.invalid(
+      throw Syntax.invalid(
           "The constraint " + name + " does not exist for the table " + table.name());
     }
   }
 
   private Map<String, String> properties() {
-    return Trees.properties(Trees.child(clause, 0));
+    return Names.properties(Syntax.child(clause, 0));
   }
 
   private List<Change> store(Storage storage) {

@@ -1,6 +1,7 @@
 package dev.skep.engine.ddl;
 
 import dev.skep.engine.StatementContext;
+import dev.skep.engine.sql.Syntax;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Database;
@@ -22,31 +23,31 @@ final class DatabaseStatements {
     String comment = "";
     String location = null;
     Map<String, String> properties = Map.of();
-    for (ASTNode clause : Trees.childrenFrom(tree, 1)) {
+    for (ASTNode clause : Syntax.childrenFrom(tree, 1)) {
       switch (clause.getType()) {
         case HiveParser.TOK_IFNOTEXISTS -> {}
-        case HiveParser.TOK_DATABASECOMMENT -> comment = Names.string(Trees.child(clause, 0));
+        case HiveParser.TOK_DATABASECOMMENT -> comment = Names.string(Syntax.child(clause, 0));
         case HiveParser.TOK_DATABASELOCATION ->
-            location = TableLookup.location(context, Trees.child(clause, 0));
-        case HiveParser.TOK_PROPERTIES -> properties = Trees.properties(clause);
+            location = TableLookup.location(context, Syntax.child(clause, 0));
+        case HiveParser.TOK_PROPERTIES -> properties = Names.properties(clause);
         case HiveParser.TOK_DATABASE_MANAGEDLOCATION -> throw managedLocation();
-        default -> throw Trees.unsupported(clause);
+        default -> throw Syntax.unsupported(clause);
       }
     }
     return List.of(
         new Change.CreateDatabase(
             new Database(name, comment, context.session().user(), properties, location),
-            Trees.has(tree, HiveParser.TOK_IFNOTEXISTS)));
+            Syntax.has(tree, HiveParser.TOK_IFNOTEXISTS)));
   }
 
   static List<Change> alter(StatementContext context, ASTNode tree) {
     Database old = TableLookup.database(context, name(tree));
-    ASTNode argument = Trees.child(tree, 1);
+    ASTNode argument = Syntax.child(tree, 1);
     String owner = old.owner();
     String location = old.location();
     Map<String, String> properties = new TreeMap<>(old.properties());
     switch (tree.getType()) {
-      case HiveParser.TOK_ALTERDATABASE_PROPERTIES -> properties.putAll(Trees.properties(argument));
+      case HiveParser.TOK_ALTERDATABASE_PROPERTIES -> properties.putAll(Names.properties(argument));
       case HiveParser.TOK_ALTERDATABASE_OWNER -> owner = Names.user(argument);
       case HiveParser.TOK_ALTERDATABASE_LOCATION ->
           location = TableLookup.location(context, argument);
@@ -59,23 +60,23 @@ final class DatabaseStatements {
 
   static List<Change> drop(StatementContext context, ASTNode tree) {
     String name = name(tree);
-    if (!Trees.has(tree, HiveParser.TOK_IFEXISTS)) {
+    if (!Syntax.has(tree, HiveParser.TOK_IFEXISTS)) {
       TableLookup.database(context, name);
     } else if (context.ask(new Request.GetDatabase(name)).isEmpty()) {
       return List.of();
     }
-    return List.of(new Change.DropDatabase(name, Trees.has(tree, HiveParser.TOK_CASCADE)));
+    return List.of(new Change.DropDatabase(name, Syntax.has(tree, HiveParser.TOK_CASCADE)));
   }
 
   private static String name(ASTNode tree) {
-    ASTNode name = Trees.child(tree, 0);
+    ASTNode name = Syntax.child(tree, 0);
     if (name.getChildCount() > 1) {
-      throw Trees.unsupported("catalogs");
+      throw Syntax.unsupported("catalogs");
     }
-    return Names.identifier(name.getChildCount() == 1 ? Trees.child(name, 0) : name);
+    return Names.identifier(name.getChildCount() == 1 ? Syntax.child(name, 0) : name);
   }
 
   private static SkepException managedLocation() {
-    return Trees.unsupported("MANAGEDLOCATION. Managed tables are kept in the server's warehouse");
+    return Syntax.unsupported("MANAGEDLOCATION. Managed tables are kept in the server's warehouse");
   }
 }

@@ -2,6 +2,7 @@ package dev.skep.engine.ddl;
 
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.table.TableReader;
 import dev.skep.engine.table.TableWriter;
 import dev.skep.protocol.ErrorCode;
@@ -37,7 +38,7 @@ public final class Ddl {
   public void run(ASTNode tree, Consumer<List<Change>> commit) {
     requireDeveloper(context);
     List<Change> changes =
-        planner(tree).orElseThrow(() -> Trees.unsupported(tree)).apply(this, tree);
+        planner(tree).orElseThrow(() -> Syntax.unsupported(tree)).apply(this, tree);
     if (!changes.isEmpty()) {
       commit.accept(changes);
     }
@@ -76,7 +77,7 @@ public final class Ddl {
       case HiveParser.TOK_ANALYZE ->
           Optional.of((ddl, t) -> TableStatements.analyze(ddl.context, t));
       case HiveParser.TOK_ALTERTABLE, HiveParser.TOK_ALTERVIEW ->
-          Trees.has(tree, HiveParser.TOK_ALTERVIEW_AS)
+          Syntax.has(tree, HiveParser.TOK_ALTERVIEW_AS)
               ? Optional.empty()
               : Optional.of(Ddl::alterTable);
       case HiveParser.TOK_MSCK -> Optional.of((ddl, t) -> new Repair(ddl.context, t).changes());
@@ -93,7 +94,7 @@ public final class Ddl {
           HiveParser.TOK_ABORT_COMPACTIONS,
           HiveParser.TOK_SHOW_TRANSACTIONS,
           HiveParser.TOK_SHOW_COMPACTIONS ->
-          acid(Trees.words(tree));
+          acid(Syntax.words(tree));
       default -> Optional.empty();
     };
   }
@@ -101,7 +102,7 @@ public final class Ddl {
   private static Optional<BiFunction<Ddl, ASTNode, List<Change>>> acid(String statement) {
     return Optional.of(
         (_, _) -> {
-          throw Trees.unsupported(
+          throw Syntax.unsupported(
               statement
                   + ", which is an ACID statement. Each statement commits by itself; change rows with INSERT OVERWRITE");
         });

@@ -1,6 +1,7 @@
 package dev.skep.engine.ddl;
 
 import dev.skep.engine.StatementContext;
+import dev.skep.engine.sql.Syntax;
 import dev.skep.protocol.table.Buckets;
 import dev.skep.protocol.table.Constraint;
 import dev.skep.protocol.table.Table;
@@ -27,20 +28,20 @@ final class Declarations {
     List<Buckets.SortColumn> sortedBy =
         clause.getChildCount() < 3
             ? List.of()
-            : Trees.children(Trees.child(clause, 1)).stream()
+            : Syntax.children(Syntax.child(clause, 1)).stream()
                 .map(
                     order ->
                         new Buckets.SortColumn(
-                            Names.identifier(Trees.child(Trees.child(order, 0), 0)),
+                            Names.identifier(Syntax.child(Syntax.child(order, 0), 0)),
                             order.getType() == HiveParser.TOK_TABSORTCOLNAMEASC))
                 .toList();
-    return new Buckets(Trees.identifiers(Trees.child(clause, 0)), sortedBy, bucketCount(clause));
+    return new Buckets(Names.identifiers(Syntax.child(clause, 0)), sortedBy, bucketCount(clause));
   }
 
   static int bucketCount(ASTNode clause) {
-    String count = Trees.children(clause).getLast().getText();
+    String count = Syntax.children(clause).getLast().getText();
     if (!count.matches("[1-9]\\d{0,8}")) {
-      throw Trees.invalid("Bucket number should be bigger than zero, and is " + count);
+      throw Syntax.invalid("Bucket number should be bigger than zero, and is " + count);
     }
     return Integer.parseInt(count);
   }
@@ -49,17 +50,17 @@ final class Declarations {
   static List<Constraint> constraints(
       StatementContext context, ASTNode parent, List<String> columns) {
     List<Constraint> constraints = new ArrayList<>();
-    for (ASTNode node : Trees.children(parent)) {
+    for (ASTNode node : Syntax.children(parent)) {
       Constraint.Kind kind = KINDS.get(node.getType());
       if (kind != null) {
         constraints.add(constraint(context, node, kind, columns));
       } else if (node.getType() == HiveParser.TOK_TABCOL) {
         constraints.addAll(
-            constraints(context, node, List.of(Names.identifier(Trees.child(node, 0)))));
+            constraints(context, node, List.of(Names.identifier(Syntax.child(node, 0)))));
       } else if (node.getType() == HiveParser.TOK_DEFAULT_VALUE) {
-        throw Trees.unsupported("DEFAULT values of columns");
+        throw Syntax.unsupported("DEFAULT values of columns");
       } else if (node.getType() == HiveParser.TOK_CHECK_CONSTRAINT) {
-        throw Trees.unsupported("CHECK constraints");
+        throw Syntax.unsupported("CHECK constraints");
       }
     }
     return constraints;
@@ -67,32 +68,32 @@ final class Declarations {
 
   private static Constraint constraint(
       StatementContext context, ASTNode node, Constraint.Kind kind, List<String> column) {
-    if (!Trees.has(node, HiveParser.TOK_DISABLE) || Trees.has(node, HiveParser.TOK_VALIDATE)) {
-      throw Trees.unsupported(
+    if (!Syntax.has(node, HiveParser.TOK_DISABLE) || Syntax.has(node, HiveParser.TOK_VALIDATE)) {
+      throw Syntax.unsupported(
           "enforced "
-              + Trees.words(node)
+              + Syntax.words(node)
               + " constraints. Add DISABLE NOVALIDATE to record the constraint without enforcing it");
     }
     List<String> columns =
-        Trees.find(node, HiveParser.TOK_TABCOLNAME).map(Trees::identifiers).orElse(column);
+        Syntax.optional(node, HiveParser.TOK_TABCOLNAME).map(Names::identifiers).orElse(column);
     String name =
-        Trees.find(node, HiveParser.TOK_CONSTRAINT_NAME)
-            .map(given -> Names.identifier(Trees.child(given, 0)))
+        Syntax.optional(node, HiveParser.TOK_CONSTRAINT_NAME)
+            .map(given -> Names.identifier(Syntax.child(given, 0)))
             .orElse(kind.name().toLowerCase(Locale.ROOT) + "_" + String.join("_", columns));
     String detail =
-        Trees.find(node, HiveParser.TOK_TABNAME)
+        Syntax.optional(node, HiveParser.TOK_TABNAME)
             .map(parent -> references(context, parent, columns))
             .orElse("");
-    return new Constraint(name, kind, columns, detail, Trees.has(node, HiveParser.TOK_RELY));
+    return new Constraint(name, kind, columns, detail, Syntax.has(node, HiveParser.TOK_RELY));
   }
 
   private static String references(
       StatementContext context, ASTNode parentName, List<String> columns) {
     List<String> keys =
-        Trees.identifiers(
+        Names.identifiers(
             (ASTNode) parentName.getParent().getChild(parentName.getChildIndex() + 1));
     if (keys.size() != columns.size()) {
-      throw Trees.invalid("A foreign key must name as many columns as it references");
+      throw Syntax.invalid("A foreign key must name as many columns as it references");
     }
     var name = Names.table(parentName, context.session());
     return "`%s`.`%s`(%s)"

@@ -3,6 +3,7 @@ package dev.skep.engine.ddl;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.ddl.check.LoadCheck;
 import dev.skep.engine.plan.Column;
+import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.table.FileSystems;
 import dev.skep.engine.table.TableFile;
 import dev.skep.engine.table.TableFormat;
@@ -41,21 +42,21 @@ final class LoadData {
     this.reader = reader;
     this.writer = writer;
     this.tree = tree;
-    this.snapshot = TableLookup.table(context, Trees.child(Trees.child(tree, 1), 0), "LOAD DATA");
+    this.snapshot = TableLookup.table(context, Syntax.child(Syntax.child(tree, 1), 0), "LOAD DATA");
     this.table = snapshot.table();
     this.files = new FileSystems(context);
-    this.overwrite = Trees.has(tree, HiveParser.KW_OVERWRITE);
+    this.overwrite = Syntax.has(tree, HiveParser.KW_OVERWRITE);
   }
 
   List<Change> changes() {
-    if (Trees.has(tree, HiveParser.TOK_INPUTFORMAT)) {
-      throw Trees.unsupported(
+    if (Syntax.has(tree, HiveParser.TOK_INPUTFORMAT)) {
+      throw Syntax.unsupported(
           "LOAD DATA with INPUTFORMAT and SERDE. Load into a table of that format, and INSERT from it");
     }
-    PartitionSpec spec = PartitionSpec.within(Trees.child(tree, 1), table);
-    boolean local = Trees.has(tree, HiveParser.KW_LOCAL);
+    PartitionSpec spec = PartitionSpec.within(Syntax.child(tree, 1), table);
+    boolean local = Syntax.has(tree, HiveParser.KW_LOCAL);
     List<TableFile> sources =
-        new LoadSources(context, files).find(Names.string(Trees.child(tree, 0)), local);
+        new LoadSources(context, files).find(Names.string(Syntax.child(tree, 0)), local);
     List<Change> changes =
         new ArrayList<>(
             spec.isComplete() ? place(sources, spec.completeValues()) : distribute(sources, spec));
@@ -94,7 +95,7 @@ final class LoadData {
     List<TableColumn> expected =
         Stream.concat(reader.columns(table).stream(), spec.dynamicColumns().stream()).toList();
     if (!types(reader.columns(flat)).equals(types(expected))) {
-      throw Trees.unsupported(
+      throw Syntax.unsupported(
           "LOAD DATA without partition values, where the SerDe decides the columns' types. Add PARTITION (column=value)");
     }
     Map<Integer, Column> columns = new TreeMap<>();
@@ -107,7 +108,7 @@ final class LoadData {
         List.of(new Partition(List.of(), null, copy(sources, flat, stage(null), false)));
     String rows = reader.sql(new TableSnapshot(flat, snapshot.revision(), all), all, columns);
     return writer
-        .write(snapshot, rows, List.copyOf(columns.values()), spec.staticValues(), overwrite)
+        .write(snapshot, rows, false, List.copyOf(columns.values()), spec.staticValues(), overwrite)
         .changes();
   }
 

@@ -1,6 +1,7 @@
 package dev.skep.engine.ddl;
 
 import dev.skep.engine.StatementContext;
+import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.table.Failures;
 import dev.skep.engine.table.FileSystems;
 import dev.skep.engine.table.TableFile;
@@ -24,7 +25,7 @@ record LoadSources(StatementContext context, FileSystems files) {
     String uri = TableLookup.location(context, named);
     Path path = FileSystems.localPath(uri);
     if (local && path == null) {
-      throw Trees.invalid(
+      throw Syntax.invalid(
           "LOAD DATA LOCAL takes a path on the server, not " + uri + ". Leave out LOCAL.");
     }
     try {
@@ -33,7 +34,7 @@ record LoadSources(StatementContext context, FileSystems files) {
               ? List.of(TableFile.toLoad(uri, Files.size(path)))
               : matches(uri);
       if (found.isEmpty()) {
-        throw Trees.invalid(
+        throw Syntax.invalid(
             "Invalid path '%s': No files matching path %s%s"
                 .formatted(
                     named,
@@ -73,14 +74,14 @@ record LoadSources(StatementContext context, FileSystems files) {
   private TableFile checked(FileStatus status) {
     String uri = status.getPath().toString();
     if (status.isDirectory()) {
-      throw Trees.invalid(
+      throw Syntax.invalid(
           "Invalid path: the source contains the directory "
               + uri
               + ". Name its files, as in folder/*/*");
     }
     Path local = FileSystems.localPath(uri);
     if (local != null && !Files.isRegularFile(local)) {
-      throw Trees.invalid("Invalid path: " + uri + " is not a plain file");
+      throw Syntax.invalid("Invalid path: " + uri + " is not a plain file");
     }
     // A match may be a link that leads where the pattern itself does not.
     context.ask(new Request.CheckPath(uri, false));

@@ -1,10 +1,14 @@
 package dev.skep.engine.ddl;
 
+import dev.skep.engine.sql.Syntax;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.SkepException;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
@@ -26,7 +30,7 @@ public final class Names {
     if (node.getType() != HiveParser.TOK_STRINGLITERALSEQUENCE) {
       return BaseSemanticAnalyzer.unescapeSQLString(node.getText());
     }
-    return String.join("", Trees.children(node).stream().map(Names::string).toList());
+    return String.join("", Syntax.children(node).stream().map(Names::string).toList());
   }
 
   /** The name in a TOK_TABNAME; without a database, it is in the session's. */
@@ -35,9 +39,9 @@ public final class Names {
       throw new SkepException(
           ErrorCode.UNSUPPORTED, "metadata tables and branches (a table name of three parts)");
     }
-    String first = identifier(Trees.child(node, 0));
+    String first = identifier(Syntax.child(node, 0));
     if (node.getChildCount() == 2) {
-      return new QualifiedName(first, identifier(Trees.child(node, 1)));
+      return new QualifiedName(first, identifier(Syntax.child(node, 1)));
     }
     // Tools quote the whole of `database.table`.
     int dot = first.indexOf('.');
@@ -49,7 +53,7 @@ public final class Names {
   /** The user that SET OWNER names. */
   static String user(ASTNode principal) {
     if (principal.getType() != HiveParser.TOK_USER) {
-      throw Trees.unsupported("an owner that is a role or a group");
+      throw Syntax.unsupported("an owner that is a role or a group");
     }
     return BaseSemanticAnalyzer.unescapeIdentifier(principal.getChild(0).getText());
   }
@@ -63,5 +67,21 @@ public final class Names {
               + name
               + "] is not a valid name: use 1 to 256 characters, and no dot, backtick or control character");
     }
+  }
+
+  public static List<String> identifiers(ASTNode list) {
+    return Syntax.children(list).stream().map(Names::identifier).toList();
+  }
+
+  /** The pairs of TBLPROPERTIES and its kin. A key that stands alone has an empty value. */
+  public static Map<String, String> properties(ASTNode node) {
+    Map<String, String> properties = new TreeMap<>();
+    for (ASTNode pair : Syntax.children(Syntax.child(node, 0))) {
+      ASTNode value = Syntax.child(pair, 1);
+      properties.put(
+          string(Syntax.child(pair, 0)),
+          value.getType() == HiveParser.TOK_NULL ? "" : string(value));
+    }
+    return properties;
   }
 }

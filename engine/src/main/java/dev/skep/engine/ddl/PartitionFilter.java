@@ -1,5 +1,6 @@
 package dev.skep.engine.ddl;
 
+import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.table.PartitionValues;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Table;
@@ -20,7 +21,7 @@ final class PartitionFilter {
 
   static Predicate<Partition> of(ASTNode clause, Table table) {
     Predicate<Partition> filter = _ -> true;
-    for (ASTNode item : Trees.children(clause)) {
+    for (ASTNode item : Syntax.children(clause)) {
       int position = PartitionSpec.position(table, item);
       Predicate<String> condition = condition(table.partitionColumns().get(position), item);
       filter = filter.and(partition -> condition.test(partition.values().get(position)));
@@ -30,7 +31,7 @@ final class PartitionFilter {
 
   private static Predicate<String> condition(TableColumn column, ASTNode item) {
     String operator = item.getChild(1).getText();
-    ASTNode literal = Trees.child(item, 2);
+    ASTNode literal = Syntax.child(item, 2);
     Predicate<String> isNull = Partition.NULL_VALUE::equals;
     if (operator.equalsIgnoreCase("like")) {
       String regex = UDFLike.likePatternToRegExp(PartitionSpec.text(literal));
@@ -44,13 +45,13 @@ final class PartitionFilter {
       case "<=" -> ordered(column, value, order -> order <= 0);
       case ">" -> ordered(column, value, order -> order > 0);
       case ">=" -> ordered(column, value, order -> order >= 0);
-      default -> throw Trees.unsupported("the operator " + operator + " in a partition spec");
+      default -> throw Syntax.unsupported("the operator " + operator + " in a partition spec");
     };
   }
 
   private static Predicate<String> ordered(TableColumn column, String bound, IntPredicate accepts) {
     if (bound.equals(Partition.NULL_VALUE)) {
-      throw Trees.invalid("The default partition can be compared with = and <> only");
+      throw Syntax.invalid("The default partition can be compared with = and <> only");
     }
     TypeInfo type = TypeInfoUtils.getTypeInfoFromTypeString(column.type());
     ObjectInspector inspector = TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(type);

@@ -1,5 +1,6 @@
 package dev.skep.engine.ddl;
 
+import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.table.PartitionValues;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
@@ -35,17 +36,17 @@ public final class PartitionSpec {
   public static PartitionSpec of(@Nullable ASTNode clause, Table table) {
     PartitionSpec spec = new PartitionSpec(table);
     Set<Integer> named = new HashSet<>();
-    for (ASTNode item : clause == null ? List.<ASTNode>of() : Trees.children(clause)) {
+    for (ASTNode item : clause == null ? List.<ASTNode>of() : Syntax.children(clause)) {
       int position = position(table, item);
       if (!named.add(position)) {
-        throw Trees.invalid(
+        throw Syntax.invalid(
             "Partition column "
                 + table.partitionColumns().get(position).name()
                 + " is named twice");
       }
       if (item.getChildCount() > 1) {
         spec.values.put(
-            position, value(table.partitionColumns().get(position), Trees.child(item, 1)));
+            position, value(table.partitionColumns().get(position), Syntax.child(item, 1)));
       }
     }
     return spec;
@@ -53,7 +54,7 @@ public final class PartitionSpec {
 
   /** Reads the TOK_PARTSPEC among a node's children, if there is one. */
   public static PartitionSpec within(ASTNode parent, Table table) {
-    return of(Trees.find(parent, HiveParser.TOK_PARTSPEC).orElse(null), table);
+    return of(Syntax.optional(parent, HiveParser.TOK_PARTSPEC).orElse(null), table);
   }
 
   /** The values of the leading partition columns, for a write. The others must have none. */
@@ -61,7 +62,7 @@ public final class PartitionSpec {
     List<String> leading = new ArrayList<>();
     for (var entry : values.entrySet()) {
       if (entry.getKey() != leading.size()) {
-        throw Trees.invalid(
+        throw Syntax.invalid(
             "Dynamic partition cannot be the parent of a static partition '"
                 + table.partitionColumns().get(entry.getKey()).name()
                 + "'");
@@ -83,7 +84,7 @@ public final class PartitionSpec {
   /** A value for every partition column. */
   List<String> completeValues() {
     if (!isComplete()) {
-      throw Trees.invalid(
+      throw Syntax.invalid(
           "Partition spec is incomplete: give a value for each of "
               + table.partitionColumns().stream().map(TableColumn::name).toList());
     }
@@ -111,10 +112,10 @@ public final class PartitionSpec {
 
   /** The position of the partition column that a TOK_PARTVAL names. */
   static int position(Table table, ASTNode item) {
-    String name = Names.identifier(Trees.child(item, 0));
+    String name = Names.identifier(Syntax.child(item, 0));
     List<String> names = table.partitionColumns().stream().map(TableColumn::name).toList();
     if (!names.contains(name)) {
-      throw Trees.invalid(
+      throw Syntax.invalid(
           names.isEmpty()
               ? "Table " + table.name() + " is not partitioned, but a partition spec names " + name
               : "Partition spec contains non-partition column "
@@ -128,7 +129,7 @@ public final class PartitionSpec {
   static String value(TableColumn column, ASTNode literal) {
     String text = text(literal);
     if (text.isEmpty()) {
-      throw Trees.invalid("partition spec is invalid; field " + column.name() + " is empty");
+      throw Syntax.invalid("partition spec is invalid; field " + column.name() + " is empty");
     }
     return canonical(column, text)
         .orElseThrow(
@@ -161,7 +162,7 @@ public final class PartitionSpec {
       case HiveParser.IntegralLiteral, HiveParser.NumberLiteral ->
           literal.getText().replaceFirst("[A-Za-z]+$", "");
       case HiveParser.TOK_NULL -> Partition.NULL_VALUE;
-      default -> throw Trees.unsupported("a partition value that is not a plain literal");
+      default -> throw Syntax.unsupported("a partition value that is not a plain literal");
     };
   }
 }

@@ -1,6 +1,7 @@
 package dev.skep.engine.ddl;
 
 import dev.skep.engine.StatementContext;
+import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.table.Failures;
 import dev.skep.engine.table.FileSystems;
 import dev.skep.protocol.ErrorCode;
@@ -36,8 +37,8 @@ final class Repair {
     this.context = context;
     this.tree = tree;
     ASTNode name =
-        Trees.find(tree, HiveParser.TOK_TABNAME)
-            .orElseThrow(() -> Trees.invalid("MSCK needs a table"));
+        Syntax.optional(tree, HiveParser.TOK_TABNAME)
+            .orElseThrow(() -> Syntax.invalid("MSCK needs a table"));
     this.snapshot = TableLookup.table(context, name, "MSCK");
     this.table = snapshot.table();
     this.files = new FileSystems(context);
@@ -49,7 +50,7 @@ final class Repair {
       return List.of();
     }
     Predicate<Partition> wanted =
-        Trees.find(tree, HiveParser.TOK_PARTSPEC)
+        Syntax.optional(tree, HiveParser.TOK_PARTSPEC)
             .map(spec -> PartitionFilter.of(spec, table))
             .orElse(_ -> true);
     List<Partition> gone = new ArrayList<>();
@@ -71,15 +72,15 @@ final class Repair {
   }
 
   private List<Change> changes(List<Partition> unknown, List<Partition> gone) {
-    boolean repair = Trees.has(tree, HiveParser.KW_REPAIR);
+    boolean repair = Syntax.has(tree, HiveParser.KW_REPAIR);
     List<Change> changes = new ArrayList<>();
-    if (repair && !Trees.has(tree, HiveParser.KW_DROP)) {
+    if (repair && !Syntax.has(tree, HiveParser.KW_DROP)) {
       unknown.forEach(
           partition -> changes.add(new Change.AddPartition(table.name(), partition, true)));
     } else {
       report("Partitions not in the catalog", unknown);
     }
-    if (repair && (Trees.has(tree, HiveParser.KW_DROP) || Trees.has(tree, HiveParser.KW_SYNC))) {
+    if (repair && (Syntax.has(tree, HiveParser.KW_DROP) || Syntax.has(tree, HiveParser.KW_SYNC))) {
       gone.forEach(
           partition ->
               changes.add(

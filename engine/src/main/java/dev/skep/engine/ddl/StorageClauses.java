@@ -1,5 +1,6 @@
 package dev.skep.engine.ddl;
 
+import dev.skep.engine.sql.Syntax;
 import dev.skep.protocol.table.Storage;
 import java.util.Locale;
 import java.util.Map;
@@ -32,10 +33,10 @@ public final class StorageClauses {
   public static Storage of(ASTNode parent, Storage defaults) {
     Storage storage = defaults;
     // The file format comes first, since the row format overrides the SerDe that it implies.
-    for (ASTNode clause : Trees.children(parent)) {
+    for (ASTNode clause : Syntax.children(parent)) {
       storage = fileFormat(clause, storage);
     }
-    for (ASTNode clause : Trees.children(parent)) {
+    for (ASTNode clause : Syntax.children(parent)) {
       storage = rowFormat(clause, storage);
     }
     return storage;
@@ -49,7 +50,7 @@ public final class StorageClauses {
     }
     StorageFormatDescriptor descriptor = new StorageFormatFactory().get(format);
     if (descriptor == null) {
-      throw Trees.invalid("Unrecognized file format in STORED AS clause: '" + format + "'");
+      throw Syntax.invalid("Unrecognized file format in STORED AS clause: '" + format + "'");
     }
     return new Storage(
         Objects.requireNonNullElse(
@@ -68,21 +69,21 @@ public final class StorageClauses {
   private static Storage fileFormat(ASTNode clause, Storage storage) {
     return switch (clause.getType()) {
       case HiveParser.TOK_FILEFORMAT_GENERIC -> {
-        Storage format = named(Names.identifier(Trees.child(clause, 0)));
+        Storage format = named(Names.identifier(Syntax.child(clause, 0)));
         yield with(format, format.serde(), storage.serdeProperties());
       }
       case HiveParser.TOK_TABLEFILEFORMAT -> {
         if (clause.getChildCount() > 3) {
-          throw Trees.unsupported("INPUTDRIVER and OUTPUTDRIVER");
+          throw Syntax.unsupported("INPUTDRIVER and OUTPUTDRIVER");
         }
         yield new Storage(
-            clause.getChildCount() == 3 ? Names.string(Trees.child(clause, 2)) : storage.serde(),
-            Names.string(Trees.child(clause, 0)),
-            Names.string(Trees.child(clause, 1)),
+            clause.getChildCount() == 3 ? Names.string(Syntax.child(clause, 2)) : storage.serde(),
+            Names.string(Syntax.child(clause, 0)),
+            Names.string(Syntax.child(clause, 1)),
             storage.serdeProperties());
       }
       case HiveParser.TOK_STORAGEHANDLER ->
-          throw Trees.unsupported(
+          throw Syntax.unsupported(
               "storage handlers (STORED BY " + clause.getChild(0).getText() + ")");
       default -> storage;
     };
@@ -91,7 +92,7 @@ public final class StorageClauses {
   private static Storage rowFormat(ASTNode clause, Storage storage) {
     return switch (clause.getType()) {
       case HiveParser.TOK_TABLEROWFORMAT, HiveParser.TOK_TABLESERIALIZER ->
-          rowFormat(Trees.child(clause, 0), storage);
+          rowFormat(Syntax.child(clause, 0), storage);
       case HiveParser.TOK_SERDEPROPS -> with(storage, storage.serde(), delimiters(clause));
       case HiveParser.TOK_SERDENAME -> withSerde(clause, storage);
       default -> storage;
@@ -102,20 +103,22 @@ public final class StorageClauses {
   static Storage withSerde(ASTNode clause, Storage storage) {
     return with(
         storage,
-        Names.string(Trees.child(clause, 0)),
-        Trees.find(clause, HiveParser.TOK_TABLEPROPERTIES).map(Trees::properties).orElse(Map.of()));
+        Names.string(Syntax.child(clause, 0)),
+        Syntax.optional(clause, HiveParser.TOK_TABLEPROPERTIES)
+            .map(Names::properties)
+            .orElse(Map.of()));
   }
 
   private static Map<String, String> delimiters(ASTNode clauses) {
     Map<String, String> properties = new TreeMap<>();
-    for (ASTNode clause : Trees.children(clauses)) {
-      String value = Names.string(Trees.child(clause, 0));
+    for (ASTNode clause : Syntax.children(clauses)) {
+      String value = Names.string(Syntax.child(clause, 0));
       switch (clause.getType()) {
         case HiveParser.TOK_TABLEROWFORMATFIELD -> {
           properties.put("field.delim", value);
           properties.put("serialization.format", value);
           if (clause.getChildCount() > 1) {
-            properties.put("escape.delim", Names.string(Trees.child(clause, 1)));
+            properties.put("escape.delim", Names.string(Syntax.child(clause, 1)));
           }
         }
         case HiveParser.TOK_TABLEROWFORMATCOLLITEMS -> properties.put("collection.delim", value);
@@ -124,12 +127,12 @@ public final class StorageClauses {
             properties.put("serialization.null.format", value);
         case HiveParser.TOK_TABLEROWFORMATLINES -> {
           if (!value.equals("\n") && !value.equals("10")) {
-            throw Trees.invalid(
+            throw Syntax.invalid(
                 "LINES TERMINATED BY only supports newline '\\n' right now; CRLF is read as well");
           }
           properties.put("line.delim", value);
         }
-        default -> throw Trees.unsupported(clause);
+        default -> throw Syntax.unsupported(clause);
       }
     }
     return properties;

@@ -1,6 +1,7 @@
 package dev.skep.engine.ddl;
 
 import dev.skep.engine.StatementContext;
+import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.table.FileSystems;
 import dev.skep.engine.table.TableFile;
 import dev.skep.protocol.SkepException;
@@ -55,7 +56,7 @@ record StoredFiles(StatementContext context, TableSnapshot snapshot) {
   }
 
   static SkepException wouldMisread(Table table, String why) {
-    return Trees.invalid(
+    return Syntax.invalid(
         "This ALTER would make %s read wrongly: %s. %s"
             .formatted(
                 table.name(),

@@ -2,6 +2,7 @@ package dev.skep.engine.ddl;
 
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.table.FileSystems;
 import dev.skep.engine.table.TableReader;
 import dev.skep.protocol.ErrorCode;
@@ -42,10 +43,10 @@ public final class TableDefinition {
     this.tree = tree;
     this.context = context;
     this.rules = rules;
-    this.name = Names.table(Trees.child(tree, 0), context.session());
+    this.name = Names.table(Syntax.child(tree, 0), context.session());
     Names.checkNew(name.name());
     this.database = TableLookup.database(context, name.database());
-    boolean temporary = Trees.has(tree, HiveParser.KW_TEMPORARY);
+    boolean temporary = Syntax.has(tree, HiveParser.KW_TEMPORARY);
     this.exists =
         context
             .ask(new Request.GetTable(name, temporary))
@@ -71,11 +72,11 @@ public final class TableDefinition {
   }
 
   static Optional<ASTNode> query(ASTNode tree) {
-    return Trees.find(tree, HiveParser.TOK_QUERY);
+    return Syntax.optional(tree, HiveParser.TOK_QUERY);
   }
 
   public boolean ifNotExists() {
-    return Trees.has(tree, HiveParser.TOK_IFNOTEXISTS);
+    return Syntax.has(tree, HiveParser.TOK_IFNOTEXISTS);
   }
 
   /** Whether the table exists, so that there is nothing to do. */
@@ -98,12 +99,12 @@ public final class TableDefinition {
                 + column.name());
       }
     }
-    boolean external = Trees.has(tree, HiveParser.KW_EXTERNAL);
+    boolean external = Syntax.has(tree, HiveParser.KW_EXTERNAL);
     Table blank =
         new Table(
             name,
             external ? Table.Kind.EXTERNAL_TABLE : Table.Kind.MANAGED_TABLE,
-            Trees.has(tree, HiveParser.KW_TEMPORARY),
+            Syntax.has(tree, HiveParser.KW_TEMPORARY),
             queryColumns,
             List.of(),
             defaultStorage(external),
@@ -113,7 +114,7 @@ public final class TableDefinition {
     return rules.checked(
         blank.edited(
             draft -> {
-              Trees.childrenFrom(tree, 1).forEach(clause -> read(clause, draft));
+              Syntax.childrenFrom(tree, 1).forEach(clause -> read(clause, draft));
               draft.storage = StorageClauses.of(tree, draft.storage);
               if (Boolean.parseBoolean(draft.properties.remove("EXTERNAL"))) {
                 draft.kind = Table.Kind.EXTERNAL_TABLE;
@@ -138,29 +139,29 @@ public final class TableDefinition {
       }
       case HiveParser.KW_TRANSACTIONAL -> draft.properties.put("transactional", "true");
       case HiveParser.TOK_LIKETABLE ->
-          like(TableLookup.tableOrView(context, Trees.child(clause, 0)).table(), draft);
+          like(TableLookup.tableOrView(context, Syntax.child(clause, 0)).table(), draft);
       case HiveParser.TOK_TABCOLLIST -> draft.columns = declaredColumns(clause, draft);
       case HiveParser.TOK_TABLEPARTCOLS -> draft.partitionColumns = declaredColumns(clause, draft);
       case HiveParser.TOK_TABLEPARTCOLNAMES ->
-          Trees.identifiers(clause).forEach(column -> partitionBy(column, draft));
+          Names.identifiers(clause).forEach(column -> partitionBy(column, draft));
       case HiveParser.TOK_TABLECOMMENT ->
-          draft.properties.put(Table.COMMENT, Names.string(Trees.child(clause, 0)));
-      case HiveParser.TOK_TABLEPROPERTIES -> draft.properties.putAll(Trees.properties(clause));
+          draft.properties.put(Table.COMMENT, Names.string(Syntax.child(clause, 0)));
+      case HiveParser.TOK_TABLEPROPERTIES -> draft.properties.putAll(Names.properties(clause));
       case HiveParser.TOK_TABLELOCATION ->
-          draft.location = TableLookup.location(context, Trees.child(clause, 0));
+          draft.location = TableLookup.location(context, Syntax.child(clause, 0));
       case HiveParser.TOK_ALTERTABLE_BUCKETS -> draft.buckets = Declarations.buckets(clause);
       case HiveParser.TOK_TABLESKEWED ->
           context.warn("SKEWED BY only tunes Hive's joins, and is not recorded.");
       case HiveParser.TOK_LIKEFILE ->
-          throw Trees.unsupported("CREATE TABLE LIKE FILE. List the columns");
-      case HiveParser.TOK_TABLEPARTCOLSBYSPEC -> throw Trees.unsupported("PARTITIONED BY SPEC");
-      default -> throw Trees.unsupported(clause);
+          throw Syntax.unsupported("CREATE TABLE LIKE FILE. List the columns");
+      case HiveParser.TOK_TABLEPARTCOLSBYSPEC -> throw Syntax.unsupported("PARTITIONED BY SPEC");
+      default -> throw Syntax.unsupported(clause);
     }
   }
 
   private List<TableColumn> declaredColumns(ASTNode list, TableDraft draft) {
     if (query().isPresent()) {
-      throw Trees.invalid(
+      throw Syntax.invalid(
           "CREATE TABLE AS SELECT takes its columns from the query, and cannot list them with types");
     }
     draft.constraints.addAll(Declarations.constraints(context, list, List.of()));
@@ -174,7 +175,7 @@ public final class TableDefinition {
             .findFirst()
             .orElseThrow(
                 () ->
-                    Trees.invalid(
+                    Syntax.invalid(
                         "Partition column " + name + " needs a type, or a query that gives it"));
     draft.columns.remove(column);
     draft.partitionColumns.add(column);
@@ -209,7 +210,7 @@ public final class TableDefinition {
       draft.location =
           startsEmpty && holdsFiles(folder) ? folder + "-" + UUID.randomUUID() : folder;
     } else if (draft.location != null && query().isPresent() && holdsFiles(draft.location)) {
-      throw Trees.invalid(
+      throw Syntax.invalid(
           "CREATE-TABLE-AS-SELECT cannot create table with location to a non-empty directory: "
               + draft.location);
     }

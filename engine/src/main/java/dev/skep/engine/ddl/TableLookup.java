@@ -1,6 +1,7 @@
 package dev.skep.engine.ddl;
 
 import dev.skep.engine.StatementContext;
+import dev.skep.engine.sql.Syntax;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.SkepException;
@@ -35,7 +36,7 @@ public final class TableLookup {
   public static TableSnapshot table(StatementContext context, ASTNode nameTree, String statement) {
     TableSnapshot snapshot = tableOrView(context, nameTree);
     if (snapshot.table().kind() == Table.Kind.VIRTUAL_VIEW) {
-      throw Trees.invalid(
+      throw Syntax.invalid(
           snapshot.table().name() + " is a view, and " + statement + " needs a table");
     }
     return snapshot;

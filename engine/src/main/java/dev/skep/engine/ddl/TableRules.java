@@ -2,6 +2,7 @@ package dev.skep.engine.ddl;
 
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.table.TableFormat;
 import dev.skep.engine.table.TableReader;
 import dev.skep.protocol.ErrorCode;
@@ -70,11 +71,11 @@ record TableRules(StatementContext context, StatementCode code, TableReader read
   private void checkProperties(TableFormat format) {
     Map<String, String> settings = format.settings();
     if (Boolean.parseBoolean(settings.get("transactional"))) {
-      throw Trees.unsupported(
+      throw Syntax.unsupported(
           "transactional (ACID) tables. Leave the clause out: every write is all or nothing");
     }
     if (settings.containsKey("storage_handler")) {
-      throw Trees.unsupported("storage handlers (" + settings.get("storage_handler") + ")");
+      throw Syntax.unsupported("storage handlers (" + settings.get("storage_handler") + ")");
     }
     String schemaUrl = settings.get("avro.schema.url");
     if (schemaUrl != null && !schemaUrl.equals("none")) {
@@ -88,7 +89,7 @@ record TableRules(StatementContext context, StatementCode code, TableReader read
 
   private void requireClass(String role, String name) {
     if (!isClass(name, getClass().getClassLoader()) && !isClass(name, code.sessionLoader())) {
-      throw Trees.invalid(
+      throw Syntax.invalid(
           "Cannot find class '" + name + "', the table's " + role + ". Add its jar with ADD JAR.");
     }
   }
@@ -109,7 +110,7 @@ record TableRules(StatementContext context, StatementCode code, TableReader read
                 "Column repeated in partitioning columns: " + column.name());
       }
       if (column.name().isEmpty() || column.name().contains(".")) {
-        throw Trees.invalid(
+        throw Syntax.invalid(
             "Invalid column name '" + column.name() + "': it must not be empty or hold a dot");
       }
     }
@@ -125,12 +126,12 @@ record TableRules(StatementContext context, StatementCode code, TableReader read
     for (Constraint constraint : table.constraints()) {
       requireColumns(table, constraint.columns());
       if (!names.add(constraint.name())) {
-        throw Trees.invalid("Constraint name already exists: " + constraint.name());
+        throw Syntax.invalid("Constraint name already exists: " + constraint.name());
       }
     }
     if (table.constraints().stream().filter(c -> c.kind() == Constraint.Kind.PRIMARY_KEY).count()
         > 1) {
-      throw Trees.invalid("Cannot exist more than one primary key definition for the same table");
+      throw Syntax.invalid("Cannot exist more than one primary key definition for the same table");
     }
   }
 }

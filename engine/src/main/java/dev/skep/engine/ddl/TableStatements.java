@@ -1,6 +1,7 @@
 package dev.skep.engine.ddl;
 
 import dev.skep.engine.StatementContext;
+import dev.skep.engine.sql.Syntax;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.table.Change;
@@ -17,8 +18,8 @@ final class TableStatements {
   private TableStatements() {}
 
   static List<Change> drop(StatementContext context, ASTNode tree) {
-    ASTNode name = Trees.child(tree, 0);
-    boolean ifExists = Trees.has(tree, HiveParser.TOK_IFEXISTS);
+    ASTNode name = Syntax.child(tree, 0);
+    boolean ifExists = Syntax.has(tree, HiveParser.TOK_IFEXISTS);
     boolean view = tree.getType() == HiveParser.TOK_DROPVIEW;
     Optional<TableSnapshot> found =
         mayBeMissing(context, ifExists)
@@ -50,15 +51,15 @@ final class TableStatements {
   }
 
   static List<Change> truncate(StatementContext context, ASTNode tree) {
-    if (Trees.has(tree, HiveParser.TOK_TABCOLNAME)) {
-      throw Trees.unsupported("TRUNCATE of columns");
+    if (Syntax.has(tree, HiveParser.TOK_TABCOLNAME)) {
+      throw Syntax.unsupported("TRUNCATE of columns");
     }
-    ASTNode target = Trees.child(tree, 0);
-    TableSnapshot snapshot = TableLookup.table(context, Trees.child(target, 0), "TRUNCATE");
+    ASTNode target = Syntax.child(tree, 0);
+    TableSnapshot snapshot = TableLookup.table(context, Syntax.child(target, 0), "TRUNCATE");
     Table table = snapshot.table();
     if (table.kind() == Table.Kind.EXTERNAL_TABLE
         && !TableRules.asksForPurge(table.properties())
-        && !Trees.has(tree, HiveParser.TOK_FORCE)) {
+        && !Syntax.has(tree, HiveParser.TOK_FORCE)) {
       throw new SkepException(
           ErrorCode.TRUNCATE_EXTERNAL,
           "Cannot truncate non-managed table "
@@ -73,11 +74,11 @@ final class TableStatements {
 
   /** Scripts analyze what they have loaded, so this succeeds if all that it names exists. */
   static List<Change> analyze(StatementContext context, ASTNode tree) {
-    ASTNode target = Trees.child(tree, 0);
-    TableSnapshot snapshot = TableLookup.table(context, Trees.child(target, 0), "ANALYZE");
+    ASTNode target = Syntax.child(tree, 0);
+    TableSnapshot snapshot = TableLookup.table(context, Syntax.child(target, 0), "ANALYZE");
     PartitionSpec.within(target, snapshot.table()).existing(snapshot);
-    Trees.find(tree, HiveParser.TOK_TABCOLNAME)
-        .ifPresent(names -> TableRules.requireColumns(snapshot.table(), Trees.identifiers(names)));
+    Syntax.optional(tree, HiveParser.TOK_TABCOLNAME)
+        .ifPresent(names -> TableRules.requireColumns(snapshot.table(), Names.identifiers(names)));
     context.warn(
         "ANALYZE had nothing to do: queries are planned from the files, and no statistics are kept.");
     return List.of();

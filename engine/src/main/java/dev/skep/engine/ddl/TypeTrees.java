@@ -1,5 +1,6 @@
 package dev.skep.engine.ddl;
 
+import dev.skep.engine.sql.Syntax;
 import dev.skep.protocol.table.TableColumn;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -34,27 +35,29 @@ public final class TypeTrees {
       case HiveParser.TOK_INTERVAL_YEAR_MONTH -> TypeInfoFactory.intervalYearMonthTypeInfo;
       case HiveParser.TOK_INTERVAL_DAY_TIME -> TypeInfoFactory.intervalDayTimeTypeInfo;
       case HiveParser.TOK_CHAR, HiveParser.TOK_VARCHAR, HiveParser.TOK_DECIMAL -> sized(node);
-      case HiveParser.TOK_LIST -> TypeInfoFactory.getListTypeInfo(type(Trees.child(node, 0)));
+      case HiveParser.TOK_LIST -> TypeInfoFactory.getListTypeInfo(type(Syntax.child(node, 0)));
       case HiveParser.TOK_MAP ->
-          TypeInfoFactory.getMapTypeInfo(type(Trees.child(node, 0)), type(Trees.child(node, 1)));
-      case HiveParser.TOK_STRUCT -> struct(Trees.children(Trees.child(node, 0)));
+          TypeInfoFactory.getMapTypeInfo(type(Syntax.child(node, 0)), type(Syntax.child(node, 1)));
+      case HiveParser.TOK_STRUCT -> struct(Syntax.children(Syntax.child(node, 0)));
       case HiveParser.TOK_UNIONTYPE ->
           TypeInfoFactory.getUnionTypeInfo(
-              Trees.children(Trees.child(node, 0)).stream().map(TypeTrees::type).toList());
-      default -> throw Trees.unsupported("the type " + node.getText().replace("TOK_", ""));
+              Syntax.children(Syntax.child(node, 0)).stream().map(TypeTrees::type).toList());
+      default -> throw Syntax.unsupported("the type " + node.getText().replace("TOK_", ""));
     };
   }
 
   /** The columns among a node's children, as in TOK_TABCOLLIST. Constraints are not read here. */
   public static List<TableColumn> columns(ASTNode list) {
-    return Trees.children(list).stream()
+    return Syntax.children(list).stream()
         .filter(child -> child.getType() == HiveParser.TOK_TABCOL)
         .map(
             column ->
                 new TableColumn(
-                    Names.identifier(Trees.child(column, 0)),
-                    type(Trees.child(column, 1)).getTypeName(),
-                    Trees.find(column, HiveParser.StringLiteral).map(Names::string).orElse("")))
+                    Names.identifier(Syntax.child(column, 0)),
+                    type(Syntax.child(column, 1)).getTypeName(),
+                    Syntax.optional(column, HiveParser.StringLiteral)
+                        .map(Names::string)
+                        .orElse("")))
         .toList();
   }
 
@@ -66,24 +69,24 @@ public final class TypeTrees {
         default -> ParseUtils.getDecimalTypeTypeInfo(node);
       };
     } catch (SemanticException | RuntimeException e) {
-      throw Trees.invalid(String.valueOf(e.getMessage()));
+      throw Syntax.invalid(String.valueOf(e.getMessage()));
     }
   }
 
   private static TypeInfo struct(List<ASTNode> fields) {
     List<String> names =
-        fields.stream().map(field -> Names.identifier(Trees.child(field, 0))).toList();
+        fields.stream().map(field -> Names.identifier(Syntax.child(field, 0))).toList();
     // The catalog keeps a type as its name, which has no way to quote a field.
     for (String name : names) {
       if (!FIELD_NAME.matcher(name).matches()) {
-        throw Trees.invalid(
+        throw Syntax.invalid(
             "Invalid field name '" + name + "': it must hold none of < > ( ) , : ;");
       }
     }
     if (names.stream().distinct().count() < names.size()) {
-      throw Trees.invalid("Duplicate field name in a struct: " + names);
+      throw Syntax.invalid("Duplicate field name in a struct: " + names);
     }
     return TypeInfoFactory.getStructTypeInfo(
-        names, fields.stream().map(field -> type(Trees.child(field, 1))).toList());
+        names, fields.stream().map(field -> type(Syntax.child(field, 1))).toList());
   }
 }

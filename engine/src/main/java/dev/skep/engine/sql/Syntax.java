@@ -6,6 +6,7 @@ import dev.skep.protocol.SkepException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.antlr.runtime.CommonToken;
@@ -85,6 +86,23 @@ public record Syntax(String text, ASTNode tree, TokenRewriteStream tokens) {
     return null;
   }
 
+  public static Optional<ASTNode> optional(ASTNode node, int type) {
+    return Optional.ofNullable(find(node, type));
+  }
+
+  public static boolean has(ASTNode node, int type) {
+    return find(node, type) != null;
+  }
+
+  /** A clause in words, after its token. */
+  public static String words(ASTNode clause) {
+    return clause
+        .getText()
+        .replaceFirst("^TOK_", "")
+        .replaceFirst("^ALTER", "ALTER ")
+        .replace('_', ' ');
+  }
+
   /** The blocks of a TOK_QUERY. Only a multi-insert has several. */
   public static List<ASTNode> blocks(ASTNode query) {
     return children(query).stream()
@@ -119,6 +137,14 @@ public record Syntax(String text, ASTNode tree, TokenRewriteStream tokens) {
 
   public static SkepException invalid(ASTNode at, String detail) {
     return error(ErrorCode.SEMANTIC, at, detail);
+  }
+
+  public static SkepException invalid(String detail) {
+    return new SkepException(ErrorCode.SEMANTIC, detail);
+  }
+
+  public static SkepException unsupported(ASTNode clause) {
+    return unsupported(words(clause));
   }
 
   public static SkepException unsupported(String what) {

@@ -4,6 +4,7 @@ import dev.skep.engine.ResultSink;
 import dev.skep.engine.ddl.TableDefinition;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Plans;
 import dev.skep.engine.sql.Binder;
 import dev.skep.engine.sql.Relation;
 import dev.skep.engine.table.Written;
@@ -75,6 +76,7 @@ final class CreateTableAs implements Planned {
             .write(
                 new TableSnapshot(table, 0, partitions),
                 workspace.sql(target.plan()),
+                Plans.isSorted(target.plan()),
                 target.plan().columns(),
                 List.of(),
                 false);

@@ -12,6 +12,7 @@ import dev.skep.engine.ddl.TableLookup;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Plans;
 import dev.skep.engine.sql.Binder;
 import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.table.Written;
@@ -76,7 +77,10 @@ final class Insert implements Planned {
     clauses.add(
         new Clause(
             new Step("Write to " + uri, plan),
-            sql -> workspace.writer().writeDirectory(uri, storage, sql, plan.columns())));
+            sql ->
+                workspace
+                    .writer()
+                    .writeDirectory(uri, storage, sql, Plans.isSorted(plan), plan.columns())));
   }
 
   private void addTable(ASTNode block, ASTNode target) {
@@ -118,7 +122,15 @@ final class Insert implements Planned {
         new Clause(
             new Step((overwrite ? "Overwrite " : "Insert into ") + table.name(), plan),
             sql ->
-                workspace.writer().write(snapshot, sql, plan.columns(), staticValues, overwrite)));
+                workspace
+                    .writer()
+                    .write(
+                        snapshot,
+                        sql,
+                        Plans.isSorted(plan),
+                        plan.columns(),
+                        staticValues,
+                        overwrite)));
   }
 
   private void claim(List<Object> target, boolean overwrite, ASTNode at) {

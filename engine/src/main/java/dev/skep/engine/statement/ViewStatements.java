@@ -7,7 +7,6 @@ import dev.skep.engine.ddl.Ddl;
 import dev.skep.engine.ddl.Names;
 import dev.skep.engine.ddl.StorageClauses;
 import dev.skep.engine.ddl.TableLookup;
-import dev.skep.engine.ddl.Trees;
 import dev.skep.engine.sql.Binder;
 import dev.skep.engine.sql.Syntax;
 import dev.skep.protocol.QualifiedName;
@@ -46,7 +45,7 @@ final class ViewStatements {
     }
     Map<String, String> properties = new TreeMap<>();
     if (find(tree, HiveParser.TOK_TABLEPROPERTIES) instanceof ASTNode given) {
-      properties.putAll(Trees.properties(given));
+      properties.putAll(Names.properties(given));
     }
     if (find(tree, HiveParser.TOK_TABLECOMMENT) instanceof ASTNode comment) {
       properties.put(Table.COMMENT, Names.string(child(comment, 0)));

@@ -65,7 +65,7 @@ final class FolderWrite {
     }
     String sql = "SELECT " + names(rows) + " FROM (" + rows.sql() + ")";
     try (Query query = execution.start(sql, types)) {
-      int threads = rows.mayBeSorted() ? 1 : execution.threadCount();
+      int threads = rows.sorted() ? 1 : execution.threadCount();
       return new ParallelWrite(format, classes, query, types).write(file, threads);
     }
   }

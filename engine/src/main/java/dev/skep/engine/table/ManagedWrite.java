@@ -79,7 +79,7 @@ final class ManagedWrite {
             + " AS "
             + PARTITION_COLUMN;
     String options = "FORMAT parquet, PARTITION_BY (" + PARTITION_COLUMN + ")";
-    if (rows.mayBeSorted()) {
+    if (rows.sorted()) {
       // Partitioning shuffles rows. DuckDB can restore their order only by a column of the file.
       values += ", row_number() OVER () AS " + PLACE_COLUMN;
       options += ", ORDER_BY (" + PLACE_COLUMN + ")";

@@ -13,17 +13,13 @@ import java.util.stream.IntStream;
  * The rows of a write.
  *
  * @param sql a SELECT that has at least the data columns and those of the dynamic partitions
+ * @param sorted whether to keep their order, which costs time
  */
-record Rows(String sql, List<Column> data, DynamicPartitions partitions) {
-  /** Keeping an order costs time, so it is done only for a query that sorts somewhere. */
-  boolean mayBeSorted() {
-    return sql.contains("ORDER BY");
-  }
-
+record Rows(String sql, boolean sorted, List<Column> data, DynamicPartitions partitions) {
   /** A statement that has DuckDB write the rows to one file. */
   String copy(List<String> names, Path file, String options) {
     return "COPY (SELECT %s FROM (%s)) TO %s (%s, PRESERVE_ORDER %b)"
-        .formatted(namedAs(names), sql, SqlText.string(file.toString()), options, mayBeSorted());
+        .formatted(namedAs(names), sql, SqlText.string(file.toString()), options, sorted);
   }
 
   /** A select list of the data columns, each as exactly its type and under its name in a file. */

@@ -35,6 +35,7 @@ public final class TableWriter {
   /**
    * Writes to a table.
    *
+   * @param sorted whether the files must keep the SELECT's order
    * @param columns of the SELECT, with the table's types: the data columns, then those of the
    *     dynamic partition columns
    * @param staticValues of the leading partition columns, as {@link PartitionValues} formats them
@@ -42,6 +43,7 @@ public final class TableWriter {
   public Written write(
       TableSnapshot target,
       String selectSql,
+      boolean sorted,
       List<Column> columns,
       List<String> staticValues,
       boolean overwrite) {
@@ -51,7 +53,7 @@ public final class TableWriter {
     int width = format.columns().size();
     var partitions =
         new DynamicPartitions(context, staticValues, columns.subList(width, columns.size()));
-    var rows = new Rows(selectSql, columns.subList(0, width), partitions);
+    var rows = new Rows(selectSql, sorted, columns.subList(0, width), partitions);
     // A partition may have a folder even where its table has none.
     String location =
         table.location() != null
@@ -69,7 +71,7 @@ public final class TableWriter {
 
   /** Replaces the files of a folder, whose URI the daemon has checked. */
   public Written writeDirectory(
-      String uri, Storage storage, String selectSql, List<Column> columns) {
+      String uri, Storage storage, String selectSql, boolean sorted, List<Column> columns) {
     List<TableColumn> named = new ArrayList<>();
     for (Column column : columns) {
       named.add(new TableColumn("_col" + named.size(), column.type().getTypeName(), ""));
@@ -82,7 +84,8 @@ public final class TableWriter {
     var format = new TableFormat(uri, storage, named, settings);
     List<Column> written =
         format.isAvro() ? columns.stream().map(TableWriter::forAvro).toList() : columns;
-    var rows = new Rows(selectSql, written, new DynamicPartitions(context, List.of(), List.of()));
+    var rows =
+        new Rows(selectSql, sorted, written, new DynamicPartitions(context, List.of(), List.of()));
     try {
       return writeFolders(format, rows, new StagedFolders(context, files, null, uri, true));
     } catch (IOException e) {

@@ -174,6 +174,7 @@ public final class TableFixture implements StatementContext {
                   .write(
                       new TableSnapshot(target, 1, before),
                       parts.reader().sql(source, source.partitions(), wanted) + order,
+                      !order.isEmpty(),
                       List.copyOf(wanted.values()),
                       List.of(),
                       false);
