@@ -9,7 +9,9 @@ import dev.skep.engine.loader.UserCode;
 import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.statement.Statement;
 import dev.skep.engine.statement.Workspace;
+import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.ResultColumn;
+import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
@@ -30,18 +32,26 @@ public final class Engine {
   }
 
   public void execute(String sql, StatementContext context, ResultSink sink) {
-    statement(sql, context, sink::progress).run(sink);
+    Syntax syntax = Syntax.parse(sql, context.conf());
+    Workspace workspace = workspace(context, sink::progress);
+    boolean functionFailed = false;
+    try {
+      Statement.of(syntax, workspace).run(sink);
+    } catch (SkepException failure) {
+      functionFailed = failure.code() == ErrorCode.FUNCTION_FAILED;
+      throw failure;
+    } finally {
+      sink.profile(workspace.functions().profile(functionFailed));
+    }
   }
 
   /** The columns of a statement's result, without running it. */
   public List<ResultColumn> describe(String sql, StatementContext context) {
-    return statement(sql, context, _ -> {}).describe();
+    return Statement.of(Syntax.parse(sql, context.conf()), workspace(context, _ -> {})).describe();
   }
 
-  private Statement statement(String sql, StatementContext context, DoubleConsumer progress) {
-    Syntax syntax = Syntax.parse(sql, context.conf());
-    return Statement.of(
-        syntax, new Workspace(context, userCode.open(context), builtins, database, progress));
+  private Workspace workspace(StatementContext context, DoubleConsumer progress) {
+    return new Workspace(context, userCode.open(context), builtins, database, progress);
   }
 
   /** Loads, initializes and checks a function's class. */

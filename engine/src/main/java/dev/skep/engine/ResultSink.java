@@ -1,6 +1,7 @@
 package dev.skep.engine;
 
 import dev.skep.protocol.ResultColumn;
+import dev.skep.protocol.function.FunctionUse;
 import dev.skep.rows.Batch;
 import java.util.List;
 
@@ -15,4 +16,7 @@ public interface ResultSink {
 
   /** How far the statement has come, from 0 to 1. */
   void progress(double fraction);
+
+  /** What the users' functions did. Comes last, also when the statement fails. */
+  default void profile(List<FunctionUse> functions) {}
 }

@@ -22,6 +22,7 @@ public final class Aggregator {
   private final Instance first;
   private final Instance last;
   private long calls;
+  private long nulls;
 
   @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads that feed it.
   private boolean fetched;
@@ -50,9 +51,13 @@ public final class Aggregator {
   }
 
   public void batch(Boundary.Action code) {
-    boundary.run(code);
-    boundary.count(calls);
-    calls = 0;
+    try {
+      boundary.run(code);
+    } finally {
+      boundary.count(calls, nulls);
+      calls = 0;
+      nulls = 0;
+    }
   }
 
   /** Whether rows must be kept as pieces instead of being added to buffers. */
@@ -124,7 +129,11 @@ public final class Aggregator {
           last.add(buffer);
         }
       }
-      return last.result(buffer);
+      Object result = last.result(buffer);
+      if (result == null) {
+        nulls++;
+      }
+      return result;
     } catch (Throwable thrown) {
       throw boundary.failure(thrown);
     }

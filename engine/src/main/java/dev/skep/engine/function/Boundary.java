@@ -22,7 +22,7 @@ public final class Boundary {
   private final String name;
   private final String className;
   private final @Nullable ClassLoader loader;
-  private final List<Usage> usages;
+  private final Usage usage;
 
   Boundary(
       StatementContext context,
@@ -30,13 +30,13 @@ public final class Boundary {
       String name,
       String className,
       @Nullable ClassLoader loader,
-      List<Usage> usages) {
+      Usage usage) {
     this.context = context;
     this.session = session;
     this.name = name;
     this.className = className;
     this.loader = loader;
-    this.usages = usages;
+    this.usage = usage;
   }
 
   /** Code that gives no result. */
@@ -44,7 +44,7 @@ public final class Boundary {
     void run() throws Exception;
   }
 
-  /** One boundary around functions that are evaluated together. */
+  /** One boundary around functions that are evaluated together. Its time goes to none of them. */
   static Boundary around(List<Boundary> parts) {
     Boundary first = parts.getFirst();
     return parts.size() == 1
@@ -55,7 +55,7 @@ public final class Boundary {
             parts.stream().map(part -> part.name).collect(Collectors.joining(", ")),
             parts.stream().map(part -> part.className).collect(Collectors.joining(", ")),
             first.loader,
-            parts.stream().flatMap(part -> part.usages.stream()).toList());
+            new Usage());
   }
 
   public <T extends @Nullable Object> T call(Callable<T> code) {
@@ -70,10 +70,7 @@ public final class Boundary {
     } catch (Throwable thrown) {
       throw failure(thrown);
     } finally {
-      long elapsed = System.nanoTime() - start;
-      for (Usage usage : usages) {
-        usage.addTime(elapsed);
-      }
+      usage.addTime(System.nanoTime() - start);
       // A flag left set would close the next file that this thread reads.
       Thread.interrupted();
       thread.setContextClassLoader(outerLoader);
@@ -104,15 +101,24 @@ public final class Boundary {
   }
 
   SkepException failure(Throwable thrown) {
-    return Failures.of(ErrorCode.FUNCTION_FAILED, name, className, thrown);
+    SkepException failure = Failures.of(ErrorCode.FUNCTION_FAILED, name, className, thrown);
+    // Otherwise this function only passed on another's failure.
+    if (thrown.equals(failure.getCause())) {
+      usage.noteThrow();
+    }
+    return failure;
   }
 
   @Nullable ClassLoader loader() {
     return loader;
   }
 
-  void count(long calls) {
-    usages.getFirst().addCalls(calls);
+  void count(long calls, long nullResults) {
+    usage.addCalls(calls, nullResults);
+  }
+
+  void addTime(long nanos) {
+    usage.addTime(nanos);
   }
 
   private static ErrorCode codeOf(SemanticException refusal) {

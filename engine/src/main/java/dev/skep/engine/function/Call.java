@@ -10,6 +10,7 @@ final class Call extends Value {
   private final Row row;
   private long stamp = -1;
   private long calls;
+  private long nulls;
   private @Nullable Object result;
 
   Call(JavaScalar.Instance instance, Origin origin, Row row) {
@@ -33,13 +34,17 @@ final class Call extends Value {
       } catch (Throwable thrown) {
         throw boundary.failure(thrown);
       }
+      if (result == null) {
+        nulls++;
+      }
       stamp = row.stamp();
     }
     return result;
   }
 
   void reportCalls() {
-    boundary.count(calls);
+    boundary.count(calls, nulls);
+    nulls = 0;
     calls = 0;
   }
 

@@ -2,12 +2,15 @@ package dev.skep.engine.function;
 
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Exprs;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Expression trees with an instance for each of their calls, for use on one thread at a time. A
@@ -17,17 +20,21 @@ public final class Evaluator {
   private final Row row;
   private final Map<Column, Value> variables = new HashMap<>();
   private final List<Call> calls = new ArrayList<>();
-  private final List<Call> statefulCalls = new ArrayList<>();
+  private final List<Value> statefulCalls = new ArrayList<>();
   private final Set<Boundary> userCode = new LinkedHashSet<>();
   private final Set<Boundary> builtins = new LinkedHashSet<>();
   private final Value[] values;
-  private final Call[] eager;
+  private final Value[] eager;
+  private final @Nullable TimeShares shares;
   private final Boundary boundary;
 
   public Evaluator(Functions functions, List<Expr> trees, Row row) {
     this.row = row;
+    Set<Boundary> distinct = new HashSet<>();
+    trees.forEach(tree -> findUserCode(tree, distinct));
+    shares = distinct.size() > 1 ? new TimeShares() : null;
     values = build(trees);
-    eager = statefulCalls.toArray(Call[]::new);
+    eager = statefulCalls.toArray(Value[]::new);
     Set<Boundary> named = userCode.isEmpty() ? builtins : userCode;
     boundary =
         named.isEmpty()
@@ -56,9 +63,13 @@ public final class Evaluator {
 
   /** Runs code that moves over rows and gets their values. */
   public void batch(Boundary.Action code) {
+    long start = System.nanoTime();
     try {
       boundary.run(code);
     } finally {
+      if (shares != null) {
+        shares.divide(System.nanoTime() - start);
+      }
       calls.forEach(Call::reportCalls);
     }
   }
@@ -66,9 +77,19 @@ public final class Evaluator {
   /** Goes to a row. Stateful functions see it whether or not their results are wanted. */
   public void moveTo(int index) {
     row.moveTo(index);
-    for (Call call : eager) {
+    if (shares != null) {
+      shares.nextRow();
+    }
+    for (Value call : eager) {
       call.get();
     }
+  }
+
+  private static void findUserCode(Expr tree, Set<Boundary> found) {
+    if (tree instanceof Expr.Call call && call.function().isUserCode()) {
+      found.add(((JavaScalar) call.function()).origin.boundary());
+    }
+    Exprs.children(tree).forEach(child -> findUserCode(child, found));
   }
 
   private Value[] build(List<Expr> trees) {
@@ -104,11 +125,12 @@ public final class Evaluator {
     Call call =
         own.call(() -> new Call(function.instantiate(arguments, true), function.origin, row));
     calls.add(call);
+    Value value = shares != null && function.isUserCode() ? shares.watch(call, own) : call;
     if (function.isStateful()) {
-      statefulCalls.add(call);
+      statefulCalls.add(value);
     }
     return Values.typeOf(call.inspector()).equals(tree.type())
-        ? call
-        : Values.convert(call, Values.writableInspector(tree.type()));
+        ? value
+        : Values.convert(value, Values.writableInspector(tree.type()));
   }
 }

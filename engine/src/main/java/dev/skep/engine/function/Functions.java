@@ -8,6 +8,7 @@ import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.FunctionUse;
 import dev.skep.protocol.table.Database;
 import dev.skep.protocol.wire.Request;
 import java.lang.reflect.Modifier;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.apache.hadoop.hive.ql.udf.SettableUDF;
@@ -36,6 +38,7 @@ public final class Functions {
   private final Map<QualifiedName, Optional<Function>> permanent = new ConcurrentHashMap<>();
   private final Map<String, Function> temporary = new ConcurrentHashMap<>();
   private final Map<String, Usage> usage = new ConcurrentHashMap<>();
+  private final Map<String, Integer> versions = new ConcurrentHashMap<>();
 
   /** Also gives this thread Hive's SessionState for the statement. */
   public Functions(Builtins builtins, StatementContext context, StatementCode code) {
@@ -146,9 +149,20 @@ public final class Functions {
     return boundary(name, implementation.getName(), implementation.getClassLoader(), new Usage());
   }
 
-  /** Calls and time so far, by the name of each function from a user's jar. */
-  public Map<String, Usage> usage() {
-    return Map.copyOf(usage);
+  /**
+   * What each user's function has done so far, by name.
+   *
+   * @param failed whether a function has failed the statement
+   */
+  public List<FunctionUse> profile(boolean failed) {
+    return new TreeMap<>(usage)
+        .entrySet().stream()
+            .map(
+                each ->
+                    each.getValue()
+                        .sum(each.getKey(), versions.getOrDefault(each.getKey(), 0), failed))
+            .filter(use -> use.calls() > 0 || use.failures() > 0)
+            .toList();
   }
 
   /** Closes every instance made so far, and throws if one of them fails. */
@@ -188,6 +202,7 @@ public final class Functions {
   }
 
   private Function load(FunctionDefinition definition) {
+    versions.put(definition.name(), definition.version());
     if (!definition.overloads().isEmpty()) {
       return new DeclaredFunctions(context, code, this::userOrigin).load(definition);
     }
@@ -210,7 +225,7 @@ public final class Functions {
   }
 
   private Boundary boundary(String name, String label, @Nullable ClassLoader loader, Usage used) {
-    return new Boundary(context, session, name, label, loader, List.of(used));
+    return new Boundary(context, session, name, label, loader, used);
   }
 
   private static SkepException notInstantiable(Class<?> type, String reason) {

@@ -42,9 +42,12 @@ public final class Generator {
 
   /** Runs code that calls {@link #process}. */
   public void batch(Boundary.Action code) {
-    evaluator.batch(() -> boundary.run(code));
-    boundary.count(calls);
-    calls = 0;
+    try {
+      evaluator.batch(() -> boundary.run(code));
+    } finally {
+      boundary.count(calls, 0);
+      calls = 0;
+    }
   }
 
   public void process(int row) {

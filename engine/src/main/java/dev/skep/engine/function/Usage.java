@@ -1,29 +1,34 @@
 package dev.skep.engine.function;
 
-import java.time.Duration;
+import dev.skep.protocol.function.FunctionUse;
 import java.util.concurrent.atomic.LongAdder;
 
-/** How much a statement has used one function. Functions evaluated together share their time. */
-public final class Usage {
+/** How much a statement has used one function. Add to it per batch, not per row. */
+final class Usage {
   private final LongAdder calls = new LongAdder();
   private final LongAdder nanos = new LongAdder();
+  private final LongAdder nulls = new LongAdder();
+  private volatile boolean threw;
 
-  Usage() {}
-
-  public long calls() {
-    return calls.sum();
-  }
-
-  /** Summed over all threads. */
-  public Duration time() {
-    return Duration.ofNanos(nanos.sum());
-  }
-
-  void addCalls(long count) {
+  void addCalls(long count, long nullResults) {
     calls.add(count);
+    nulls.add(nullResults);
   }
 
   void addTime(long elapsed) {
     nanos.add(elapsed);
+  }
+
+  void noteThrow() {
+    threw = true;
+  }
+
+  /**
+   * @param failed whether a function failed the statement; a throw while constants are folded does
+   *     not
+   */
+  FunctionUse sum(String name, int version, boolean failed) {
+    return new FunctionUse(
+        name, version, calls.sum(), nanos.sum(), nulls.sum(), failed && threw ? 1 : 0);
   }
 }

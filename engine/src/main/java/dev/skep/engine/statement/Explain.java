@@ -18,12 +18,16 @@ import org.apache.hadoop.hive.ql.parse.HiveParser;
 final class Explain implements Statement {
   private final ASTNode tree;
   private final Workspace workspace;
+  private final boolean analyzes;
 
   Explain(ASTNode tree, Workspace workspace) {
     this.tree = tree;
     this.workspace = workspace;
+    analyzes =
+        Syntax.childrenFrom(tree, 1).stream()
+            .anyMatch(option -> option.getType() == HiveParser.KW_ANALYZE);
     for (ASTNode option : Syntax.childrenFrom(tree, 1)) {
-      if (option.getType() != HiveParser.KW_EXTENDED) {
+      if (option.getType() != HiveParser.KW_EXTENDED && option.getType() != HiveParser.KW_ANALYZE) {
         throw Syntax.unsupported("EXPLAIN " + option.getText().toUpperCase(Locale.ROOT));
       }
     }
@@ -38,9 +42,13 @@ final class Explain implements Statement {
   public void run(ResultSink sink) {
     BatchBuilder lines = new BatchBuilder(List.of(Encoding.BYTES));
     PlanText text = new PlanText(workspace.context().conf(), this::columnNames);
-    for (Planned.Step step : explained().steps()) {
+    List<Planned.Step> steps = explained().steps();
+    for (Planned.Step step : steps) {
       lines.column(0).addString(step.destination());
       text.lines(step.plan()).forEach(line -> lines.column(0).addString("  " + line));
+    }
+    if (analyzes) {
+      Analysis.run(steps, workspace).forEach(lines.column(0)::addString);
     }
     sink.columns(describe());
     sink.rows(lines.build());

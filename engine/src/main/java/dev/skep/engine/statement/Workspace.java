@@ -24,6 +24,7 @@ import org.apache.hadoop.hive.ql.parse.ASTNode;
 public final class Workspace {
   private final StatementContext context;
   private final StatementCode code;
+  private final Functions functions;
   private final Execution execution;
   private final TableReader reader;
   private final Binder binder;
@@ -37,13 +38,17 @@ public final class Workspace {
       DoubleConsumer progress) {
     this.context = context;
     this.code = code;
-    Functions functions = new Functions(builtins, context, code);
+    functions = new Functions(builtins, context, code);
     execution = new Execution(database, context, functions, progress);
     reader = new TableReader(context, execution, code);
     binder = new Binder(context, functions, reader);
     sql =
         new PlanSql(
             context, execution, new Stages(execution, context, code), reader, binder.columns());
+  }
+
+  public Functions functions() {
+    return functions;
   }
 
   StatementContext context() {

@@ -7,6 +7,7 @@ import dev.skep.protocol.Resources;
 import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.SkepException;
+import dev.skep.protocol.function.FunctionUse;
 import dev.skep.protocol.wire.CallMarks;
 import dev.skep.protocol.wire.Message;
 import dev.skep.protocol.wire.Request;
@@ -114,6 +115,13 @@ final class RunningStatement implements StatementContext, ResultSink {
   @Override
   public void progress(double fraction) {
     daemon.send(new Message.Progress(fraction));
+  }
+
+  @Override
+  public void profile(List<FunctionUse> functions) {
+    if (!functions.isEmpty()) {
+      daemon.queue(new Message.Profile(functions));
+    }
   }
 
   void close(Consumer<Throwable> onFailure) {

@@ -70,7 +70,7 @@ class ScalarsTest {
       // The function never asks for its argument, which therefore is not called.
       functions.evaluate(new Expr.Call(function, List.of(inner), inner.type()));
 
-      assertThat(functions.usage().get("g").calls()).isEqualTo(2);
+      assertThat(functions.profile(false).getFirst().calls()).isEqualTo(2);
       statement.close();
     }
   }

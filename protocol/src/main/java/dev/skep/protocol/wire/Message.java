@@ -9,6 +9,7 @@ import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.FunctionUse;
 import dev.skep.protocol.function.Resource;
 import dev.skep.rows.Batch;
 import java.util.List;
@@ -51,6 +52,9 @@ public sealed interface Message {
   record Defaults(Map<String, String> settings) implements Message {}
 
   record Progress(double fraction) implements Message {}
+
+  /** What the users' functions did. Sent before {@link Done}, also by a statement that fails. */
+  record Profile(List<FunctionUse> functions) implements Message {}
 
   record Warning(String text) implements Message {}
 

@@ -13,6 +13,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.SkepException;
+import dev.skep.protocol.function.FunctionUse;
 import dev.skep.rows.Batch;
 import dev.skep.server.session.Session;
 import dev.skep.server.statement.Invocation;
@@ -51,6 +52,7 @@ final class LiveOperation implements Operation, Invocation, Results {
   private volatile List<ResultColumn> columns = List.of();
   private volatile long updateCount;
   private volatile double progress;
+  private volatile List<FunctionUse> profile = List.of();
   private volatile Supplier<String> activity = () -> "";
   private volatile @Nullable SkepException failure;
   private volatile @Nullable Instant endedAt;
@@ -150,6 +152,16 @@ final class LiveOperation implements Operation, Invocation, Results {
   @Override
   public void progress(double fraction) {
     progress = fraction;
+  }
+
+  @Override
+  public List<FunctionUse> profile() {
+    return profile;
+  }
+
+  @Override
+  public void profile(List<FunctionUse> functions) {
+    profile = functions;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.skep.server.operation;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.SkepException;
+import dev.skep.protocol.function.FunctionUse;
 import dev.skep.rows.Batch;
 import dev.skep.server.session.Session;
 import java.time.Duration;
@@ -66,6 +67,9 @@ public interface Operation extends AutoCloseable {
 
   /** From 0 to 1. */
   double progress();
+
+  /** What the users' functions did. Known once the statement has ended. */
+  List<FunctionUse> profile();
 
   /** Ends the statement, unless it has ended or is committing. Does not wait. */
   void cancel();

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -46,6 +47,7 @@ public final class StatementRunner implements Operations, AutoCloseable {
 
   private final ExecutorService threads =
       Executors.newCachedThreadPool(Thread.ofPlatform().name("statement-", 1).daemon().factory());
+  private final List<StatementObserver> observers = new CopyOnWriteArrayList<>();
   private final List<Grammar> grammars;
   private final Variables variables;
   private final WorkerTasks workers;
@@ -122,6 +124,10 @@ public final class StatementRunner implements Operations, AutoCloseable {
         });
   }
 
+  public void observe(StatementObserver observer) {
+    observers.add(observer);
+  }
+
   public boolean isAccepting() {
     return !threads.isShutdown();
   }
@@ -186,6 +192,13 @@ public final class StatementRunner implements Operations, AutoCloseable {
       body.accept(operation);
     } catch (Throwable thrown) {
       failure = SkepException.from(thrown);
+    }
+    try {
+      for (StatementObserver observer : observers) {
+        observer.ended(operation, operation.failure().orElse(failure));
+      }
+    } catch (RuntimeException e) {
+      LOG.error("Could not record the statement", e);
     }
     operation.finish(failure);
     if (deadline != null) {

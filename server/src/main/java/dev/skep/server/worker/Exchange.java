@@ -46,6 +46,7 @@ final class Exchange implements AutoCloseable {
   private final Results results;
   private final List<RequestHandlers> handlers;
   private final Timers timers;
+  private final GivenFunctions given;
   private @Nullable Dispatch dispatch;
   private @Nullable Message report;
   private boolean delivered;
@@ -70,6 +71,7 @@ final class Exchange implements AutoCloseable {
     this.results = results;
     this.handlers = handlers;
     this.timers = timers;
+    this.given = new GivenFunctions(view);
   }
 
   Ending run() {
@@ -142,6 +144,7 @@ final class Exchange implements AutoCloseable {
       }
       case Message.UpdateCount(long count) -> results.updateCount(count);
       case Message.Progress(double fraction) -> results.progress(fraction);
+      case Message.Profile(var functions) -> results.profile(given.check(functions));
       case Message.Warning(String text) -> invocation.warn(text);
       case Message.Log(String text) -> invocation.log(text);
       case Message.Functions _, Message.Surveyed _, Message.Defaults _ -> report = message;
@@ -173,6 +176,9 @@ final class Exchange implements AutoCloseable {
       } else {
         invocation.checkCancelled();
         value = dispatch().answer(request);
+      }
+      if (value instanceof FunctionDefinition function) {
+        given.add(function);
       }
       List<Path> missed =
           NamedPaths.inAnswer(value).stream().filter(worker.reach()::misses).toList();
@@ -208,6 +214,9 @@ final class Exchange implements AutoCloseable {
   private Ending died(boolean beforeStart) {
     String cause = worker.process().causeOfDeath();
     List<String> functions = worker.process().functions();
+    if (!killed) {
+      results.profile(given.blame(functions));
+    }
     String subject;
     if (work instanceof Work.Inspect(FunctionDefinition function)) {
       subject =

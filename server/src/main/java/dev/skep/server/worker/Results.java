@@ -1,6 +1,7 @@
 package dev.skep.server.worker;
 
 import dev.skep.protocol.ResultColumn;
+import dev.skep.protocol.function.FunctionUse;
 import dev.skep.rows.Batch;
 import java.util.List;
 
@@ -17,4 +18,7 @@ public interface Results {
   default void updateCount(long count) {}
 
   default void progress(double fraction) {}
+
+  /** What the users' functions did. A later attempt's report replaces an earlier one's. */
+  default void profile(List<FunctionUse> functions) {}
 }
