@@ -25,6 +25,7 @@
     <module>server</module>
     <module>s3</module>
     <module>examples</module>
+    <module>dist</module>
     <module>bench</module>
     <module>tests</module>
   </modules>

@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -63,10 +64,11 @@ public final class Catalog implements AutoCloseable {
   }
 
   /** Opens or creates a catalog in the database of a {@code jdbc:postgresql:} URL. */
-  public static Catalog postgres(String url) {
+  public static Catalog postgres(String url, Optional<String> password) {
     HikariConfig config = new HikariConfig();
     config.setDriverClassName("org.postgresql.Driver");
     config.setJdbcUrl(url);
+    password.ifPresent(config::setPassword);
     return new Catalog(config, true);
   }
 

@@ -4,7 +4,6 @@ import com.google.common.net.InetAddresses;
 import dev.skep.protocol.Resources;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.table.Databases;
-import dev.skep.server.auth.AuthSettings;
 import dev.skep.server.auth.Security;
 import dev.skep.server.avatica.JdbcHandler;
 import dev.skep.server.config.Addresses;
@@ -38,7 +37,6 @@ import dev.skep.server.worker.WorkerTasks;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -73,7 +71,8 @@ final class Daemon implements AutoCloseable {
     parts.own(timers);
 
     // The first worker warms up while the rest starts.
-    Confinement confinement = new Confinement(settings, home, installation, secretPaths());
+    Confinement confinement =
+        new Confinement(settings, home, installation, Security.secretPaths(settings));
     WorkerLauncher launcher = new WorkerLauncher(settings, home, installation, confinement);
     WorkerPool pool = parts.own(new WorkerPool(settings, launcher, timers, clock));
 
@@ -185,15 +184,6 @@ final class Daemon implements AutoCloseable {
   public void close() {
     timers.stopChores();
     parts.close(failure -> LOG.warn("A part did not close cleanly", failure));
-  }
-
-  /** Files outside the home and {@code conf} that user code must not reach. */
-  private List<Path> secretPaths() {
-    List<Path> paths = new ArrayList<>();
-    settings.get(CatalogSettings.STORE).ifPresent(paths::add);
-    settings.get(AuthSettings.TLS_CERTIFICATE).ifPresent(paths::add);
-    settings.get(AuthSettings.TLS_KEY).ifPresent(paths::add);
-    return paths;
   }
 
   private InetAddress bindAddress() {

@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
       TryCommand.class,
       UserCommand.class,
       WarmCommand.class,
+      CompletionCommand.class,
     })
 public final class Main {
   public static final String VERSION = "0.1.0";

@@ -76,9 +76,7 @@ public final class Rehearsal {
         try {
           if (statement.execute(
               sql.replace("@DATA@", data.toString())
-                  .replace(
-                      "@JAR@",
-                      installation.built("examples").resolve("skep-examples.jar").toString()))) {
+                  .replace("@JAR@", installation.jar("examples").toString()))) {
             read(statement.getResultSet());
           }
         } catch (SQLException e) {

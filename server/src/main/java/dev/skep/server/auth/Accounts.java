@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -104,7 +105,7 @@ final class Accounts {
   }
 
   /** Unless there is an admin, creates one whose password is in a file for the home's owner. */
-  void createFirstAdmin() throws IOException {
+  void createFirstAdmin(Supplier<String> firstPassword) throws IOException {
     if (all().stream()
         .anyMatch(
             account ->
@@ -112,7 +113,7 @@ final class Accounts {
       return;
     }
     // The file comes first, so that a crash cannot leave an admin whose password nobody knows.
-    String password = PasswordHash.randomText();
+    String password = firstPassword.get();
     Files.deleteIfExists(home.adminPassword());
     Files.createFile(
         home.adminPassword(),

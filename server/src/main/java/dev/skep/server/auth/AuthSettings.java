@@ -12,6 +12,10 @@ public final class AuthSettings {
   public static final Setting<Boolean> ALLOW_CLEARTEXT =
       Setting.flag("auth.allow-cleartext", false);
 
+  /** The first admin's password, in place of a random one. */
+  public static final Setting<Optional<Path>> FIRST_PASSWORD_FILE =
+      Setting.optionalPath("auth.first-password-file");
+
   public static final Setting<List<String>> ADMINS = Setting.list("hive.users.in.admin.role", "");
   public static final Setting<Optional<URI>> LDAP_URL =
       new Setting<>("ldap.url", "", AuthSettings::ldapUrl).optional();

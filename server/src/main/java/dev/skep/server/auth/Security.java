@@ -5,6 +5,7 @@ import dev.skep.registry.Catalog;
 import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Installation;
+import dev.skep.server.config.SecretFile;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A server's means of deciding who may do what.
@@ -45,7 +47,10 @@ public record Security(
     if (settings.get(ServerSettings.AUTH_ENABLED)) {
       var throttle = new LoginThrottle(Thread::sleep);
       authenticator = new PasswordAuthenticator(accounts, directory(settings), throttle, audit);
-      accounts.createFirstAdmin();
+      accounts.createFirstAdmin(
+          () ->
+              SecretFile.read(settings, AuthSettings.FIRST_PASSWORD_FILE)
+                  .orElseGet(PasswordHash::randomText));
     }
     return new Security(
         authenticator,
@@ -53,6 +58,18 @@ public record Security(
         pathGuard(settings, home, installation),
         tls,
         new UserGrammar(accounts));
+  }
+
+  /** Files outside the home and {@code conf} that statements and user code must not reach. */
+  public static List<Path> secretPaths(Settings settings) {
+    return Stream.of(
+            CatalogSettings.STORE,
+            CatalogSettings.PASSWORD_FILE,
+            AuthSettings.FIRST_PASSWORD_FILE,
+            AuthSettings.TLS_CERTIFICATE,
+            AuthSettings.TLS_KEY)
+        .flatMap(setting -> settings.get(setting).stream())
+        .toList();
   }
 
   static Audit audit(Home home, InstantSource clock) throws IOException {
@@ -101,10 +118,7 @@ public record Security(
                 installation.built("engine"),
                 // It shows the daemon's environment and memory.
                 Path.of("/proc")));
-    settings.get(CatalogSettings.STORE).ifPresent(guarded::add);
-    settings.get(AuthSettings.TLS_CERTIFICATE).ifPresent(guarded::add);
-    settings.get(AuthSettings.TLS_KEY).ifPresent(guarded::add);
-    settings.get(CatalogSettings.STORE).ifPresent(guarded::add);
+    guarded.addAll(secretPaths(settings));
     return new PathGuard(guarded);
   }
 

@@ -11,6 +11,9 @@ public final class CatalogSettings {
   public static final Setting<Optional<String>> URL =
       new Setting<>("catalog.url", "", CatalogSettings::postgresUrl).optional();
 
+  public static final Setting<Optional<Path>> PASSWORD_FILE =
+      Setting.optionalPath("catalog.password-file");
+
   /** Servers that share a catalog must share this folder too. */
   public static final Setting<Optional<Path>> STORE = Setting.optionalPath("catalog.store");
 
@@ -20,7 +23,7 @@ public final class CatalogSettings {
     try {
       return settings
           .get(URL)
-          .map(Catalog::postgres)
+          .map(url -> Catalog.postgres(url, SecretFile.read(settings, PASSWORD_FILE)))
           .orElseGet(() -> Catalog.sqlite(home.catalog()));
     } catch (SkepException e) {
       throw new StartupException(e.detail(), e);

@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
 /**
  * Where Skep's own files are, as {@code bin/skep} tells it.
  *
- * @param root the folder that holds {@code bin} and the built modules
+ * @param root the folder that holds {@code bin}: an unpacked package, or a built checkout
  */
 public record Installation(Path root, Path conf) {
   public static Installation current() {
@@ -31,9 +32,25 @@ public record Installation(Path root, Path conf) {
     return conf.resolve("hiverc");
   }
 
-  /** The build folder of a module, such as {@code examples}. */
+  /** The folder that holds the jar of a module, such as {@code examples}. */
   public Path built(String module) {
+    if (isPackage()) {
+      return root.resolve(module.equals("examples") ? module : "lib");
+    }
     return root.resolve(module).resolve("target");
+  }
+
+  public Path jar(String module) {
+    return built(module).resolve("skep-" + module + ".jar");
+  }
+
+  /** The folder of the jars that a module needs. */
+  public Path libraries(String module) {
+    return built(module).resolve(isPackage() ? module : "lib");
+  }
+
+  private boolean isPackage() {
+    return Files.exists(root.resolve("lib/skep-server.jar"));
   }
 
   public static Path java() {
@@ -63,15 +80,18 @@ public record Installation(Path root, Path conf) {
 
   /** The class path, and after it the optional S3 libraries if they have been built. */
   public String classPathWithS3(String module) throws IOException {
-    Path s3 = built("s3").resolve("lib");
+    Path s3 = libraries("s3");
     return classPath(module) + (Files.isDirectory(s3) ? File.pathSeparator + s3.resolve("*") : "");
   }
 
   /** A module's jar, and then its libraries in a fixed order. */
   public String classPath(String module) throws IOException {
-    try (Stream<Path> libraries = Files.list(built(module).resolve("lib"))) {
+    // A package holds Hadoop's large jars once, for daemon and worker.
+    try (Stream<Path> own = Files.list(libraries(module));
+        Stream<Path> shared = isPackage() ? Files.list(libraries("hadoop")) : Stream.empty()) {
       return Stream.concat(
-              Stream.of(built(module).resolve("skep-" + module + ".jar")), libraries.sorted())
+              Stream.of(jar(module)),
+              Stream.concat(own, shared).sorted(Comparator.comparing(Path::getFileName)))
           .map(Path::toString)
           .collect(Collectors.joining(File.pathSeparator));
     }

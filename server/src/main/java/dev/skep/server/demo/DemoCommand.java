@@ -50,7 +50,7 @@ public final class DemoCommand implements Callable<Integer> {
 
   private static List<Step> steps(Installation installation) {
     Path orders = installation.root().resolve("examples/data/orders.csv");
-    Path jar = installation.built("examples").resolve("skep-examples.jar");
+    Path jar = installation.jar("examples");
     return List.of(
         new Step(
             "Load ten orders from a CSV file.",

@@ -72,8 +72,7 @@ public final class NewCommand implements Callable<Integer> {
     }
     // Marks the project's root for Maven, from which the pom finds the SDK.
     Files.createFile(place(".mvn/jvm.config"));
-    Files.copy(
-        Installation.current().built("sdk").resolve("skep-sdk.jar"), place("lib/skep-sdk.jar"));
+    Files.copy(Installation.current().jar("sdk"), place("lib/skep-sdk.jar"));
   }
 
   private Path place(String path) throws IOException {

@@ -18,6 +18,7 @@ public final class WorkerSettings {
   static final Setting<Optional<Long>> HEAP = Setting.size("worker.heap", "").optional();
   static final Setting<Optional<Long>> ENGINE_MEMORY =
       Setting.size("worker.engine-memory", "").optional();
+  static final Setting<Boolean> FIT_MEMORY = Setting.flag("worker.fit-memory", false);
   static final Setting<Optional<Long>> SPILL = Setting.size("worker.spill", "").optional();
   static final Setting<Optional<Integer>> THREADS =
       Setting.integer("worker.threads", 1, 1, 1024).optional();
@@ -41,11 +42,27 @@ public final class WorkerSettings {
 
   static long heap(Settings settings) {
     return atLeastMinimum(settings, HEAP)
-        .orElseGet(() -> Math.clamp(memory() / 8, GIB / 4, 16 * GIB));
+        .orElseGet(() -> fitted(settings, Math.clamp(memory() / 8, GIB / 4, 16 * GIB)));
   }
 
   static long engineMemory(Settings settings) {
-    return atLeastMinimum(settings, ENGINE_MEMORY).orElseGet(() -> Math.max(memory() / 4, GIB / 4));
+    return atLeastMinimum(settings, ENGINE_MEMORY)
+        .orElseGet(() -> fitted(settings, Math.max(memory() / 4, GIB / 4)));
+  }
+
+  /**
+   * The heap, and as much engine memory, with which all workers fit in memory at once. An eighth is
+   * the daemon's heap, and each JVM needs about a quarter of a GiB besides.
+   */
+  static long fittingSize(long memory, int workers) {
+    long perWorker = (memory - memory / 8 - GIB / 4) / workers - GIB / 4;
+    return Math.max(perWorker / 2, GIB / 8);
+  }
+
+  private static long fitted(Settings settings, long usual) {
+    return settings.get(FIT_MEMORY)
+        ? Math.min(usual, fittingSize(memory(), maxWorkers(settings)))
+        : usual;
   }
 
   static int cores() {

@@ -1,0 +1,34 @@
+# Build from the repository's root: docker build -f docker/Dockerfile -t skep .
+FROM maven:3.9-eclipse-temurin-25 AS build
+WORKDIR /source
+COPY . .
+RUN mvn -B -q package -Dmaven.test.skip -pl dist -am \
+    && mkdir /opt/skep \
+    && tar -xzf dist/target/skep-*.tar.gz -C /opt/skep --strip-components=1
+
+FROM eclipse-temurin:25-jdk-noble
+# python3 is for TRANSFORM's scripts. tini reaps the scripts that a killed worker leaves.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends python3 python-is-python3 tini \
+    && rm -rf /var/lib/apt/lists/* \
+    && groupadd --gid 10001 skep \
+    && useradd --uid 10001 --gid skep --create-home skep \
+    && install -d -o skep -g skep -m 0700 /var/lib/skep /var/cache/skep /var/backups/skep
+COPY --from=build /opt/skep /opt/skep
+COPY docker/healthcheck /opt/skep/bin/healthcheck
+
+ENV PATH=/opt/skep/bin:$PATH
+ENV SKEP_HOME=/var/lib/skep
+ENV SKEP_CACHE=/var/cache/skep
+ENV SKEP_BIND=0.0.0.0
+# Together these keep the daemon and all workers within the container's memory limit.
+ENV SKEP_WORKER_FIT_MEMORY=true
+ENV SKEP_JAVA_OPTS=-XX:MaxRAMPercentage=12.5
+
+USER 10001:10001
+WORKDIR /home/skep
+VOLUME /var/lib/skep
+EXPOSE 8765 10000
+HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["healthcheck"]
+ENTRYPOINT ["tini", "--", "skep"]
+CMD ["server"]
