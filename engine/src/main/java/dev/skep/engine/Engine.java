@@ -18,6 +18,7 @@ import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.DoubleConsumer;
 
 /** The entry points of a worker's engine, and what it keeps from one statement to the next. */
@@ -26,6 +27,7 @@ public final class Engine {
   private final UserCode userCode =
       new UserCode(Path.of(System.getProperty("java.io.tmpdir"), "code"));
   private final DuckDb database = DuckDb.open();
+  private final SparkModule spark = new SparkModule();
 
   public void warmUp() {
     builtins.warmUp();
@@ -51,7 +53,12 @@ public final class Engine {
   }
 
   private Workspace workspace(StatementContext context, DoubleConsumer progress) {
-    return new Workspace(context, userCode.open(context), builtins, database, progress);
+    Workspace workspace =
+        new Workspace(context, userCode.open(context), builtins, database, progress);
+    if (context.session().runsOnSpark()) {
+      workspace.runPlansOn(() -> spark.runner(workspace, progress));
+    }
+    return workspace;
   }
 
   /** Loads, initializes and checks a function's class. */
@@ -72,6 +79,16 @@ public final class Engine {
 
   public void releaseSession(String sessionId) {
     userCode.releaseSession(sessionId);
+  }
+
+  /** Whether this worker drives a Spark application, whose threads come and go. */
+  public boolean drivesSpark() {
+    return spark.isLoaded();
+  }
+
+  /** Why its Spark application must not run another statement, if so. */
+  public Optional<String> sparkLeftovers() {
+    return spark.leftovers();
   }
 
   public int closedLoaders() {

@@ -23,4 +23,11 @@ public record SessionView(
     Map<String, String> settings,
     List<Resource> resources,
     Map<String, FunctionDefinition> functions,
-    Map<String, String> macros) {}
+    Map<String, String> macros) {
+  /** The setting that chooses where plans run. */
+  public static final String ENGINE = "skep.engine";
+
+  public boolean runsOnSpark() {
+    return "spark".equalsIgnoreCase(settings.get(ENGINE));
+  }
+}

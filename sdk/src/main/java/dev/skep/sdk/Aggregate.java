@@ -16,6 +16,9 @@ import java.lang.annotation.Target;
  *       anything with it that it changes afterwards.
  *   <li>{@code result()} gives the value, also for no rows at all.
  * </ul>
+ *
+ * <p>On Spark, the states of a class that is {@link java.io.Serializable} cross the shuffle. For
+ * any other class, the rows do.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -31,6 +31,7 @@ import dev.skep.server.statement.Variables;
 import dev.skep.server.table.TableService;
 import dev.skep.server.worker.Confinement;
 import dev.skep.server.worker.RequestHandlers;
+import dev.skep.server.worker.SparkRequests;
 import dev.skep.server.worker.WorkerLauncher;
 import dev.skep.server.worker.WorkerPool;
 import dev.skep.server.worker.WorkerTasks;
@@ -78,6 +79,7 @@ final class Daemon implements AutoCloseable {
 
     // The areas add themselves to these lists before any statement can arrive.
     List<RequestHandlers> requestHandlers = new ArrayList<>();
+    requestHandlers.add(new SparkRequests(settings, installation));
     List<Grammar> grammars = new ArrayList<>();
     List<Handler> httpHandlers = new ArrayList<>();
     WorkerTasks workers = new WorkerTasks(settings, pool, requestHandlers, timers);

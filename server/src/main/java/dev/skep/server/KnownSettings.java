@@ -7,6 +7,7 @@ import dev.skep.server.config.SettingsLoader;
 import dev.skep.server.function.FunctionSettings;
 import dev.skep.server.hive2.Hive2Settings;
 import dev.skep.server.resource.ResourceSettings;
+import dev.skep.server.worker.SparkSettings;
 import dev.skep.server.worker.WorkerSettings;
 import java.util.List;
 
@@ -15,6 +16,7 @@ public final class KnownSettings {
   private static final Class<?>[] AREAS = {
     ServerSettings.class, //
     WorkerSettings.class,
+    SparkSettings.class,
     AuthSettings.class,
     Hive2Settings.class,
     Logging.class,
@@ -26,6 +28,7 @@ public final class KnownSettings {
   private static final String[] FAMILIES = {
     ServerSettings.SESSION_DEFAULTS, //
     ResourceSettings.HADOOP,
+    SparkSettings.FAMILY,
   };
 
   private KnownSettings() {}

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -55,6 +56,12 @@ public final class DuckDb implements AutoCloseable {
     return new DuckDb(
         Integer.getInteger("skep.engine.threads", Runtime.getRuntime().availableProcessors()),
         settings);
+  }
+
+  /** Opens one that runs each query on the thread that asks for it. */
+  public static DuckDb openSingleThreaded(long memory, Path spillFolder) {
+    return new DuckDb(
+        1, Map.of("memory_limit", memory + "B", "temp_directory", spillFolder.toString()));
   }
 
   DuckDb(int threadCount, Map<String, String> limits) {

@@ -165,6 +165,16 @@ public final class Functions {
             .toList();
   }
 
+  /** Adds to the profile what a function did for this statement in another process. */
+  public void addToProfile(FunctionUse use) {
+    Usage used = usage.computeIfAbsent(use.name(), _ -> new Usage());
+    used.addCalls(use.calls(), use.nulls());
+    used.addTime(use.nanos());
+    if (use.failures() > 0) {
+      used.noteThrow();
+    }
+  }
+
   /** Closes every instance made so far, and throws if one of them fails. */
   public void closeInstances() {
     instances.close();

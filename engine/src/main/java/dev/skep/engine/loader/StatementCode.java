@@ -11,10 +11,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The classes and files of one statement. Safe on any thread. */
@@ -27,7 +26,7 @@ public final class StatementCode implements AutoCloseable {
   private final Map<Loaders.Key, JarLoader> used = new HashMap<>();
   private final Map<FunctionDefinition, Class<?>> classes = new HashMap<>();
   private final Map<String, SharedLibrary> libraries = new HashMap<>();
-  private final Set<String> required = new HashSet<>();
+  private final Map<Request.Require, List<Resource>> required = new LinkedHashMap<>();
   private @Nullable ClassLoader sessionLoader;
 
   StatementCode(StatementContext context, Loaders loaders, Shelf shelf) {
@@ -120,6 +119,11 @@ public final class StatementCode implements AutoCloseable {
     }
   }
 
+  /** What {@link #require} has fetched so far. */
+  public synchronized Map<Request.Require, List<Resource>> required() {
+    return new LinkedHashMap<>(required);
+  }
+
   /** Empties the folder, and gives up any loader whose classes may have seen other files. */
   @Override
   public synchronized void close() {
@@ -138,9 +142,13 @@ public final class StatementCode implements AutoCloseable {
   }
 
   private List<Resource> fetch(Resource.Kind kind, String source) {
-    return required.add(source)
-        ? List.of(context.ask(new Request.Require(kind, source)).orElseThrow())
-        : List.of();
+    var request = new Request.Require(kind, source);
+    if (required.containsKey(request)) {
+      return List.of();
+    }
+    List<Resource> fetched = List.of(context.ask(request).orElseThrow());
+    required.put(request, fetched);
+    return fetched;
   }
 
   private Class<?> loadWithOwnFiles(FunctionDefinition function) {

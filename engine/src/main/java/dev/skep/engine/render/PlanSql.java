@@ -125,7 +125,13 @@ public final class PlanSql {
       table = execution.materialize(select(shared.source()));
       sharedTables.put(shared.source(), table);
     }
-    return "SELECT * FROM " + table + " AS s(" + names(shared.columns()) + ")";
+    String alias = shared.columns().isEmpty() ? "" : " AS s(" + names(shared.columns()) + ")";
+    return "SELECT * FROM " + table + alias;
+  }
+
+  /** Has the readings of a shared source take their rows from a FROM item, without computing it. */
+  public void supply(Plan source, String from) {
+    sharedTables.put(source, from);
   }
 
   private String project(Plan.Project project) {

@@ -1,8 +1,6 @@
 package dev.skep.engine.statement;
 
 import dev.skep.engine.ResultSink;
-import dev.skep.engine.plan.Column;
-import dev.skep.engine.plan.Plan;
 import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.function.FunctionUse;
 import dev.skep.rows.Batch;
@@ -23,11 +21,7 @@ final class Analysis implements ResultSink {
     Analysis counter = new Analysis();
     long start = System.nanoTime();
     for (Planned.Step step : steps) {
-      Plan plan = step.plan();
-      workspace
-          .execution()
-          .deliver(
-              workspace.sql(plan), plan.columns().stream().map(Column::type).toList(), counter);
+      workspace.runner().deliver(step.plan(), counter);
     }
     workspace.execution().finish();
     List<String> lines = new ArrayList<>();

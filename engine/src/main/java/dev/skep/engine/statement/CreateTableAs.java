@@ -4,9 +4,9 @@ import dev.skep.engine.ResultSink;
 import dev.skep.engine.ddl.TableDefinition;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
-import dev.skep.engine.plan.Plans;
 import dev.skep.engine.sql.Binder;
 import dev.skep.engine.sql.Relation;
+import dev.skep.engine.table.Destination;
 import dev.skep.engine.table.Written;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
@@ -72,14 +72,11 @@ final class CreateTableAs implements Planned {
             : List.of();
     Written written =
         workspace
-            .writer()
+            .runner()
             .write(
-                new TableSnapshot(table, 0, partitions),
-                workspace.sql(target.plan()),
-                Plans.isSorted(target.plan()),
-                target.plan().columns(),
-                List.of(),
-                false);
+                target.plan(),
+                new Destination.IntoTable(
+                    new TableSnapshot(table, 0, partitions), List.of(), false));
     List<Change> changes = new ArrayList<>(written.changes());
     changes.addFirst(new Change.CreateTable(table, false, false));
     workspace.commit(changes);

@@ -12,9 +12,9 @@ import dev.skep.engine.ddl.TableLookup;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
-import dev.skep.engine.plan.Plans;
 import dev.skep.engine.sql.Binder;
 import dev.skep.engine.sql.Syntax;
+import dev.skep.engine.table.Destination;
 import dev.skep.engine.table.Written;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
@@ -28,7 +28,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** INSERT into tables and directories. All clauses of a multi-insert commit together. */
 final class Insert implements Planned {
-  private record Clause(Step step, Function<String, Written> write) {}
+  private record Clause(Step step, Destination destination) {}
 
   private final Workspace workspace;
   private final Binder binder;
@@ -75,12 +74,7 @@ final class Insert implements Planned {
     Storage storage = StorageClauses.of(directory, StorageClauses.TEXT);
     Plan plan = binder.optimize(sources.bind(block, List.of()).plan());
     clauses.add(
-        new Clause(
-            new Step("Write to " + uri, plan),
-            sql ->
-                workspace
-                    .writer()
-                    .writeDirectory(uri, storage, sql, Plans.isSorted(plan), plan.columns())));
+        new Clause(new Step("Write to " + uri, plan), new Destination.IntoDirectory(uri, storage)));
   }
 
   private void addTable(ASTNode block, ASTNode target) {
@@ -121,16 +115,7 @@ final class Insert implements Planned {
     clauses.add(
         new Clause(
             new Step((overwrite ? "Overwrite " : "Insert into ") + table.name(), plan),
-            sql ->
-                workspace
-                    .writer()
-                    .write(
-                        snapshot,
-                        sql,
-                        Plans.isSorted(plan),
-                        plan.columns(),
-                        staticValues,
-                        overwrite)));
+            new Destination.IntoTable(snapshot, staticValues, overwrite)));
   }
 
   private void claim(List<Object> target, boolean overwrite, ASTNode at) {
@@ -230,7 +215,7 @@ final class Insert implements Planned {
     List<Change> changes = new ArrayList<>();
     long rows = 0;
     for (Clause clause : clauses) {
-      Written written = clause.write().apply(workspace.sql(clause.step().plan()));
+      Written written = workspace.runner().write(clause.step().plan(), clause.destination());
       changes.addAll(written.changes());
       rows += written.rows();
     }

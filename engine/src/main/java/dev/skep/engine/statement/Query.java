@@ -1,10 +1,7 @@
 package dev.skep.engine.statement;
 
 import dev.skep.engine.ResultSink;
-import dev.skep.engine.plan.Column;
-import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
-import dev.skep.engine.plan.Plans;
 import dev.skep.engine.sql.Named;
 import dev.skep.engine.sql.Relation;
 import dev.skep.protocol.ResultColumn;
@@ -14,7 +11,6 @@ import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
 /** A query whose rows go to the client. */
 final class Query implements Planned {
@@ -58,15 +54,7 @@ final class Query implements Planned {
   public void run(ResultSink sink) {
     Plan plan = steps().getFirst().plan();
     sink.columns(describe());
-    List<Expr> values = Plans.expressions(plan);
-    if (plan instanceof Plan.Project project
-        && project.input().equals(Plan.Values.ONE_ROW)
-        && values.stream().allMatch(Expr.Literal.class::isInstance)) {
-      workspace.execution().deliver(values.stream().map(Expr.Literal.class::cast).toList(), sink);
-    } else {
-      List<TypeInfo> types = plan.columns().stream().map(Column::type).toList();
-      workspace.execution().deliver(workspace.sql(plan), types, sink);
-    }
+    workspace.runner().deliver(plan, sink);
     workspace.execution().finish();
   }
 }

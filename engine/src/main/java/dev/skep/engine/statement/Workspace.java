@@ -1,5 +1,7 @@
 package dev.skep.engine.statement;
 
+import com.google.common.base.Suppliers;
+import dev.skep.engine.ResultSink;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.ddl.Ddl;
 import dev.skep.engine.ddl.TableDefinition;
@@ -8,20 +10,29 @@ import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.function.Builtins;
 import dev.skep.engine.function.Functions;
 import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Plans;
 import dev.skep.engine.render.PlanSql;
 import dev.skep.engine.sql.Binder;
 import dev.skep.engine.stage.Stages;
+import dev.skep.engine.table.Destination;
 import dev.skep.engine.table.TableReader;
 import dev.skep.engine.table.TableWriter;
+import dev.skep.engine.table.Written;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.wire.Request;
 import java.util.List;
 import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
-/** The parts of the engine, set up for one statement. */
-public final class Workspace {
+/**
+ * The parts of the engine, set up for one statement. As a runner, it runs plans in this process.
+ */
+public final class Workspace implements PlanRunner {
   private final StatementContext context;
   private final StatementCode code;
   private final Functions functions;
@@ -29,6 +40,7 @@ public final class Workspace {
   private final TableReader reader;
   private final Binder binder;
   private final PlanSql sql;
+  private Supplier<PlanRunner> runner = () -> this;
 
   public Workspace(
       StatementContext context,
@@ -51,19 +63,68 @@ public final class Workspace {
     return functions;
   }
 
-  StatementContext context() {
+  /** Has the statement's plans run elsewhere. The runner is made when it is first needed. */
+  public void runPlansOn(Supplier<PlanRunner> other) {
+    runner = Suppliers.memoize(other::get);
+  }
+
+  PlanRunner runner() {
+    return runner.get();
+  }
+
+  @Override
+  public void deliver(Plan plan, ResultSink sink) {
+    List<Expr> values = Plans.expressions(plan);
+    if (plan instanceof Plan.Project project
+        && project.input().equals(Plan.Values.ONE_ROW)
+        && values.stream().allMatch(Expr.Literal.class::isInstance)) {
+      execution.deliver(values.stream().map(Expr.Literal.class::cast).toList(), sink);
+    } else {
+      List<TypeInfo> types = plan.columns().stream().map(Column::type).toList();
+      execution.deliver(sql.select(plan), types, sink);
+    }
+  }
+
+  @Override
+  public Written write(Plan plan, Destination destination) {
+    return switch (destination) {
+      case Destination.IntoTable into ->
+          writer()
+              .write(
+                  into.table(),
+                  sql.select(plan),
+                  Plans.isSorted(plan),
+                  plan.columns(),
+                  into.staticValues(),
+                  into.overwrite());
+      case Destination.IntoDirectory into ->
+          writer()
+              .writeDirectory(
+                  into.uri(),
+                  into.storage(),
+                  sql.select(plan),
+                  Plans.isSorted(plan),
+                  plan.columns());
+    };
+  }
+
+  public StatementCode code() {
+    return code;
+  }
+
+  public StatementContext context() {
     return context;
   }
 
-  Execution execution() {
+  public Execution execution() {
     return execution;
   }
 
-  TableReader reader() {
+  public TableReader reader() {
     return reader;
   }
 
-  Binder binder() {
+  public Binder binder() {
     return binder;
   }
 
@@ -79,9 +140,8 @@ public final class Workspace {
     return TableDefinition.of(createTable, context, code, reader);
   }
 
-  /** An optimized plan in DuckDB's SQL. */
-  String sql(Plan plan) {
-    return sql.select(plan);
+  public PlanSql sql() {
+    return sql;
   }
 
   /** Closes the functions first, since one that fails to close must undo the statement. */

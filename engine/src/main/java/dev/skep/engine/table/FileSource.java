@@ -5,6 +5,7 @@ import dev.skep.engine.duckdb.RowSource;
 import dev.skep.engine.duckdb.VectorWriter;
 import dev.skep.engine.plan.Column;
 import java.io.IOException;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -22,6 +23,7 @@ final class FileSource implements RowSource {
   private final Scan scan;
   private final FormatReader format;
   private final List<TableFile> files;
+  private final ScanShare share;
   private final List<Column> columns = new ArrayList<>();
 
   FileSource(
@@ -29,7 +31,9 @@ final class FileSource implements RowSource {
       Scan scan,
       FormatReader format,
       List<TableFile> files,
-      boolean withFileIndex) {
+      boolean withFileIndex,
+      ScanShare share) {
+    this.share = share;
     this.context = context;
     this.scan = scan;
     this.format = format;
@@ -62,7 +66,8 @@ final class FileSource implements RowSource {
       context.checkCancelled();
       int index = i;
       TableFile file = files.get(index);
-      for (Split split : naming(file, () -> format.splits(file))) {
+      List<Split> all = naming(file, () -> format.splits(file));
+      for (Split split : all.subList((int) share.start(all.size()), (int) share.end(all.size()))) {
         splits.add(() -> new FileReader(index, naming(file, split::open)));
       }
     }

@@ -11,6 +11,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -90,6 +91,22 @@ public final class FileSystems {
     FSDataInputStream stream = hadoop(file.location()).open(file.hadoopPath());
     stream.seek(offset);
     return stream;
+  }
+
+  /** The file's path or, if it is remote, that of a copy which lasts as long as the statement. */
+  String localCopy(TableFile file) {
+    if (file.localPath() != null) {
+      return file.location();
+    }
+    context.checkCancelled();
+    try (InputStream in = open(file, 0)) {
+      Path copy = Files.createTempFile("remote", "");
+      context.own(() -> Files.deleteIfExists(copy));
+      Files.copy(in, copy, StandardCopyOption.REPLACE_EXISTING);
+      return copy.toString();
+    } catch (IOException e) {
+      throw file.unreadable(e);
+    }
   }
 
   /** Hadoop's file system for a location. */

@@ -61,6 +61,32 @@ public final class TableReader {
    *     #FILE_NAME}; if there is none, the SELECT has one column of no meaning
    */
   public String sql(TableSnapshot snapshot, List<Partition> kept, Map<Integer, Column> wanted) {
+    return sql(snapshot, kept, wanted, ScanShare.whole(files(kept)));
+  }
+
+  /** The files that hold these partitions' rows. */
+  public List<ScanShare.Entry> files(List<Partition> kept) {
+    List<ScanShare.Entry> files = new ArrayList<>();
+    for (int index = 0; index < kept.size(); index++) {
+      Partition partition = kept.get(index);
+      if (partition.location() != null) {
+        fileSystems
+            .list(partition.location(), index)
+            .forEach(file -> files.add(new ScanShare.Entry(file, List.of())));
+      }
+      for (DataFile listed : partition.files()) {
+        if (listed.size() > 0) {
+          var file = new TableFile(listed.path(), listed.size(), index, true);
+          files.add(new ScanShare.Entry(file, listed.writtenColumns()));
+        }
+      }
+    }
+    return files;
+  }
+
+  /** A SELECT of the rows in a share of those {@link #files}. */
+  public String sql(
+      TableSnapshot snapshot, List<Partition> kept, Map<Integer, Column> wanted, ScanShare share) {
     TableFormat format = format(snapshot.table());
     int width = format.columns().size();
     var sorted = new TreeMap<>(wanted);
@@ -68,24 +94,18 @@ public final class TableReader {
 
     var written = new WrittenScan(execution, scan);
     List<TableFile> declared = new ArrayList<>();
-    for (int index = 0; index < kept.size(); index++) {
-      Partition partition = kept.get(index);
-      if (partition.location() != null) {
-        declared.addAll(fileSystems.list(partition.location(), index));
-      }
-      for (DataFile listed : partition.files()) {
-        var file = new TableFile(listed.path(), listed.size(), index, true);
-        if (!listed.writtenColumns().isEmpty()) {
-          written.add(file, listed.writtenColumns());
-        } else if (listed.size() > 0) {
-          declared.add(file);
-        }
+    for (ScanShare.Entry entry : share.files()) {
+      if (entry.writtenColumns().isEmpty()) {
+        declared.add(entry.file());
+      } else {
+        written.add(entry.file(), entry.writtenColumns());
       }
     }
     SortedMap<Integer, Column> keys = sorted.tailMap(width);
     boolean withName = wanted.containsKey(FILE_NAME);
-    List<ScanPart> parts = parts(scan, declared, withName || (!keys.isEmpty() && kept.size() > 1));
-    parts.addAll(written.parts());
+    List<ScanPart> parts =
+        parts(scan, declared, withName || (!keys.isEmpty() && kept.size() > 1), share);
+    written.parts(fileSystems::localCopy).forEach(part -> parts.add(slice(part, share)));
 
     List<Column> output = List.copyOf(sorted.values());
     if (parts.isEmpty()) {
@@ -124,7 +144,8 @@ public final class TableReader {
       all.put(all.size(), new Column(all.size(), type));
     }
     List<TableFile> files = file.size() == 0 ? List.of() : List.of(file);
-    for (ScanPart part : parts(scan(format, all, !lenient), files, false)) {
+    for (ScanPart part :
+        parts(scan(format, all, !lenient), files, false, ScanShare.whole(List.of()))) {
       String values = String.join(", ", part.values());
       execution.run("SELECT bit_xor(hash(" + values + ")) FROM " + part.from());
     }
@@ -154,16 +175,17 @@ public final class TableReader {
   }
 
   /** The parts that read files of the declared format. */
-  private List<ScanPart> parts(Scan scan, List<TableFile> files, boolean withFileIndex) {
+  private List<ScanPart> parts(
+      Scan scan, List<TableFile> files, boolean withFileIndex, ScanShare share) {
     List<ScanPart> parts = new ArrayList<>();
     List<TableFile> rest = files;
     if (scan.format().isParquet() && !files.isEmpty()) {
       var parquet = new ParquetScan(context, execution, scan);
       rest = files.stream().filter(file -> !parquet.add(file)).toList();
-      parts.addAll(parquet.parts());
+      parquet.parts().forEach(part -> parts.add(slice(part, share)));
     }
     if (!rest.isEmpty()) {
-      var source = new FileSource(context, scan, reader(scan), rest, withFileIndex);
+      var source = new FileSource(context, scan, reader(scan), rest, withFileIndex, share);
       List<String> names = source.columns().stream().map(Column::sqlName).toList();
       parts.add(
           new ScanPart(
@@ -173,6 +195,22 @@ public final class TableReader {
               rest));
     }
     return parts;
+  }
+
+  /** The share's rows of a Parquet file that DuckDB reads, which skips the other row groups. */
+  private ScanPart slice(ScanPart part, ScanShare share) {
+    if (share.slices() == 1) {
+      return part;
+    }
+    long[] rows = {0};
+    execution.stream(
+        "SELECT count(*) FROM " + part.from(),
+        List.of(TypeInfoFactory.longTypeInfo),
+        (columns, _) -> rows[0] = columns[0].getLong(0));
+    String from =
+        "%s WHERE file_row_number >= %d AND file_row_number < %d"
+            .formatted(part.from(), share.start(rows[0]), share.end(rows[0]));
+    return new ScanPart(from, part.values(), part.fileIndex(), part.files());
   }
 
   private FormatReader reader(Scan scan) {

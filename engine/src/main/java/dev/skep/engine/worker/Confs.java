@@ -12,14 +12,14 @@ import java.util.Properties;
 import org.apache.hadoop.hive.conf.HiveConf;
 
 /** A {@link HiveConf} per distinct set of settings, because making one takes milliseconds. */
-final class Confs {
+public final class Confs {
   private static final int KEPT = 32;
 
   private final HiveConf defaults = new HiveConf();
   private final LinkedHashMap<Map<String, String>, HiveConf> recent =
       new LinkedHashMap<>(KEPT, 1, true);
 
-  Confs() {
+  public Confs() {
     // Reading one key makes Hadoop parse its defaults, once for all copies.
     var _ = defaults.get("fs.defaultFS");
     String operators = System.getProperty("skep.hadoop.settings");
@@ -34,7 +34,7 @@ final class Confs {
     }
   }
 
-  synchronized HiveConf with(Map<String, String> settings) {
+  public synchronized HiveConf with(Map<String, String> settings) {
     HiveConf conf = recent.get(settings);
     if (conf == null) {
       conf = new HiveConf(defaults);

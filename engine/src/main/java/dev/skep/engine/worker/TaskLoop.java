@@ -105,6 +105,6 @@ final class TaskLoop {
   private Optional<String> leftovers() {
     return engine.closedLoaders() >= MAX_CLOSED_LOADERS
         ? Optional.of("it has been through " + MAX_CLOSED_LOADERS + " class loaders")
-        : hygiene.leftovers();
+        : engine.drivesSpark() ? engine.sparkLeftovers() : hygiene.leftovers();
   }
 }

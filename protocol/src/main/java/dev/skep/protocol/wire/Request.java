@@ -2,6 +2,7 @@ package dev.skep.protocol.wire;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.SparkSetup;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.Resource;
 import dev.skep.protocol.table.Change;
@@ -76,6 +77,22 @@ public sealed interface Request<R> {
     @Override
     public Class<String> answerType() {
       return String.class;
+    }
+  }
+
+  /** A stage for a managed table, where its files will be: a URI if the warehouse is remote. */
+  record StageForExecutors() implements Request<String> {
+    @Override
+    public Class<String> answerType() {
+      return String.class;
+    }
+  }
+
+  /** The Spark application on which this statement runs its plans. */
+  record GetSpark() implements Request<SparkSetup> {
+    @Override
+    public Class<SparkSetup> answerType() {
+      return SparkSetup.class;
     }
   }
 

@@ -111,7 +111,7 @@ public final class Snapshots {
                 Map.entry(
                     row.getString(1),
                     new DataFile(
-                        warehouse.resolve(row.getString(2)).toString(),
+                        locate(row.getString(2)),
                         row.getLong(3),
                         layouts.computeIfAbsent(
                             row.getString(4), json -> Json.readList(json, TableColumn[].class)))))
@@ -121,5 +121,10 @@ public final class Snapshots {
                     .computeIfAbsent(file.getKey(), _ -> new ArrayList<>())
                     .add(file.getValue()));
     return byPartition;
+  }
+
+  /** A file in a remote warehouse is listed by its URI, and any other by its relative path. */
+  private String locate(String name) {
+    return name.contains("://") ? name : warehouse.resolve(name).toString();
   }
 }

@@ -2,6 +2,7 @@ package dev.skep.server.config;
 
 import dev.skep.protocol.SkepException;
 import dev.skep.registry.Catalog;
+import java.net.URL;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -16,6 +17,10 @@ public final class CatalogSettings {
 
   /** Servers that share a catalog must share this folder too. */
   public static final Setting<Optional<Path>> STORE = Setting.optionalPath("catalog.store");
+
+  /** A folder on HDFS or S3 for the files that managed tables get from now on. */
+  public static final Setting<Optional<String>> WAREHOUSE =
+      new Setting<>("catalog.warehouse", "", CatalogSettings::remoteFolder).optional();
 
   private CatalogSettings() {}
 
@@ -37,6 +42,14 @@ public final class CatalogSettings {
   /** Managed tables' files, which servers share as they share the store. */
   public static Path warehouse(Settings settings, Home home) {
     return settings.get(STORE).map(store -> store.resolve("warehouse")).orElse(home.warehouse());
+  }
+
+  private static String remoteFolder(String text) {
+    if (!text.matches("(hdfs|s3a)://[^/]+(/[\\w=-][\\w.=-]*)+/?")) {
+      throw new IllegalArgumentException(
+          "expected a folder such as hdfs://host/skep or s3a://bucket/skep");
+    }
+    return text.replaceFirst("/$", "");
   }
 
   private static String postgresUrl(String text) {

@@ -3,7 +3,9 @@ package dev.skep.server.session;
 import static java.util.Map.entry;
 
 import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SessionView;
 import dev.skep.protocol.SkepException;
+import dev.skep.server.worker.SparkSettings;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -28,6 +30,7 @@ public final class HiveKeys {
           entry("hive.exec.dynamic.partition.mode", "nonstrict"),
           entry("hive.groupby.orderby.position.alias", "false"),
           entry("hive.groupby.position.alias", "false"),
+          entry(SessionView.ENGINE, "embedded"),
           entry("skep.native.builtins", "true"),
           entry(TIME_ZONE, "LOCAL"),
           entry("hive.orderby.position.alias", "true"),
@@ -39,8 +42,12 @@ public final class HiveKeys {
 
   private static final Map<String, List<String>> CHOICES =
       Map.of(
-          "hive.exec.dynamic.partition.mode", List.of("strict", "nonstrict", "nostrict"),
-          "hive.support.quoted.identifiers", List.of("none", "column", "standard"));
+          "hive.exec.dynamic.partition.mode",
+          List.of("strict", "nonstrict", "nostrict"),
+          SessionView.ENGINE,
+          SparkSettings.ENGINES,
+          "hive.support.quoted.identifiers",
+          List.of("none", "column", "standard"));
 
   /** Keys that would change answers or files, with the one value that Skep has. */
   private static final Map<String, String> FIXED =
@@ -134,6 +141,8 @@ public final class HiveKeys {
     }
     if (HONOURED.containsKey(key)) {
       checkValue(key, value);
+    } else if (key.startsWith(SparkSettings.FAMILY)) {
+      SparkSettings.check(user, key, value);
     } else if (fixed == null && reachesOutside(key, value)) {
       user.require(
           Role.DEVELOPER, "Setting " + key + ", which names a class, a path or a file system,");

@@ -1,12 +1,14 @@
 package dev.skep.server.session;
 
 import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SessionView;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.table.Database;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;
 import dev.skep.server.operation.Operations;
+import dev.skep.server.worker.SparkSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -138,6 +140,9 @@ public final class Sessions implements AutoCloseable {
 
   private static Map<String, String> defaults(Settings settings) {
     Map<String, String> defaults = settings.family(ServerSettings.SESSION_DEFAULTS);
+    if (settings.get(SparkSettings.ENGINE).equals("spark")) {
+      defaults.put(SessionView.ENGINE, "spark");
+    }
     try {
       defaults.forEach((key, value) -> HiveKeys.check(new User("", Role.ADMIN), key, value));
     } catch (SkepException e) {

@@ -130,6 +130,14 @@ final class Commit {
   private Change adopt(Change.WriteFiles write) throws IOException {
     List<DataFile> adopted = new ArrayList<>();
     for (DataFile file : write.files()) {
+      if (file.path().contains("://")) {
+        stages.checkRemoteFile(file.path());
+        String name =
+            storage.warehouse().newName(file.path().substring(file.path().lastIndexOf('/') + 1));
+        files.move(file.path(), name);
+        adopted.add(new DataFile(name, file.size(), file.writtenColumns()));
+        continue;
+      }
       Path staged = stages.takeFile(file.path());
       String name = storage.warehouse().newName(String.valueOf(staged.getFileName()));
       files.move(LocalStore.uri(staged), storage.warehouse().uri(name));

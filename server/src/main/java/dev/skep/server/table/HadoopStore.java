@@ -3,6 +3,9 @@ package dev.skep.server.table;
 import dev.skep.server.resource.FileSystems;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.reflect.Type;
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +50,12 @@ final class HadoopStore implements FolderStore {
 
   @Override
   public void move(String from, String to) throws IOException {
-    if (!system(from).rename(new Path(from), new Path(to))) {
+    if (LocalStore.holds(from)) {
+      // A worker's stage, which goes with its statement.
+      try (OutputStream out = system(to).create(new Path(to), false)) {
+        Files.copy(LocalStore.path(from), out);
+      }
+    } else if (!system(from).rename(new Path(from), new Path(to))) {
       throw new IOException("could not move " + from + " to " + to);
     }
   }

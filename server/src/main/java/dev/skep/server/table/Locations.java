@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where tables may have their folders: where the guard allows, and in the one part of the home that
@@ -19,7 +20,10 @@ final class Locations {
   private final PathGuard guard;
   private final Path external;
 
-  Locations(PathGuard guard, Path external) {
+  private final @Nullable String remoteWarehouse;
+
+  Locations(PathGuard guard, Path external, @Nullable String remoteWarehouse) {
+    this.remoteWarehouse = remoteWarehouse;
     this.guard = guard;
     this.external = external;
   }
@@ -34,7 +38,16 @@ final class Locations {
     } catch (InvalidPathException | IOException e) {
       throw new SkepException(ErrorCode.INVALID_OPERATION, "Invalid path: " + e.getMessage(), e);
     }
-    return guard.checkLocation(name, overwrite);
+    String uri = guard.checkLocation(name, overwrite);
+    if (remoteWarehouse != null) {
+      String plain = Uris.plain(uri);
+      String own = Uris.plain(remoteWarehouse);
+      if (Uris.isWithin(plain, own) || (overwrite && Uris.isWithin(own, plain))) {
+        throw new SkepException(
+            ErrorCode.NOT_ALLOWED, uri + " lies in or holds the server's warehouse");
+      }
+    }
+    return uri;
   }
 
   /** The database with a location: its own, or else the default. */

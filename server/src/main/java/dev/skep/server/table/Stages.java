@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
 /** The folders that one statement was given to write into. A commit takes files from these only. */
@@ -66,6 +67,16 @@ final class Stages implements AutoCloseable {
       throw notStaged(named);
     }
     return file;
+  }
+
+  /** Refuses any URI but that of a file directly in a stage of the remote warehouse. */
+  void checkRemoteFile(String named) {
+    String stage = Uris.parent(named);
+    if (!named.substring(stage.length()).matches("/\\w[\\w.-]*")
+        || inLocations.stream().noneMatch(known -> known.uri().equals(stage))
+        || !storage.warehouse().remote().equals(Optional.of(Uris.parent(stage)))) {
+      throw notStaged(named);
+    }
   }
 
   /** The URI of a folder, if it is a stage in a location or lies in one. */

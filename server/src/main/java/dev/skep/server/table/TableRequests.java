@@ -89,6 +89,16 @@ final class TableRequests implements AutoCloseable {
     }
   }
 
+  String stageForExecutors() {
+    session.user().require(Role.DEVELOPER, "writing a table");
+    Optional<String> remote = storage.warehouse().remote();
+    try {
+      return remote.isPresent() ? stages().in(remote.get()) : stages().forWarehouse().toString();
+    } catch (IOException e) {
+      throw cannotWrite(e);
+    }
+  }
+
   void commit(Request.Commit request) {
     session.user().require(Role.DEVELOPER, "changing databases, tables, views and macros");
     try {

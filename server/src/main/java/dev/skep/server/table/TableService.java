@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.UUID;
 import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** The daemon's side of databases and tables. */
 public final class TableService implements RequestHandlers, AutoCloseable {
@@ -52,6 +53,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
         open(
             home,
             CatalogSettings.warehouse(settings, home),
+            settings.get(CatalogSettings.WAREHOUSE).orElse(null),
             catalog,
             guard,
             new Stores(new LocalStore(), systems),
@@ -69,6 +71,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
   static TableStorage open(
       Home home,
       Path warehouse,
+      @Nullable String remoteWarehouse,
       Catalog catalog,
       PathGuard guard,
       Stores stores,
@@ -83,8 +86,8 @@ public final class TableService implements RequestHandlers, AutoCloseable {
         new Tables(catalog),
         new Snapshots(catalog, warehouse),
         journal,
-        new Warehouse(warehouse, catalog, server, clock),
-        new Locations(guard, home.external()),
+        new Warehouse(warehouse, remoteWarehouse, stores, catalog, server, clock),
+        new Locations(guard, home.external(), remoteWarehouse),
         stores,
         new Sweeper(journal, stores),
         new FolderGate(clock),
@@ -100,7 +103,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
             storage.tables(),
             storage.snapshots(),
             storage.locations()::located,
-            storage.warehouse().uri("")));
+            storage.warehouse().remote().orElse(storage.warehouse().uri(""))));
   }
 
   @Override
@@ -112,6 +115,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
     dispatch.on(Request.GetTable.class, requests::table);
     dispatch.on(Request.CheckPath.class, requests::checkPath);
     dispatch.on(Request.Stage.class, requests::stage);
+    dispatch.on(Request.StageForExecutors.class, _ -> requests.stageForExecutors());
     dispatch.on(
         Request.Commit.class,
         commit -> {

@@ -1,6 +1,7 @@
 package dev.skep.server.table;
 
 import java.util.Collection;
+import java.util.Locale;
 
 /** Compares and joins URIs that have been checked, and so are absolute and normalized. */
 final class Uris {
@@ -13,6 +14,13 @@ final class Uris {
   static String parent(String uri) {
     String parent = uri.substring(0, uri.lastIndexOf('/'));
     return parent.matches("[^/]*:(//[^/]*)?") ? parent + "/" : parent;
+  }
+
+  /** A remote URI without the spellings in which two names of one folder may differ. */
+  static String plain(String uri) {
+    var parsed = new org.apache.hadoop.fs.Path(uri).toUri().normalize();
+    return (parsed.getScheme() + "://" + parsed.getHost()).toLowerCase(Locale.ROOT)
+        + parsed.getPath();
   }
 
   /** Whether the URI is the folder, or lies in it. */

@@ -9,13 +9,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Managed tables' files. One that has left its table stays while any statement may read it. */
 final class Warehouse implements AutoCloseable {
   private static final int SUFFIX_CHARACTERS = 60;
 
   private final Path root;
+  private final @Nullable String remote;
+  private final Stores stores;
   private final Catalog catalog;
   private final RetiredFiles retired;
   private final InstantSource clock;
@@ -24,7 +28,19 @@ final class Warehouse implements AutoCloseable {
   /** A revision that the catalog has reached, so that no later look-up sees an older one. */
   private long reached;
 
-  Warehouse(Path root, Catalog catalog, String server, InstantSource clock) throws IOException {
+  /**
+   * @param remote the URI of the folder for new files, if they do not go to {@code root}
+   */
+  Warehouse(
+      Path root,
+      @Nullable String remote,
+      Stores stores,
+      Catalog catalog,
+      String server,
+      InstantSource clock)
+      throws IOException {
+    this.remote = remote;
+    this.stores = stores;
     this.root = Files.createDirectories(root);
     this.catalog = catalog;
     this.retired = new RetiredFiles(catalog, server);
@@ -39,7 +55,7 @@ final class Warehouse implements AutoCloseable {
   String newName(String fileName) {
     String id = UUID.randomUUID().toString();
     String suffix = fileName.replaceFirst("^[\\p{XDigit}-]{37}", "").replaceAll("[^\\w.-]", "_");
-    return id.substring(0, 2)
+    return (remote == null ? id.substring(0, 2) : remote)
         + "/"
         + id
         + "-"
@@ -47,7 +63,12 @@ final class Warehouse implements AutoCloseable {
   }
 
   String uri(String name) {
-    return LocalStore.uri(root.resolve(name));
+    return name.contains("://") ? name : LocalStore.uri(root.resolve(name));
+  }
+
+  /** The folder for new files, if it is not on this machine. */
+  Optional<String> remote() {
+    return Optional.ofNullable(remote);
   }
 
   /** Keeps all files that tables list from now on, until it is closed. */
@@ -67,7 +88,7 @@ final class Warehouse implements AutoCloseable {
     List<String> unread = retired.unread(clock.instant());
     try {
       for (String name : unread) {
-        Files.deleteIfExists(root.resolve(name));
+        stores.of(uri(name)).delete(uri(name));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

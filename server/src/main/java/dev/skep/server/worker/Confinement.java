@@ -44,7 +44,8 @@ public final class Confinement {
           "registry",
           "rows",
           "s3",
-          "server");
+          "server",
+          "spark");
   private static final List<String> ACCOUNT_SECRETS =
       List.of(".aws", ".gnupg", ".netrc", ".pgpass", ".skep", ".ssh");
 
@@ -67,6 +68,7 @@ public final class Confinement {
     SYSTEM.forEach(path -> set(Path.of(path), Access.READ));
     set(Path.of(System.getProperty("java.home")), Access.READ);
     PRODUCT.forEach(name -> set(installation.root().resolve(name), Access.READ));
+    SparkRequests.variable("SPARK_HOME").ifPresent(spark -> set(spark, Access.READ));
     installation.cache().ifPresent(cache -> set(cache, Access.READ));
     protectAccount(Path.of(System.getProperty("user.home")));
     set(Path.of("/dev"), Access.NONE);

@@ -26,6 +26,9 @@ final class Exchange implements AutoCloseable {
   /** How long a cancelled worker has to stop by itself. */
   private static final Duration KILL_DELAY = Duration.ofMillis(500);
 
+  /** A Spark driver has to hear from its executors first, and is slow to replace. */
+  private static final Duration DRIVER_KILL_DELAY = Duration.ofSeconds(3);
+
   /** How an exchange ended. */
   sealed interface Ending {
     record Done(Message.@Nullable Failure failure) implements Ending {}
@@ -233,7 +236,8 @@ final class Exchange implements AutoCloseable {
 
   private synchronized void cancel(long number) {
     if (!ended) {
-      var _ = timers.after(KILL_DELAY, this::kill);
+      var _ =
+          timers.after(worker.application() == null ? KILL_DELAY : DRIVER_KILL_DELAY, this::kill);
       try {
         worker.process().tell(String.valueOf(number));
       } catch (IOException e) {

@@ -31,6 +31,10 @@ final class Schedule<W> {
     final String sessionId;
     final boolean bringsCode;
     final Predicate<W> suits;
+
+    /** Which of the suitable workers it takes before all others. */
+    Predicate<W> prefers = _ -> false;
+
     final CompletableFuture<W> granted = new CompletableFuture<>();
 
     /**
@@ -201,8 +205,8 @@ final class Schedule<W> {
     return slots.stream()
         .filter(slot -> !slot.busy && slot.serves(claim))
         .max(
-            Comparator.<Slot<W>, Boolean>comparing(
-                    slot -> queue.size() == 1 && slot.worker.equals(last))
+            Comparator.<Slot<W>, Boolean>comparing(slot -> claim.prefers.test(slot.worker))
+                .thenComparing(slot -> queue.size() == 1 && slot.worker.equals(last))
                 .thenComparing(slot -> slot.owner != null)
                 .thenComparing(slot -> slot.last != null)
                 .thenComparing(slot -> slot.since))

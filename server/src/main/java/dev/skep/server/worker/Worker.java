@@ -38,6 +38,7 @@ final class Worker {
   private final Set<String> sessions = new HashSet<>();
   private final Queue<String> closedSessions = new ArrayDeque<>();
   private volatile @Nullable Wire wire;
+  private volatile @Nullable Map<String, String> application;
   private long tasks;
   private boolean listening;
 
@@ -95,6 +96,15 @@ final class Worker {
 
   Reach reach() {
     return reach;
+  }
+
+  /** The session's keys of the Spark application that it drives, or null if it drives none. */
+  @Nullable Map<String, String> application() {
+    return application;
+  }
+
+  void drive(Map<String, String> settings) {
+    application = settings;
   }
 
   /** Counts a task for that session, and returns the task's number. */

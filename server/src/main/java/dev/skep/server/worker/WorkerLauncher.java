@@ -38,6 +38,10 @@ public final class WorkerLauncher {
           "--add-opens=java.base/java.util.concurrent=ALL-UNNAMED",
           "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED",
           "--add-opens=java.base/java.util.regex=ALL-UNNAMED",
+          // And Spark on these.
+          "--add-opens=java.base/jdk.internal.ref=ALL-UNNAMED",
+          "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED",
+          "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
           "--sun-misc-unsafe-memory-access=allow",
           "-XX:+UseParallelGC",
           "-XX:+ExitOnOutOfMemoryError",
@@ -51,7 +55,17 @@ public final class WorkerLauncher {
           "-Djava.awt.headless=true");
 
   private static final List<String> PASSED_VARIABLES =
-      List.of("PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "USER", "JAVA_HOME");
+      List.of(
+          "PATH",
+          "LANG",
+          "LC_ALL",
+          "LC_CTYPE",
+          "TZ",
+          "USER",
+          "JAVA_HOME",
+          "SPARK_HOME",
+          "HADOOP_CONF_DIR",
+          "YARN_CONF_DIR");
 
   private final Home home;
   private final Installation installation;

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -95,8 +96,7 @@ public final class WorkerTasks implements Workers {
     boolean mayRetry = retry;
     try {
       while (true) {
-        Worker worker =
-            acquire(invocation, view, bringsCode(work, view), Set.copyOf(needed), results);
+        Worker worker = acquire(invocation, view, work, Set.copyOf(needed), results);
         Exchange exchange = new Exchange(worker, invocation, view, work, results, handlers, timers);
         attempts.add(exchange);
         Exchange.Ending ending = exchange.run();
@@ -147,20 +147,26 @@ public final class WorkerTasks implements Workers {
   }
 
   private Worker acquire(
-      Invocation invocation,
-      SessionView view,
-      boolean bringsCode,
-      Set<Path> needed,
-      Results results) {
+      Invocation invocation, SessionView view, Work work, Set<Path> needed, Results results) {
     invocation.checkCancelled();
+    // A worker that is given a statement for Spark serves only that user's application from then
+    // on.
+    Map<String, String> application =
+        work instanceof Work.Execute && view.runsOnSpark()
+            ? SparkSettings.ofApplication(view)
+            : null;
+    Predicate<Worker> reaches = worker -> needed.stream().noneMatch(worker.reach()::misses);
     Claim<Worker> claim =
         new Claim<>(
             view.user(),
             view.id(),
-            bringsCode,
-            worker -> needed.stream().noneMatch(worker.reach()::misses));
+            application != null || bringsCode(work, view),
+            reaches.and(
+                worker ->
+                    worker.application() == null || worker.application().equals(application)));
+    claim.prefers = worker -> worker.application() != null;
     if (!needed.isEmpty()) {
-      pool.retireIdle(claim.suits.negate(), Exchange.STALE);
+      pool.retireIdle(reaches.negate(), Exchange.STALE);
     }
     pool.submit(claim);
     if (!claim.granted.isDone()) {
@@ -168,7 +174,11 @@ public final class WorkerTasks implements Workers {
       invocation.onCancel(() -> pool.withdraw(claim));
     }
     try {
-      return claim.granted.join();
+      Worker worker = claim.granted.join();
+      if (application != null) {
+        worker.drive(application);
+      }
+      return worker;
     } catch (CompletionException e) {
       throw SkepException.from(Objects.requireNonNullElse(e.getCause(), e));
     } finally {

@@ -46,6 +46,7 @@ final class TestServer {
         TableService.open(
             home,
             warehouse,
+            null,
             catalog,
             new PathGuard(List.of(home.root(), warehouse)),
             new Stores(store, new FileSystems(Map.of())),

@@ -1,13 +1,16 @@
 package dev.skep.engine.builtin.own;
 
 import dev.skep.sdk.Aggregate;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /** Each value but the first comes after its own row's separator. */
 @Aggregate(
     name = "group_concat",
     description = "_FUNC_(text[, separator]) - Joins a group's values, by default with \", \"")
-public final class GroupConcat {
+public final class GroupConcat implements Serializable {
+  private static final long serialVersionUID = 1;
+
   private final StringBuilder joined = new StringBuilder();
   private int firstSeparatorLength = -1;
 

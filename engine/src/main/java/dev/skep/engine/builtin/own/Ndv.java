@@ -3,13 +3,16 @@ package dev.skep.engine.builtin.own;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.sdk.Aggregate;
+import java.io.Serializable;
 import org.apache.hadoop.hive.common.ndv.hll.HyperLogLog;
 
 /** A HyperLogLog sketch of 4,096 registers, whose standard error is 1.6%. */
 @Aggregate(
     name = "ndv",
     description = "_FUNC_(value) - An estimate of count(DISTINCT value), in little memory")
-public final class Ndv {
+public final class Ndv implements Serializable {
+  private static final long serialVersionUID = 1;
+
   private static final int INDEX_BITS = 12;
 
   private final HyperLogLog sketch =

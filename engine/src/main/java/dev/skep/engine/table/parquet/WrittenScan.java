@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.hadoop.hive.serde.serdeConstants;
 import org.apache.hadoop.hive.serde2.typeinfo.ListTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
@@ -52,12 +53,14 @@ public final class WrittenScan {
     groups.computeIfAbsent(writtenColumns, _ -> new ArrayList<>()).add(file);
   }
 
-  public List<ScanPart> parts() {
+  /**
+   * @param localPath where DuckDB can read a file
+   */
+  public List<ScanPart> parts(Function<TableFile, String> localPath) {
     List<ScanPart> parts = new ArrayList<>();
     groups.forEach(
         (written, files) ->
-            parts.add(
-                ReadParquet.part(files, TableFile::location, written.size(), "", values(written))));
+            parts.add(ReadParquet.part(files, localPath, written.size(), "", values(written))));
     return parts;
   }
 
