@@ -16,7 +16,9 @@ import java.util.logging.SimpleFormatter;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Sends what code prints or logs to the running statement's log, line by line and up to a cap. */
+/**
+ * Sends what code prints or logs to the running statement's log, in whole lines and up to a cap.
+ */
 final class Output extends OutputStream {
   /** Above the daemon's cap, so that the daemon says when output was dropped. */
   private static final int MAX_BYTES = 1 << 20;
@@ -69,11 +71,20 @@ final class Output extends OutputStream {
 
   @Override
   public synchronized void write(byte[] bytes, int start, int length) {
-    for (int i = start; i < start + length && room > 0; i++, room--) {
-      line.write(bytes[i]);
-      if (bytes[i] == '\n' || line.size() >= MAX_LINE) {
-        endLine();
-      }
+    int end = start + Math.min(length, room);
+    room -= end - start;
+    int lastBreak = end - 1;
+    while (lastBreak >= start && bytes[lastBreak] != '\n') {
+      lastBreak--;
+    }
+    // All whole lines go in one message.
+    if (lastBreak >= start) {
+      line.write(bytes, start, lastBreak + 1 - start);
+      endLine();
+    }
+    line.write(bytes, lastBreak + 1, end - lastBreak - 1);
+    if (line.size() >= MAX_LINE) {
+      endLine();
     }
   }
 
