@@ -5,17 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.server.auth.Authenticator;
+import dev.skep.server.http.Presence;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.User;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Map;
-import org.eclipse.jetty.io.Connection;
-import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Request;
-import org.eclipse.jetty.util.BufferUtil;
-import org.eclipse.jetty.util.thread.Scheduler;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class Caller {
   /** The longest that a request waits without looking at its socket. */
   static final Duration PATIENCE = Duration.ofMillis(500);
-
-  private static final Duration GRACE = Duration.ofSeconds(30);
 
   private final Request request;
   private final InetAddress peer;
@@ -77,71 +71,28 @@ final class Caller {
   /** Call it after waiting in vain: throws if nobody is left to hear the answer. */
   void checkStillThere() {
     requireNonNull(client).heard();
-    if (hasHungUp()) {
+    if (Presence.hasHungUp(request)) {
       throw new SkepException(ErrorCode.CANCELLED, "The client disconnected");
     }
   }
 
   /** The client was told to ask again at once, so its silence means that it is gone. */
   void expectBack() {
-    Client expected = requireNonNull(client);
-    cancelAfterGrace(request.getComponents().getScheduler(), expected, expected.heard());
+    request
+        .getComponents()
+        .getScheduler()
+        .schedule(cancelIfSilent(requireNonNull(client)), Presence.GRACE);
   }
 
   /** Watches the socket between requests, as long as the client has a statement running. */
   void finish() {
-    if (client == null || !client.isBusy() || !request.getConnectionMetaData().isPersistent()) {
-      return;
+    if (client != null && client.isBusy()) {
+      Presence.afterHangUp(request, cancelIfSilent(client));
     }
-    var socket = request.getConnectionMetaData();
-    if (!(socket.getAttribute(HangUp.class.getName()) instanceof HangUp)) {
-      HangUp listener = new HangUp(request.getComponents().getScheduler());
-      socket.setAttribute(HangUp.class.getName(), listener);
-      socket.getConnection().addEventListener(listener);
-    }
-    ((HangUp) socket.getAttribute(HangUp.class.getName())).last =
-        new Visit(client, client.heard(), System.nanoTime());
   }
 
-  // Jetty does not read a socket while its request is being handled, so it would not notice.
-  private boolean hasHungUp() {
-    EndPoint socket = request.getConnectionMetaData().getConnection().getEndPoint();
-    try {
-      if (socket.fill(BufferUtil.allocate(1)) == 0) {
-        return false;
-      }
-    } catch (IOException ignored) {
-      // A reset is a hang-up too.
-    }
-    socket.close();
-    return true;
-  }
-
-  private static void cancelAfterGrace(Scheduler scheduler, Client client, long mark) {
-    scheduler.schedule(() -> client.cancelIfSilentSince(mark), GRACE);
-  }
-
-  private record Visit(Client client, long mark, long nanos) {}
-
-  private static final class HangUp implements Connection.Listener {
-    private final Scheduler scheduler;
-    private volatile @Nullable Visit last;
-
-    HangUp(Scheduler scheduler) {
-      this.scheduler = scheduler;
-    }
-
-    @Override
-    public void onClosed(Connection connection) {
-      Visit visit = last;
-      if (visit == null) {
-        return;
-      }
-      // When it is the server that drops an idle socket, the client may just be reading slowly.
-      long silentMillis = Duration.ofNanos(System.nanoTime() - visit.nanos()).toMillis();
-      if (silentMillis < connection.getEndPoint().getIdleTimeout() / 2) {
-        cancelAfterGrace(scheduler, visit.client(), visit.mark());
-      }
-    }
+  private static Runnable cancelIfSilent(Client client) {
+    long mark = client.heard();
+    return () -> client.cancelIfSilentSince(mark);
   }
 }

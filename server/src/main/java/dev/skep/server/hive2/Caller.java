@@ -3,6 +3,7 @@ package dev.skep.server.hive2;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.server.auth.Authenticator;
+import dev.skep.server.operation.Operation;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;
 import dev.skep.server.session.User;
@@ -22,6 +23,7 @@ final class Caller {
   private final BooleanSupplier hasLeft;
   private final Map<String, Session> opened = new HashMap<>();
   private volatile @Nullable User user;
+  private @Nullable Session lastSession;
   private boolean transportLoggedIn;
 
   Caller(Authenticator authenticator, SocketAddress peer, BooleanSupplier hasLeft) {
@@ -71,7 +73,8 @@ final class Caller {
             .or(() -> Optional.ofNullable(user))
             .orElseThrow(
                 () -> new SkepException(ErrorCode.LOGIN_FAILED, "Open a session to log in first"));
-    return sessions.find(id, asking);
+    lastSession = sessions.find(id, asking);
+    return lastSession;
   }
 
   /** A session in which to start something, unless its user has since been removed or demoted. */
@@ -81,9 +84,15 @@ final class Caller {
     return session;
   }
 
-  /** Ends a long wait if nobody is there for the answer. */
-  void checkPresent() {
+  /** The session of its latest call that named one. */
+  Optional<Session> lastSession() {
+    return Optional.ofNullable(lastSession);
+  }
+
+  /** Ends a wait, and the statement that it is for, if nobody is there for the answer. */
+  void checkPresent(Operation awaited) {
     if (hasLeft.getAsBoolean()) {
+      awaited.cancel();
       throw new SkepException(ErrorCode.CANCELLED, "The client has disconnected");
     }
   }

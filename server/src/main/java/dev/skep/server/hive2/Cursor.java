@@ -87,7 +87,7 @@ final class Cursor {
       if (operation.isExhausted()) {
         return false;
       }
-      caller.checkPresent();
+      caller.checkPresent(operation);
     }
     return true;
   }

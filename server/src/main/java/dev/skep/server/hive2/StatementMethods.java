@@ -45,7 +45,8 @@ final class StatementMethods {
         "GetOperationStatus",
         TGetOperationStatusReq::new,
         (caller, request) ->
-            find(caller, request.getOperationHandle()).status(request.isGetProgressUpdate()));
+            find(caller, request.getOperationHandle())
+                .status(request.isGetProgressUpdate(), caller));
     methods.add(
         "GetResultSetMetadata",
         TGetResultSetMetadataReq::new,

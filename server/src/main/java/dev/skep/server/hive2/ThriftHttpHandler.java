@@ -5,10 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.skep.protocol.SkepException;
 import dev.skep.server.auth.Authenticator;
 import dev.skep.server.auth.Credentials;
+import dev.skep.server.http.Presence;
+import dev.skep.server.operation.Operation;
+import dev.skep.server.session.Session;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.Set;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -56,14 +60,15 @@ final class ThriftHttpHandler extends Handler.Abstract {
     // A call may take long. Jetty still ends a read or write that stalls.
     request.addIdleTimeoutListener(_ -> false);
     var peer = request.getConnectionMetaData().getRemoteSocketAddress();
-    var caller = new Caller(authenticator, peer, () -> false);
     try (InputStream body = Content.Source.asInputStream(request)) {
+      var caller = new Caller(authenticator, peer, () -> hasLeft(request, body));
       var credentials = Credentials.of(request);
       caller.logIn(credentials.name(), credentials.password());
       ByteBuffer[] reply = methods.answer(caller, body);
       if (body.read() >= 0) {
         throw new ProtocolException("The request holds more than one call");
       }
+      caller.lastSession().ifPresent(session -> watch(request, session));
       response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/x-thrift");
       response.getHeaders().put(HttpHeader.CONTENT_LENGTH, BufferUtil.remaining(reply));
       Content.copy(Content.Source.from(reply), response, callback);
@@ -75,5 +80,29 @@ final class ThriftHttpHandler extends Handler.Abstract {
           request, response, callback, HttpStatus.BAD_REQUEST_400, String.valueOf(e.getMessage()));
     }
     return true;
+  }
+
+  /** The body's end is read first, or a last chunk that came late would pass for a hang-up. */
+  private static boolean hasLeft(Request request, InputStream body) {
+    try {
+      return body.read() >= 0 || Presence.hasHungUp(request);
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
+  /** A client that hangs up between calls, and stays away, loses its running statements. */
+  private static void watch(Request request, Session session) {
+    if (session.operations().stream().allMatch(operation -> operation.state().isEnded())) {
+      return;
+    }
+    Instant lastHeard = session.lastUsed();
+    Presence.afterHangUp(
+        request,
+        () -> {
+          if (session.lastUsed().equals(lastHeard)) {
+            session.operations().forEach(Operation::cancel);
+          }
+        });
   }
 }

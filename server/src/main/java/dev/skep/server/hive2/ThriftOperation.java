@@ -61,13 +61,16 @@ final class ThriftOperation {
   /** Waits until the client would stop polling, and throws the statement's failure. */
   void await(Caller caller) {
     while (!poll(POLL)) {
-      caller.checkPresent();
+      caller.checkPresent(operation);
     }
     throwFailure();
   }
 
-  TGetOperationStatusResp status(boolean withProgress) {
+  TGetOperationStatusResp status(boolean withProgress, Caller caller) {
     boolean isReady = poll(POLL);
+    if (!isReady) {
+      caller.checkPresent(operation);
+    }
     var reply = new TGetOperationStatusResp(Statuses.success());
     reply.setOperationStarted(operation.startedAt().toEpochMilli());
     operation.endedAt().ifPresent(end -> reply.setOperationCompleted(end.toEpochMilli()));
@@ -94,7 +97,7 @@ final class ThriftOperation {
 
   TTableSchema schema(Caller caller) {
     while (operation.columns().isEmpty() && !operation.await(POLL)) {
-      caller.checkPresent();
+      caller.checkPresent(operation);
     }
     throwFailure();
     return ThriftSchema.of(operation.columns(), version);

@@ -1,5 +1,6 @@
 package dev.skep.tests.hive2;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,6 +8,7 @@ import dev.skep.tests.Await;
 import dev.skep.tests.HiveDriver;
 import dev.skep.tests.SkepServer;
 import dev.skep.tests.Sql;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -14,16 +16,21 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Random;
+import org.apache.hive.service.rpc.thrift.TCLIService;
 import org.apache.hive.service.rpc.thrift.TCancelOperationReq;
 import org.apache.hive.service.rpc.thrift.TCloseSessionReq;
 import org.apache.hive.service.rpc.thrift.TExecuteStatementReq;
 import org.apache.hive.service.rpc.thrift.TFetchResultsReq;
 import org.apache.hive.service.rpc.thrift.TGetDelegationTokenReq;
+import org.apache.hive.service.rpc.thrift.TGetOperationStatusReq;
 import org.apache.hive.service.rpc.thrift.TOperationHandle;
 import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.transport.TIOStreamTransport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -132,6 +139,31 @@ class ProtocolTest {
       Await.until(
           "the session is closed",
           () -> !Sql.rows(admin, "SHOW SESSIONS").toString().contains("leaver"));
+    }
+  }
+
+  @Test
+  void hangingUpOnAPollOverHttpEndsTheStatement() throws Exception {
+    Spinning spinning = new Spinning();
+    try (RawClient client = connect("ann", 10)) {
+      client.execute(Spinning.createFunction());
+      var start = new TExecuteStatementReq(client.session(), spinning.sql());
+      start.setRunAsync(true);
+      TOperationHandle query = client.calls.ExecuteStatement(start).getOperationHandle();
+      spinning.awaitRunning(true);
+
+      var body = new ByteArrayOutputStream();
+      new TCLIService.Client(new TBinaryProtocol(new TIOStreamTransport(body)))
+          .send_GetOperationStatus(new TGetOperationStatusReq(query));
+      String head =
+          "POST /cliservice HTTP/1.1\r\nHost: localhost\r\nAuthorization: Basic %s\r\nContent-Length: %d\r\n\r\n"
+              .formatted(Base64.getEncoder().encodeToString("ann:x".getBytes(UTF_8)), body.size());
+      try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), SERVER.hive2Port())) {
+        socket.getOutputStream().write(head.getBytes(UTF_8));
+        body.writeTo(socket.getOutputStream());
+      }
+      spinning.awaitRunning(false);
+      assertThat(text(client, client.execute("SELECT 'still open'"))).isEqualTo("still open");
     }
   }
 
