@@ -12,7 +12,11 @@ record Origin(
     String name, Class<?> type, boolean isUserCode, Boundary boundary, Instances instances) {
 
   <T> T newInstance(Class<T> kind) throws ReflectiveOperationException {
-    return kind.cast(constructorOf(type).newInstance());
+    T instance = kind.cast(constructorOf(type).newInstance());
+    if (!isUserCode) {
+      GuardedXPath.install(instance);
+    }
+    return instance;
   }
 
   static <T> Constructor<T> constructorOf(Class<T> type) throws NoSuchMethodException {

@@ -72,6 +72,7 @@ public final class HiveKeys {
   private static final Pattern OPERATORS_ONLY =
       Pattern.compile(
           "hive\\.(security\\.|server2\\.authentication|users\\.in\\.admin\\.role|metastore\\.(uris|warehouse)|conf\\.(restricted|hidden)).*");
+  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\v]");
   private static final Pattern GUARDS =
       Pattern.compile("hive\\.strict\\.checks\\.(orderby|no\\.partition|large|cartesian).*");
   private static final Pattern FILE_SYSTEM =
@@ -130,6 +131,12 @@ public final class HiveKeys {
   }
 
   static void check(User user, String key, String value) {
+    // Hadoop trims a key, and would take it for one that the patterns here did not match.
+    if (!key.equals(key.trim()) || CONTROL.matcher(key).find()) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION,
+          "A setting's name has a control character, or a space at one end: '" + key + "'");
+    }
     if (OPERATORS_ONLY.matcher(key).matches()) {
       throw new SkepException(ErrorCode.INVALID_OPERATION, "Cannot modify " + key + " at runtime");
     }

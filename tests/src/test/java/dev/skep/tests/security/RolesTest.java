@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import org.assertj.core.api.SoftAssertions;
@@ -58,6 +59,36 @@ class RolesTest {
       assertThat(Sql.rows(reader, "SHOW TABLES IN roles")).containsExactly("e", "p", "t", "v");
       assertThat(Sql.row(reader, "SELECT * FROM roles.t")).isEqualTo("1 | one");
     }
+  }
+
+  @Test
+  void xpathStaysInsideItsDocument() throws Exception {
+    Path dtd = Files.writeString(data.resolve("words.dtd"), "<!ENTITY word 'private'>");
+    try (Connection reader = connect("reader")) {
+      for (String function : List.of("xpath", "xpath_string", "xpath_boolean", "xpath_number")) {
+        String outside = "SELECT %s('<!DOCTYPE a SYSTEM \"%s\"><a>&word;</a>', 'a/text()')";
+        assertThatThrownBy(() -> Sql.rows(reader, outside.formatted(function, dtd.toUri())))
+            .hasMessageContaining("External DTD");
+        String property = "SELECT %s('<a/>', concat('system-pro', 'perty (\"user.dir\")'))";
+        assertThatThrownBy(() -> Sql.rows(reader, property.formatted(function)))
+            .hasMessageContaining("Not supported: system-property()");
+      }
+      assertThat(
+              Sql.row(
+                  reader,
+                  "SELECT xpath_string('<!DOCTYPE system-property [<!ENTITY own \"mine\">"
+                      + "<!ENTITY file SYSTEM \"%s\">]>"
+                          .formatted(data.resolve("words.txt").toUri())
+                      + "<system-property>&own;&file;</system-property>', 'system-property')"))
+          .isEqualTo("mine");
+    }
+  }
+
+  @Test
+  void aSpaceDoesNotHideAFileSystemsSetting() {
+    String url = server.url() + "?hiveconf:%20fs.file.impl=org.apache.hadoop.fs.RawLocalFileSystem";
+    assertThatThrownBy(() -> DriverManager.getConnection(url, "reader", PASSWORD))
+        .hasMessageContaining("a space at one end");
   }
 
   @Test
