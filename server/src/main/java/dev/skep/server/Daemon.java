@@ -74,7 +74,8 @@ final class Daemon implements AutoCloseable {
     // The first worker warms up while the rest starts.
     Confinement confinement =
         new Confinement(settings, home, installation, Security.secretPaths(settings));
-    WorkerLauncher launcher = new WorkerLauncher(settings, home, installation, confinement);
+    WorkerLauncher launcher =
+        parts.own(new WorkerLauncher(settings, home, installation, confinement));
     WorkerPool pool = parts.own(new WorkerPool(settings, launcher, timers, clock));
 
     // The areas add themselves to these lists before any statement can arrive.

@@ -55,8 +55,10 @@ public final class Rehearsal {
       // A JVM writes its cache only if it ends in good order, which closing the pool would not let
       // it.
       for (ProcessHandle worker : ProcessHandle.current().children().toList()) {
-        worker.destroy();
-        worker.onExit().join();
+        if (worker.info().command().orElse("").endsWith("/java")) {
+          worker.destroy();
+          worker.onExit().join();
+        }
       }
     }
     System.exit(0);

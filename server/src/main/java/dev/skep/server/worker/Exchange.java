@@ -4,6 +4,7 @@ import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
+import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Message;
 import dev.skep.protocol.wire.Message.Work;
 import dev.skep.protocol.wire.Request;
@@ -54,6 +55,7 @@ final class Exchange implements AutoCloseable {
   private @Nullable Message report;
   private boolean delivered;
   private boolean committed;
+  private boolean sawOwnCode;
   private boolean givenUp;
   private boolean ended;
   private boolean killed;
@@ -126,6 +128,9 @@ final class Exchange implements AutoCloseable {
     if (unfit != null || killed) {
       pool.retire(worker, killed ? "it did not stop when it was cancelled" : String.valueOf(unfit));
     } else {
+      if (sawOwnCode) {
+        pool.reserve(worker);
+      }
       worker.endTask();
       pool.giveBack(worker);
     }
@@ -183,6 +188,7 @@ final class Exchange implements AutoCloseable {
       if (value instanceof FunctionDefinition function) {
         given.add(function);
       }
+      sawOwnCode |= value instanceof TableSnapshot found && OwnCode.isIn(found.table(), view);
       List<Path> missed =
           NamedPaths.inAnswer(value).stream().filter(worker.reach()::misses).toList();
       if (!missed.isEmpty() && isRepeatable()) {

@@ -117,6 +117,15 @@ final class Schedule<W> {
     }
   }
 
+  /** Keeps a worker for the user whom it served last. */
+  void reserve(W worker) {
+    for (Slot<W> slot : slots) {
+      if (slot.worker.equals(worker) && slot.last != null) {
+        slot.owner = slot.last.user;
+      }
+    }
+  }
+
   void forget(String sessionId) {
     lastWorker.remove(sessionId);
   }

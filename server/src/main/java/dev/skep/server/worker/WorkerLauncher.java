@@ -19,7 +19,7 @@ import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A worker's command line, environment and folder. */
-public final class WorkerLauncher {
+public final class WorkerLauncher implements AutoCloseable {
   private static final String MAIN_CLASS = "dev.skep.engine.worker.WorkerMain";
 
   private static final List<String> JVM_OPTIONS =
@@ -75,6 +75,7 @@ public final class WorkerLauncher {
   private final Map<String, String> environment = new HashMap<>();
   private final Properties hadoopSettings = new Properties();
   private final AtomicInteger launched = new AtomicInteger();
+  private final Undertaker undertaker = new Undertaker();
 
   public WorkerLauncher(
       Settings settings, Home home, Installation installation, Confinement confinement)
@@ -116,8 +117,8 @@ public final class WorkerLauncher {
 
   /** Starts a process, which {@link Worker#awaitReady} then waits for. */
   Worker launch() throws IOException, InterruptedException {
-    Path folder =
-        Files.createDirectory(home.workers().resolve(String.valueOf(launched.incrementAndGet())));
+    int number = launched.incrementAndGet();
+    Path folder = Files.createDirectory(home.workers().resolve(String.valueOf(number)));
     try {
       Path temporary = Files.createDirectory(folder.resolve("tmp"));
       List<String> command = new ArrayList<>();
@@ -149,11 +150,23 @@ public final class WorkerLauncher {
           .putAll(Map.of("HOME", temporary.toString(), "TMPDIR", temporary.toString()));
       builder.environment().putAll(environment);
       Reach reach = confinement.reach(folder);
-      return new Worker(
-          new WorkerProcess(confinement.start(builder, reach), folder, heap), folder, reach);
+      Process process = confinement.start(builder, reach);
+      try {
+        Runnable killOffspring = undertaker.mark(process, number);
+        return new Worker(new WorkerProcess(process, killOffspring, folder, heap), folder, reach);
+      } catch (IOException e) {
+        process.destroyForcibly();
+        throw e;
+      }
     } catch (IOException e) {
       Folders.delete(folder);
       throw e;
     }
+  }
+
+  /** Kills whatever is left of its workers. */
+  @Override
+  public void close() throws IOException, InterruptedException {
+    undertaker.close();
   }
 }

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,6 +27,10 @@ public final class WorkerPool implements AutoCloseable {
   private static final Duration START_LIMIT = Duration.ofMinutes(2);
   private static final Duration REFRESH = Duration.ofMinutes(1);
   private static final int FAILURES_TO_GIVE_UP = 3;
+
+  /** A kill from outside says little about the next start, so it takes more of those. */
+  private static final int KILLS_TO_GIVE_UP = 20;
+
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(10);
 
   private final WorkerLauncher launcher;
@@ -90,6 +95,11 @@ public final class WorkerPool implements AutoCloseable {
       claim.granted.completeExceptionally(
           new SkepException(ErrorCode.CANCELLED, "Query was cancelled"));
     }
+  }
+
+  /** From now on, the worker serves only the user whose statement it is running. */
+  synchronized void reserve(Worker worker) {
+    schedule.reserve(worker);
   }
 
   synchronized void giveBack(Worker worker) {
@@ -172,10 +182,17 @@ public final class WorkerPool implements AutoCloseable {
     try {
       worker = launcher.launch();
     } catch (IOException | InterruptedException | RuntimeException e) {
-      startFailed(e.toString());
+      startFailed(e.toString(), FAILURES_TO_GIVE_UP);
       return;
     }
-    Future<?> deadline = timers.after(START_LIMIT, worker.process()::kill);
+    AtomicBoolean overdue = new AtomicBoolean();
+    Future<?> deadline =
+        timers.after(
+            START_LIMIT,
+            () -> {
+              overdue.set(true);
+              worker.process().kill();
+            });
     try {
       beginWarming(worker);
       worker.awaitReady();
@@ -185,9 +202,14 @@ public final class WorkerPool implements AutoCloseable {
       started(worker);
     } catch (IOException | RuntimeException e) {
       worker.process().awaitExit();
+      boolean fromOutside = worker.process().wasKilled() && !overdue.get();
       worker.close();
-      startFailed(
-          worker.process().lastOutput().isEmpty() ? e.toString() : worker.process().lastOutput());
+      String output = worker.process().lastOutput();
+      if (fromOutside) {
+        startFailed("it was killed, perhaps by the system for lack of memory", KILLS_TO_GIVE_UP);
+      } else {
+        startFailed(output.isEmpty() ? e.toString() : output, FAILURES_TO_GIVE_UP);
+      }
     } finally {
       deadline.cancel(false);
       synchronized (this) {
@@ -219,12 +241,12 @@ public final class WorkerPool implements AutoCloseable {
     advance();
   }
 
-  /** A single failure may be a kill from outside, so waiting statements get another start. */
-  private synchronized void startFailed(String cause) {
+  /** Waiting statements get another start, until that many have failed in a row. */
+  private synchronized void startFailed(String cause, int limit) {
     starting--;
     if (!closed) {
       LOG.error("A worker did not start: {}", cause);
-      if (++failuresInARow >= FAILURES_TO_GIVE_UP) {
+      if (++failuresInARow >= limit) {
         pausedUntil = clock.instant().plus(PAUSE_AFTER_FAILURE);
         failWaiting(new SkepException(ErrorCode.INTERNAL, "A worker did not start: " + cause));
       }

@@ -27,6 +27,7 @@ final class WorkerProcess {
   private static final int FAULTED = 128 + 11;
 
   private final Process process;
+  private final Runnable killOffspring;
   private final long heap;
   private final Path marksFile;
   private final FileChannel marks;
@@ -34,8 +35,10 @@ final class WorkerProcess {
   private volatile String tail = "";
   private volatile Consumer<String> output = _ -> {};
 
-  WorkerProcess(Process process, Path folder, long heap) throws IOException {
+  WorkerProcess(Process process, Runnable killOffspring, Path folder, long heap)
+      throws IOException {
     this.process = process;
+    this.killOffspring = killOffspring;
     this.heap = heap;
     this.marksFile = folder.resolve("calls");
     this.marks = FileChannel.open(marksFile, CREATE_NEW, READ, WRITE);
@@ -94,6 +97,11 @@ final class WorkerProcess {
     return !process.isAlive();
   }
 
+  /** Whether it has ended by SIGKILL. */
+  boolean wasKilled() {
+    return !process.isAlive() && process.exitValue() == KILLED;
+  }
+
   /** Completes "Function f ..." or "The statement ...", once the worker's socket has failed. */
   String causeOfDeath() {
     if (!awaitExit()) {
@@ -124,6 +132,7 @@ final class WorkerProcess {
   /** Kills it, and waits until it has gone. */
   void close() throws IOException, InterruptedException {
     kill();
+    killOffspring.run();
     try (marks) {
       if (!process.waitFor(EXIT_WAIT)) {
         LOG.warn("Worker {} outlived its kill", pid());

@@ -25,14 +25,9 @@ import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
 /** Has work done by a worker: finds one, and tries another where that is safe and of use. */
 public final class WorkerTasks implements Workers {
-  /** Words by which a statement can run a script or a method of its user's choice. */
-  private static final Pattern OWN_CODE =
-      Pattern.compile("(?i)\\busing\\b(?!\\s*\\()|reflect|java_method");
-
   /** Each costs a JVM's start, and only a file system in constant change needs several. */
   private static final int MAX_FRESH_STARTS = 8;
 
@@ -160,7 +155,7 @@ public final class WorkerTasks implements Workers {
         new Claim<>(
             view.user(),
             view.id(),
-            application != null || bringsCode(work, view),
+            application != null || OwnCode.isIn(work, view),
             reaches.and(
                 worker ->
                     worker.application() == null || worker.application().equals(application)));
@@ -193,16 +188,6 @@ public final class WorkerTasks implements Workers {
     Session session = invocation.session();
     session.state(Farewell.class, () -> new Farewell(pool, session.id()));
     return session.view(invocation.overlay());
-  }
-
-  private static boolean bringsCode(Work work, SessionView view) {
-    return work instanceof Work.Inspect
-        || work instanceof Work.Survey
-        || !view.resources().isEmpty()
-        || view.functions().values().stream().anyMatch(function -> !function.resources().isEmpty())
-        || (view.mayRunCode()
-            && (OWN_CODE.matcher(NamedPaths.sqlOf(work)).find()
-                || view.macros().values().stream().anyMatch(OWN_CODE.asPredicate())));
   }
 
   /** Tells the workers when a session that used them closes. */

@@ -2,6 +2,7 @@ package dev.skep.tests.daemon;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.skep.tests.Await;
 import dev.skep.tests.Fixtures;
@@ -19,6 +20,8 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -82,14 +85,46 @@ class ContainmentTest {
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
+  void aDetachedProcessEndsWithAWorkerThatDies() throws Exception {
+    Path pid = server.newFolder().resolve("pid");
+    String sql = Unruly.sql("evaluate", "detach " + pid) + ", unruly('close', 'exit')";
+    assertThatThrownBy(() -> Sql.rows(session, sql)).hasMessageContaining("exit with code 7");
+    Unruly.awaitEnd(Long.parseLong(Files.readString(pid).strip()));
+  }
+
+  @Test
+  void aScriptInAViewKeepsItsWorkerFromOtherUsers() throws SQLException {
+    Sql.run(
+        session, "CREATE VIEW worker AS SELECT TRANSFORM(1) USING 'sh -c \"echo $PPID\"' AS pid");
+    try (Connection bob = server.connect("bob");
+        Connection eve = server.connect("eve")) {
+      assertThat(Sql.row(bob, "SELECT * FROM worker"))
+          .containsOnlyDigits()
+          .isNotEqualTo(Sql.row(eve, "SELECT * FROM worker"));
+    }
+  }
+
+  @Test
   void aTimeoutKillsWhatWillNotStop() throws SQLException {
-    long worker = Unruly.act(session, "nothing");
     try (Statement statement = session.createStatement()) {
       statement.setQueryTimeout(1);
-      assertThatThrownBy(() -> Sql.rows(statement.executeQuery(Unruly.sql("evaluate", "block"))))
-          .hasMessageContainingAll("timed out", "function unruly");
+      // On a busy machine, the time can be up before the function is called.
+      Await.until(
+          "the timeout meets the function",
+          () -> {
+            long worker = Unruly.act(session, "nothing");
+            Throwable failure =
+                catchThrowable(
+                    () -> Sql.rows(statement.executeQuery(Unruly.sql("evaluate", "block"))));
+            assertThat(failure).hasMessageContaining("timed out");
+            if (!failure.getMessage().contains("function unruly")) {
+              return false;
+            }
+            Unruly.awaitEnd(worker);
+            return true;
+          });
     }
-    Unruly.awaitEnd(worker);
   }
 
   @Test

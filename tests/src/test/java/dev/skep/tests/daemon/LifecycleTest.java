@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Starting, stopping, and the settings that change how the pool behaves. */
@@ -88,16 +89,24 @@ class LifecycleTest {
           .hasMessageContaining("worker.allow-unconfined-developers");
 
       Path pid = server.newFolder().resolve("pid");
+      String fork = (OS.LINUX.isCurrentOs() ? "detach " : "fork ") + pid;
       Thread.ofPlatform()
           .daemon()
           .start(
               new FutureTask<>(
                   () ->
                       Sql.rows(
-                          admin,
-                          Unruly.sql("evaluate", "fork " + pid) + ", unruly('close', 'block')")));
+                          admin, Unruly.sql("evaluate", fork) + ", unruly('close', 'block')")));
       Await.until("it has forked", () -> Files.exists(pid) && Files.size(pid) > 0);
       List<ProcessHandle> family = server.process().descendants().toList();
+      if (OS.LINUX.isCurrentOs()) {
+        // As if they were killed with the server: they get no chance to clean up.
+        for (ProcessHandle child : server.process().children().toList()) {
+          if (child.info().command().orElse("").endsWith("/java")) {
+            new ProcessBuilder("sh", "-c", "kill -STOP " + child.pid()).start().waitFor();
+          }
+        }
+      }
       server.kill();
       family.forEach(process -> Unruly.awaitEnd(process.pid()));
       Unruly.awaitEnd(Long.parseLong(Files.readString(pid).strip()));

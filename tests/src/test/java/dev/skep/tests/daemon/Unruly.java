@@ -5,7 +5,6 @@ import dev.skep.tests.Fixtures;
 import dev.skep.tests.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -48,10 +47,11 @@ final class Unruly {
         "process " + pid + " has ended", () -> ProcessHandle.of(pid).isEmpty() || isZombie(pid));
   }
 
-  private static boolean isZombie(long pid) throws IOException {
+  private static boolean isZombie(long pid) {
     try {
       return Files.readString(Path.of("/proc/" + pid + "/stat")).contains(") Z ");
-    } catch (NoSuchFileException e) {
+    } catch (IOException e) {
+      // It went meanwhile, or this system has no such file.
       return false;
     }
   }
