@@ -106,8 +106,15 @@ public final class ScratchServer implements AutoCloseable {
     return DriverManager.getConnection(url(hive2), user, "any");
   }
 
+  public List<ProcessHandle> workers() {
+    return process
+        .children()
+        .filter(child -> child.info().command().orElse("").endsWith("/java"))
+        .toList();
+  }
+
   public boolean killWorker(Random random) {
-    List<ProcessHandle> workers = process.children().toList();
+    List<ProcessHandle> workers = workers();
     return !workers.isEmpty() && workers.get(random.nextInt(workers.size())).destroyForcibly();
   }
 

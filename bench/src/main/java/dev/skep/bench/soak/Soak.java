@@ -3,6 +3,7 @@ package dev.skep.bench.soak;
 import dev.skep.bench.ScratchServer;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import java.util.function.ToLongFunction;
 public final class Soak {
   private static final int IDLE_CONNECTIONS = 1000;
   private static final long IDLE_LIMIT_MIB = 100;
+  private static final int CRASHES = 3;
   private static final int SAMPLES = 60;
   private static final Duration SETTLE = Duration.ofSeconds(10);
 
@@ -73,20 +75,36 @@ public final class Soak {
     }
   }
 
-  private void measureRecovery() throws SQLException {
+  /** The statement after a crash must run in a process that was there before it. */
+  private void measureRecovery() throws SQLException, InterruptedException {
+    long slowest = 0;
+    boolean bySpares = true;
     try (Connection connection = server.connect(false, "setup");
         Statement statement = connection.createStatement()) {
-      try {
-        statement.execute("SELECT shared_act('halt', 0)");
-      } catch (SQLException expected) {
-        Instant crash = Instant.now();
-        statement.execute("SELECT shared_act('double', 1)");
-        System.out.println(
-            "The statement after a crash took "
-                + Duration.between(crash, Instant.now()).toMillis()
-                + " ms");
+      for (int i = 0; i < CRASHES; i++) {
+        Thread.sleep(SETTLE);
+        List<Long> before = server.workers().stream().map(ProcessHandle::pid).toList();
+        crash(statement);
+        Instant crashed = Instant.now();
+        try (ResultSet row = statement.executeQuery("SELECT shared_act('pid', 0)")) {
+          bySpares &= row.next() && before.contains(row.getLong(1));
+        }
+        slowest = Math.max(slowest, Duration.between(crashed, Instant.now()).toMillis());
       }
     }
+    tally.check(
+        bySpares,
+        "After each of %d crashes, %s the next statement, which took at most %d ms"
+            .formatted(CRASHES, bySpares ? "a spare ran" : "a spare did not always run", slowest));
+  }
+
+  private void crash(Statement statement) {
+    try {
+      statement.execute("SELECT shared_act('halt', 0)");
+    } catch (SQLException expected) {
+      return;
+    }
+    tally.fault("a statement survived its worker's halt");
   }
 
   private void load(Duration length, int connections) throws Exception {

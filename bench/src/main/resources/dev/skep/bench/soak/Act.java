@@ -16,6 +16,9 @@ public class Act extends UDF {
       case "throw" -> throw new IllegalStateException("thrown on purpose");
       case "thread" -> new Thread(() -> LockSupport.parkNanos(Long.MAX_VALUE)).start();
       case "flood" -> System.out.println("noise\n".repeat(1_000_000));
+      case "pid" -> {
+        return ProcessHandle.current().pid();
+      }
       case "hoard" -> {
         while (true) {
           HOARD.add(new long[1 << 20]);
