@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
@@ -68,13 +69,25 @@ public final class Project {
     return builder;
   }
 
+  /** Starts again if a server deletes something during the walk. */
   public static List<Path> filesUnder(Path folder, String ending) throws IOException {
-    try (Stream<Path> paths = Files.walk(folder)) {
-      return paths
-          .filter(path -> Files.isRegularFile(path) && path.toString().endsWith(ending))
-          .sorted()
-          .toList();
+    while (true) {
+      try (Stream<Path> paths = Files.walk(folder)) {
+        return paths
+            .filter(path -> Files.isRegularFile(path) && path.toString().endsWith(ending))
+            .sorted()
+            .toList();
+      } catch (UncheckedIOException e) {
+        if (!(e.getCause() instanceof NoSuchFileException)) {
+          throw e;
+        }
+      }
     }
+  }
+
+  /** For a file that is still being written, and so may end within a character. */
+  public static String textSoFar(Path file) throws IOException {
+    return new String(Files.readAllBytes(file), UTF_8);
   }
 
   public static void copyFolder(Path from, Path to) throws IOException {

@@ -99,11 +99,11 @@ public final class SkepServer implements AutoCloseable {
 
   /** What the server has printed. */
   public String output() throws IOException {
-    return Files.readString(scratch.resolve("output"));
+    return Project.textSoFar(scratch.resolve("output"));
   }
 
   public String log() throws IOException {
-    return Files.readString(home().resolve("logs/skep.0.log"));
+    return Project.textSoFar(home().resolve("logs/skep.0.log"));
   }
 
   /** Connects through Skep's driver to a server without passwords. */

@@ -90,6 +90,6 @@ class AuthorCommandsTest {
   }
 
   private String output() throws Exception {
-    return Files.readString(folder.resolve("output"));
+    return Project.textSoFar(folder.resolve("output"));
   }
 }

@@ -10,8 +10,6 @@ import dev.skep.tests.Await;
 import dev.skep.tests.Fixtures;
 import dev.skep.tests.Project;
 import dev.skep.tests.SkepServer;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -133,14 +131,8 @@ class FilesAndArchivesTest {
   private long copiesOf(Path file) throws Exception {
     byte[] digest = MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(file));
     String sha256 = HexFormat.of().formatHex(digest);
-    while (true) {
-      try {
-        return Project.filesUnder(server.home(), "").stream()
-            .filter(path -> path.toString().contains(sha256))
-            .count();
-      } catch (IOException | UncheckedIOException _) {
-        // Something was deleted during the walk.
-      }
-    }
+    return Project.filesUnder(server.home(), "").stream()
+        .filter(path -> path.toString().contains(sha256))
+        .count();
   }
 }

@@ -3,7 +3,7 @@ package dev.skep.tests.functions;
 import static dev.skep.tests.Sql.row;
 import static dev.skep.tests.Sql.rows;
 import static dev.skep.tests.Sql.run;
-import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +14,7 @@ import dev.skep.tests.SkepServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -52,7 +53,7 @@ class OperatorFunctionsTest {
     try (Connection ann = reader()) {
       assertThat(row(ann, "SELECT edition()")).isEqualTo("1");
 
-      Files.copy(version(2), conf.resolve("declared.jar"), REPLACE_EXISTING);
+      Files.move(version(2), conf.resolve("declared.jar"), ATOMIC_MOVE);
       Await.until("the new jar is in use", () -> row(ann, "SELECT edition()").equals("2"));
 
       Files.writeString(conf.resolve("declared.jar"), "not a jar");
@@ -73,7 +74,9 @@ class OperatorFunctionsTest {
 
     assertThat(rows(admin, listing)).containsExactly("INT | seven() | BUILTIN | true");
     assertThat(row(admin, "SELECT shout('a'), fine()")).isEqualTo("a! | 1");
-    assertThat(server.log()).contains("bad.jar is not a jar", "Needy", "both named twin");
+    for (String problem : List.of("bad.jar is not a jar", "Needy", "both named twin")) {
+      Await.until("the log says " + problem, () -> server.log().contains(problem));
+    }
 
     run(admin, "CREATE FUNCTION shout AS 'org.apache.hadoop.hive.ql.udf.generic.GenericUDFUpper'");
     assertThat(row(admin, "SELECT shout('a'), `_builtins`.shout('a')")).isEqualTo("A | a!");

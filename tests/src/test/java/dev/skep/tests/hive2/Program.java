@@ -42,7 +42,7 @@ public record Program(Process process, Path outputFile) {
   }
 
   public String output() throws IOException {
-    return new String(Files.readAllBytes(outputFile), UTF_8);
+    return Project.textSoFar(outputFile);
   }
 
   /** Gives it this input, and waits for its end. */
