@@ -8,3 +8,4 @@ ALTER USER reader ROLE admin
 DROP USER admin
 SHOW USERS
 SET ROLE admin
+SHOW WORKERS

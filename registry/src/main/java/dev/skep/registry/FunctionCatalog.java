@@ -98,6 +98,11 @@ public final class FunctionCatalog {
     return catalog.read(FunctionRows::allCurrent);
   }
 
+  /** Of every function, by {@code database.name}. */
+  public Map<String, LastChange> lastChanges() {
+    return catalog.read(FunctionRows::lastChanges);
+  }
+
   /** The current version, held for one statement. */
   public Optional<PinnedFunction> pin(QualifiedName name) {
     Optional<FunctionVersion> version = current(name);

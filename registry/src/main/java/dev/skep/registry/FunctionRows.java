@@ -1,5 +1,7 @@
 package dev.skep.registry;
 
+import java.util.Map;
+import java.util.stream.Collectors;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Overload;
@@ -15,6 +17,12 @@ import org.jdbi.v3.core.Handle;
 
 /** The SQL behind {@link FunctionCatalog}. */
 final class FunctionRows {
+  private static final String ALL_CURRENT =
+      """
+      SELECT * FROM function_versions f WHERE version = (
+        SELECT max(version) FROM function_versions
+        WHERE database_name = f.database_name AND name = f.name)
+      """;
   private static final String VERSIONS =
       "SELECT * FROM function_versions WHERE database_name = ? AND name = ?";
 
@@ -29,15 +37,18 @@ final class FunctionRows {
   }
 
   static List<FunctionInfo> allCurrent(Handle handle) {
+    return handle.select(ALL_CURRENT).map((row, _) -> info(row)).list();
+  }
+
+  static Map<String, LastChange> lastChanges(Handle handle) {
     return handle
-        .select(
-            """
-            SELECT * FROM function_versions f WHERE version = (
-              SELECT max(version) FROM function_versions
-              WHERE database_name = f.database_name AND name = f.name)
-            """)
-        .map((row, _) -> info(row))
-        .list();
+        .select(ALL_CURRENT)
+        .map(
+            (row, _) ->
+                Map.entry(
+                    row.getString("database_name") + "." + row.getString("name"),
+                    new LastChange(row.getInt("version"), row.getString("created_by"), Instant.ofEpochMilli(row.getLong("created_at")))))
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   static void insert(Handle handle, QualifiedName name, FunctionVersion version) {

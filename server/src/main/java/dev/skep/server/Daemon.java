@@ -1,5 +1,7 @@
 package dev.skep.server;
 
+import dev.skep.server.monitor.Monitoring;
+import dev.skep.server.console.ConsoleHandler;
 import com.google.common.net.InetAddresses;
 import dev.skep.protocol.Resources;
 import dev.skep.registry.Catalog;
@@ -131,6 +133,9 @@ final class Daemon implements AutoCloseable {
     grammars.add(new SessionGrammar(sessions));
     grammars.add(new ProcessGrammar(sessions, clock));
     grammars.add(new SetGrammar(variables, workers));
+    Monitoring monitoring =
+        parts.own(new Monitoring(catalog, functions.catalog(), runner, sessions, pool, security.authenticator(), timers, clock));
+    grammars.addAll(monitoring.grammars());
     functions.builtinLoader().refresh(sessions);
     timers.every(Duration.ofSeconds(1), () -> functions.builtinLoader().refresh(sessions));
 
@@ -142,7 +147,8 @@ final class Daemon implements AutoCloseable {
         new JdbcHandler(settings, sessions, security, metadata, functions.uploads()));
     int hive2Port = parts.own(hive2.listen(address)).port();
 
-    httpHandlers.addFirst(new Health(runner::isAccepting));
+    httpHandlers.addAll(monitoring.handlers());
+    httpHandlers.add(new ConsoleHandler(settings, sessions, security, functions.uploads(), timers));
     Port port =
         new Port(
             "--port",

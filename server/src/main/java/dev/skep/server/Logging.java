@@ -1,5 +1,9 @@
 package dev.skep.server;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.util.logging.ConsoleHandler;
+import java.util.logging.Handler;
 import com.google.common.base.Throwables;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Setting;
@@ -34,6 +38,21 @@ public final class Logging {
   static final Setting<Long> FILE_SIZE = Setting.size("log.file-size", "20MB");
   static final Setting<Integer> FILES = Setting.integer("log.files", 5, 2, 1000);
 
+  static final Setting<Boolean> JSON =
+      new Setting<>(
+          "log.format",
+          "text",
+          text ->
+              switch (text.toLowerCase(Locale.ROOT)) {
+                case "text" -> false;
+                case "json" -> true;
+                default -> throw new IllegalArgumentException("expected text or json");
+              });
+  static final Setting<Boolean> STDERR = Setting.flag("log.stderr", false);
+
+  /** What the thread that logs is working on. */
+  private static final List<String> IDS = List.of("session", "statement");
+
   /** Held here because the log manager forgets a logger, and its level, that nothing refers to. */
   private static final Logger OURS = Logger.getLogger("dev.skep");
 
@@ -43,10 +62,13 @@ public final class Logging {
     LogManager.getLogManager().reset();
     String pattern = home.logs().toString().replace("%", "%%") + "/skep.%g.log";
     FileHandler file = new FileHandler(pattern, settings.get(FILE_SIZE), settings.get(FILES), true);
-    file.setEncoding("UTF-8");
-    file.setFormatter(new LineFormatter());
     Logger root = Logger.getLogger("");
-    root.addHandler(file);
+    for (Handler handler : settings.get(STDERR) ? List.of(file, new ConsoleHandler()) : List.of(file)) {
+      handler.setEncoding("UTF-8");
+      handler.setLevel(Level.ALL);
+      handler.setFormatter(settings.get(JSON) ? new JsonFormatter() : new LineFormatter());
+      root.addHandler(handler);
+    }
     // Libraries stay at warnings: their debug output would hold passwords.
     root.setLevel(Level.WARNING);
     OURS.setLevel(settings.get(LEVEL));
@@ -62,6 +84,24 @@ public final class Logging {
     }
   }
 
+  private static final class JsonFormatter extends Formatter {
+    @Override
+    public String format(LogRecord entry) {
+      ObjectNode line =
+          JsonNodeFactory.instance
+              .objectNode()
+              .put("time", entry.getInstant().truncatedTo(ChronoUnit.MILLIS).toString())
+              .put("level", entry.getLevel().getName())
+              .put("logger", entry.getLoggerName());
+      IDS.stream().filter(key -> MDC.get(key) != null).forEach(key -> line.put(key, MDC.get(key)));
+      line.put("message", formatMessage(entry));
+      if (entry.getThrown() != null) {
+        line.put("exception", Throwables.getStackTraceAsString(entry.getThrown()));
+      }
+      return line + "\n";
+    }
+  }
+
   private static final class LineFormatter extends Formatter {
     @Override
     public String format(LogRecord entry) {
@@ -69,7 +109,7 @@ public final class Logging {
       line.append(entry.getInstant().truncatedTo(ChronoUnit.MILLIS))
           .append(' ')
           .append(entry.getLevel());
-      for (String key : List.of("session", "statement")) {
+      for (String key : IDS) {
         if (MDC.get(key) != null) {
           line.append(' ').append(key).append('=').append(MDC.get(key));
         }

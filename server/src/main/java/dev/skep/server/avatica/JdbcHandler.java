@@ -49,8 +49,7 @@ public final class JdbcHandler extends Handler.Abstract {
     this.authenticator = security.authenticator();
     this.listings = new Listings(metadata);
     this.driverCalls = new DriverCalls(listings, uploads, settings.get(ResourceSettings.MAX_SIZE));
-    // Room for the longest statement in any script, and for its envelope.
-    this.maxBytes = Math.clamp(4 * settings.get(ServerSettings.STATEMENT_LENGTH), 1 << 20, 1 << 30);
+    this.maxBytes = ServerSettings.requestBytes(settings);
   }
 
   @Override

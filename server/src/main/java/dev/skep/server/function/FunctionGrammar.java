@@ -168,6 +168,10 @@ public final class FunctionGrammar implements Grammar {
                   OverloadRows.COLUMNS,
                   call -> listing.overloads(call, database, aggregates, pattern)));
     }
+    if (tokens.accept("FUNCTION", "DETAILS")) {
+      String pattern = tokens.accept("LIKE") ? tokens.string() : "%";
+      return Optional.of(Command.query(Role.READER, DetailRows.COLUMNS, call -> listing.details(call, pattern)));
+    }
     if (tokens.accept("FUNCTION", "VERSIONS")) {
       Name name = tokens.name();
       return Optional.of(

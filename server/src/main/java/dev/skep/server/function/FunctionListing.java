@@ -1,5 +1,8 @@
 package dev.skep.server.function;
 
+import java.util.Set;
+import dev.skep.registry.LastChange;
+import java.util.HashSet;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.function.FunctionDefinition;
@@ -85,6 +88,19 @@ public final class FunctionListing {
     return all(call.session()).stream()
         .map(FunctionInfo::name)
         .filter(NamePattern.like(pattern))
+        .toList();
+  }
+
+  List<Row> details(Invocation call, String pattern) {
+    Session session = call.session();
+    Set<String> temporary = new HashSet<>(session.macros().keySet());
+    SessionCode.of(session, home).functions().forEach(info -> temporary.add(info.name()));
+    Predicate<String> matches = NamePattern.like(pattern);
+    List<FunctionInfo> all = all(session);
+    Map<String, LastChange> changes = catalog.lastChanges();
+    return all.stream()
+        .filter(info -> matches.test(info.name()))
+        .map(info -> DetailRows.of(info, temporary.contains(info.name()), changes.get(info.name())))
         .toList();
   }
 

@@ -161,9 +161,7 @@ final class PackageStatements implements Grammar {
                 type.name(),
                 info.name(),
                 info.kind(),
-                info.signatures().stream()
-                    .map(each -> each.call(info.name()) + " -> " + each.returnType())
-                    .collect(Collectors.joining("\n")),
+                DetailRows.signatures(info),
                 info.description().replace("_FUNC_", info.name()),
                 type.javaVersion(),
                 missing,

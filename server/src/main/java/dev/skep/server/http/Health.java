@@ -1,31 +1,32 @@
 package dev.skep.server.http;
 
-import java.util.function.BooleanSupplier;
-import org.eclipse.jetty.http.HttpHeader;
+import java.util.Optional;
 import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.util.Callback;
+import java.util.function.Supplier;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
-import org.eclipse.jetty.util.Callback;
-
-/** Answers {@code /health}, without credentials. */
+/** Answers {@code /health/live}, and {@code /health/ready} or plain {@code /health}, without credentials. */
 public final class Health extends Handler.Abstract {
-  private final BooleanSupplier healthy;
+  private final Supplier<Optional<String>> obstacle;
 
-  public Health(BooleanSupplier healthy) {
-    this.healthy = healthy;
+  /**
+   * @param obstacle why the server is not ready, if it is not
+   */
+  public Health(Supplier<Optional<String>> obstacle) {
+    this.obstacle = obstacle;
   }
 
   @Override
   public boolean handle(Request request, Response response, Callback callback) {
-    if (!"/health".equals(Request.getPathInContext(request))) {
+    String path = Request.getPathInContext(request);
+    boolean live = "/health/live".equals(path);
+    if (!live && !"/health".equals(path) && !"/health/ready".equals(path)) {
       return false;
     }
-    boolean up = healthy.getAsBoolean();
-    response.setStatus(up ? HttpStatus.OK_200 : HttpStatus.SERVICE_UNAVAILABLE_503);
-    response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/plain;charset=utf-8");
-    Content.Sink.write(response, true, up ? "ok\n" : "stopping\n", callback);
+    Optional<String> reason = live ? Optional.empty() : obstacle.get();
+    Replies.text(response, reason.isEmpty() ? HttpStatus.OK_200 : HttpStatus.SERVICE_UNAVAILABLE_503, reason.orElse("ok"), callback);
     return true;
   }
 }

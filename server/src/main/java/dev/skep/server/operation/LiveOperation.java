@@ -316,10 +316,7 @@ final class LiveOperation implements Operation, Invocation, Results {
     if (!state.isEnded()) {
       failure = reason;
       spool.clear();
-      become(
-          reason.code() == ErrorCode.TIMED_OUT
-              ? TIMED_OUT
-              : reason.code() == ErrorCode.CANCELLED ? CANCELLED : FAILED);
+      become(OperationState.after(reason));
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.skep.server.operation;
 
+import dev.skep.protocol.SkepException;
+import org.jspecify.annotations.Nullable;
+import dev.skep.protocol.ErrorCode;
 /** Where an operation stands. */
 public enum OperationState {
   /** Waiting for a worker. */
@@ -12,6 +15,14 @@ public enum OperationState {
   CANCELLED,
   TIMED_OUT,
   CLOSED;
+
+  /** The state in which a statement ends with this failure, or with none. */
+  public static OperationState after(@Nullable SkepException failure) {
+    if (failure == null) {
+      return FINISHED;
+    }
+    return failure.code() == ErrorCode.TIMED_OUT ? TIMED_OUT : failure.code() == ErrorCode.CANCELLED ? CANCELLED : FAILED;
+  }
 
   /** Whether the statement has ended, in whatever way. */
   public boolean isEnded() {

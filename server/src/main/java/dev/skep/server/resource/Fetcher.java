@@ -64,7 +64,16 @@ public final class Fetcher {
    * SessionCode#sweep} finds them unused.
    */
   public List<Resource> fetch(Invocation invocation, Resource.Kind kind, String source) {
-    return fetch(invocation, kind, Source.parse(source));
+    Source parsed = Source.parse(source);
+    if (parsed.type() != Source.Type.UPLOAD) {
+      return fetch(invocation, kind, parsed);
+    }
+    // It cannot be fetched again, so the session's copy serves.
+    return code(invocation).added().stream()
+        .filter(added -> added.kind() == kind && added.source().equals(parsed))
+        .findAny()
+        .map(Added::resources)
+        .orElseGet(() -> fetch(invocation, kind, parsed));
   }
 
   /** A jar that the operator has named, which may lie where no statement can reach. */

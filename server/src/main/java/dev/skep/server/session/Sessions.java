@@ -100,6 +100,11 @@ public final class Sessions implements AutoCloseable {
     return session;
   }
 
+  /** Whether it is a client's: not the server's own, and not still being prepared. */
+  public boolean isListed(Session session) {
+    return open.containsKey(session.id());
+  }
+
   public Collection<Session> all() {
     return List.copyOf(open.values());
   }

@@ -10,6 +10,11 @@ public record User(String name, Role role) {
     return role.includes(needed);
   }
 
+  /** Whether this user may see and end the sessions and statements of that one. */
+  public boolean oversees(String user) {
+    return has(Role.ADMIN) || name.equals(user);
+  }
+
   /** Refuses an action, such as "ADD JAR", that needs a higher role. */
   public void require(Role needed, String action) {
     if (!has(needed)) {

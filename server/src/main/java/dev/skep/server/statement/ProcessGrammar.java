@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** SHOW SESSIONS, SHOW QUERIES and KILL QUERY. Only an admin reaches other users'. */
+/** SHOW SESSIONS, SHOW QUERIES and KILL. Only an admin reaches other users'. */
 public final class ProcessGrammar implements Grammar {
   private static final int SHOWN_LENGTH = 1000;
   private static final List<ResultColumn> SESSION_COLUMNS =
@@ -65,6 +65,9 @@ public final class ProcessGrammar implements Grammar {
         ids.add(tokens.string());
       } while (tokens.accept(",") || tokens.atString());
       command = Command.action(Role.READER, asker -> kill(asker, ids));
+    } else if (tokens.accept("KILL", "SESSION")) {
+      String id = tokens.string();
+      command = Command.action(Role.READER, asker -> killSession(asker, id));
     } else {
       return Optional.empty();
     }
@@ -88,10 +91,18 @@ public final class ProcessGrammar implements Grammar {
     found.forEach(Operation::cancel);
   }
 
+  private void killSession(Invocation asker, String id) {
+    visibleTo(asker)
+        .filter(session -> session.id().equals(id) && !session.equals(asker.session()))
+        .findAny()
+        .orElseThrow(() -> new SkepException(ErrorCode.INVALID_OPERATION, "No other session has the id '" + id + "'; see SHOW SESSIONS"))
+        .close();
+  }
+
   private Stream<Session> visibleTo(Invocation asker) {
     var user = asker.session().user();
     return sessions.all().stream()
-        .filter(session -> user.has(Role.ADMIN) || session.user().name().equals(user.name()))
+        .filter(session -> user.oversees(session.user().name()))
         .sorted(Comparator.comparing(Session::openedAt));
   }
 
@@ -117,16 +128,26 @@ public final class ProcessGrammar implements Grammar {
   }
 
   private Row row(Operation query) {
-    String sql = query.sql().substring(0, Math.min(query.sql().length(), SHOWN_LENGTH));
     return Row.of(
         query.id(),
         query.session().id(),
         query.session().user().name(),
         query.state(),
         since(query.startedAt()).toMillis(),
-        new Tokens(sql).peek("SET") && HiveKeys.isSecret(sql)
-            ? "SET ..."
-            : UserGrammar.withoutPassword(sql));
+        standIn(query.sql()).orElse(shorten(query.sql())));
+  }
+
+  /** What is shown in the place of a statement that may hold a secret. */
+  public static Optional<String> standIn(String sql) {
+    String start = shorten(sql);
+    return new Tokens(start).peek("SET") && HiveKeys.isSecret(start)
+        ? Optional.of("SET ...")
+        : Optional.of(UserGrammar.withoutPassword(start)).filter(shown -> !shown.equals(start));
+  }
+
+  /** As much of a statement as listings show. */
+  public static String shorten(String sql) {
+    return sql.substring(0, Math.min(sql.length(), SHOWN_LENGTH));
   }
 
   private Duration since(Instant then) {

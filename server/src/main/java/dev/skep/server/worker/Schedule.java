@@ -96,6 +96,20 @@ final class Schedule<W> {
     return slots.stream().map(slot -> slot.worker).toList();
   }
 
+  WorkerStatus.State stateOf(W worker) {
+    return slotOf(worker)
+        .map(slot -> slot.busy ? WorkerStatus.State.BUSY : WorkerStatus.State.IDLE)
+        .orElse(WorkerStatus.State.STARTING);
+  }
+
+  Optional<String> ownerOf(W worker) {
+    return slotOf(worker).map(slot -> slot.owner);
+  }
+
+  private Optional<Slot<W>> slotOf(W worker) {
+    return slots.stream().filter(slot -> slot.worker.equals(worker)).findAny();
+  }
+
   void add(W worker, Instant now) {
     slots.add(new Slot<>(worker, now));
   }

@@ -1,5 +1,6 @@
 package dev.skep.server.worker;
 
+import java.util.concurrent.atomic.AtomicLong;
 import dev.skep.protocol.Folders;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.wire.Message;
@@ -39,7 +40,7 @@ final class Worker {
   private final Queue<String> closedSessions = new ArrayDeque<>();
   private volatile @Nullable Wire wire;
   private volatile @Nullable Map<String, String> application;
-  private long tasks;
+  private final AtomicLong tasks = new AtomicLong();
   private boolean listening;
 
   Worker(WorkerProcess process, Path folder, Reach reach) {
@@ -107,11 +108,15 @@ final class Worker {
     application = settings;
   }
 
+  long tasks() {
+    return tasks.get();
+  }
+
   /** Counts a task for that session, and returns the task's number. */
   synchronized long beginTask(String sessionId) {
     sessions.add(sessionId);
     listening = false;
-    return ++tasks;
+    return tasks.incrementAndGet();
   }
 
   /** The worker has finished its task and reads its socket again. */

@@ -37,6 +37,7 @@ public final class WorkerPool implements AutoCloseable {
   private final Timers timers;
   private final InstantSource clock;
   private final Schedule<Worker> schedule;
+  private final Roster roster = new Roster();
   private final int queueSize;
   private final Set<Worker> warming = new HashSet<>();
   private final ExecutorService background =
@@ -128,6 +129,19 @@ public final class WorkerPool implements AutoCloseable {
     advance();
   }
 
+  public synchronized List<WorkerStatus> status() {
+    return roster.list(schedule);
+  }
+
+  public synchronized long retirements() {
+    return roster.retirements();
+  }
+
+  /** False while workers keep failing to start. */
+  public synchronized boolean canStartWorkers() {
+    return failuresInARow < FAILURES_TO_GIVE_UP;
+  }
+
   void sessionClosed(String sessionId) {
     List<Worker> workers;
     synchronized (this) {
@@ -174,6 +188,7 @@ public final class WorkerPool implements AutoCloseable {
 
   private void dispose(Worker worker, String reason) {
     LOG.info("Retiring worker {}: {}", worker.process().pid(), reason);
+    roster.retired(worker, clock.instant(), reason);
     background.execute(worker::close);
   }
 
@@ -201,6 +216,9 @@ public final class WorkerPool implements AutoCloseable {
       }
       started(worker);
     } catch (IOException | RuntimeException e) {
+      synchronized (this) {
+        roster.retired(worker, clock.instant(), "it did not start; see the server's log");
+      }
       worker.process().awaitExit();
       boolean fromOutside = worker.process().wasKilled() && !overdue.get();
       worker.close();
@@ -224,6 +242,7 @@ public final class WorkerPool implements AutoCloseable {
 
   private synchronized void beginWarming(Worker worker) {
     warming.add(worker);
+    roster.launched(worker, clock.instant());
     if (closed) {
       worker.process().kill();
     }

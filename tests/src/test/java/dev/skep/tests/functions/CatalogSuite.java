@@ -48,7 +48,14 @@ abstract class CatalogSuite {
           .asString()
           .matches("3 \\| fixtures.Version \\| v1.jar \\| [0-9a-f]{64} \\| main \\| 2\\S+Z");
 
+      assertThat(rows(connection, "SHOW FUNCTION STATS f"))
+          .extracting(stats -> stats.split(" \\| ")[1])
+          .containsExactly("2", "3");
+      assertThat(row(connection, "SELECT f('b')")).isEqualTo("b v1");
+      assertThat(rows(connection, "SHOW FUNCTION STATS f BY DAY LAST 2 DAYS")).hasSizeGreaterThan(1);
+
       run(connection, "DROP FUNCTION f", create("CREATE FUNCTION", "v2"));
+      assertThat(rows(connection, "SHOW FUNCTION STATS f")).isEmpty();
       assertThat(row(connection, "SHOW FUNCTION VERSIONS f")).startsWith("1 |");
     }
   }

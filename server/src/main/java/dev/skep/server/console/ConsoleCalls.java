@@ -1,0 +1,175 @@
+package dev.skep.server.console;
+
+import dev.skep.server.Timers;
+import dev.skep.server.resource.Uploads;
+import java.util.Map;
+import dev.skep.protocol.SkepException;
+import dev.skep.server.auth.Authenticator;
+import dev.skep.server.http.Browsers;
+import dev.skep.server.session.Session;
+import org.eclipse.jetty.http.HttpHeader;
+import dev.skep.server.auth.Security;
+import org.eclipse.jetty.server.Request;
+import java.io.OutputStream;
+import dev.skep.server.config.Settings;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.eclipse.jetty.server.Response;
+import dev.skep.server.config.ServerSettings;
+import dev.skep.server.statement.Parameter;
+import dev.skep.server.session.Sessions;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.http.HttpMethod;
+import dev.skep.server.shell.Script;
+import java.nio.ByteBuffer;
+import com.fasterxml.jackson.databind.JsonNode;
+import org.eclipse.jetty.io.Content;
+import java.util.List;
+import dev.skep.server.Main;
+import org.eclipse.jetty.util.Callback;
+import java.util.Objects;
+import dev.skep.protocol.ErrorCode;
+import org.eclipse.jetty.io.QuietException;
+
+/**
+ * What the console's pages may ask: to sign in, to send a file, and to run statements as any client
+ * does. There is no call for any one feature.
+ */
+final class ConsoleCalls {
+  /**
+   * Holds the token. There is no cookie, and a page of another site cannot send this header without a
+   * consent that is never given.
+   */
+  private static final String HEADER = "X-Skep-Console";
+
+  private static final int MOST_SIGN_IN_BYTES = 16 << 10;
+  private static final Logger LOG = LoggerFactory.getLogger(ConsoleCalls.class);
+
+  private final ObjectMapper json = new ObjectMapper();
+  private final Authenticator authenticator;
+  private final Visits visits;
+  private final Uploads uploads;
+  private final int mostBytes;
+
+  ConsoleCalls(Settings settings, Sessions sessions, Security security, Uploads uploads, Timers timers) {
+    this.authenticator = security.authenticator();
+    this.visits = new Visits(sessions, security, timers);
+    this.uploads = uploads;
+    this.mostBytes = ServerSettings.requestBytes(settings);
+  }
+
+  void answer(String call, Request request, Response response, Callback callback) throws IOException {
+    // A call may take long. Jetty still ends a read or write that stalls.
+    request.addIdleTimeoutListener(_ -> false);
+    response.getHeaders().put(HttpHeader.CACHE_CONTROL, "no-store");
+    Object answer;
+    try {
+      String token = request.getHeaders().get(HEADER);
+      if (token == null || !HttpMethod.POST.is(request.getMethod())) {
+        throw new SkepException(ErrorCode.NOT_ALLOWED, "only the console's own pages may call this");
+      }
+      Browsers.checkHost(request, authenticator);
+      if (call.equals("csv")) {
+        download(visits.find(token), request, response);
+        callback.succeeded();
+        return;
+      }
+      answer = answer(call, token, request);
+    } catch (IOException | RuntimeException thrown) {
+      if (response.isCommitted()) {
+        // Breaking off keeps part of a download from passing for the whole.
+        callback.failed(new QuietException.Exception(thrown));
+        return;
+      }
+      SkepException failure = explain(thrown);
+      response.setStatus(
+          switch (failure.code()) {
+            case LOGIN_FAILED, SESSION_LOST -> HttpStatus.UNAUTHORIZED_401;
+            case NOT_ALLOWED -> HttpStatus.FORBIDDEN_403;
+            default -> HttpStatus.BAD_REQUEST_400;
+          });
+      answer = Map.of("error", failure.detail());
+    }
+    response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/json");
+    response.write(true, ByteBuffer.wrap(json.writeValueAsBytes(answer)), callback);
+  }
+
+  private Object answer(String call, String token, Request request) throws IOException {
+    if (call.equals("about")) {
+      return Map.of("passwords", !authenticator.equals(Authenticator.TRUSTING));
+    }
+    if (call.equals("sign-in")) {
+      JsonNode body = read(request, MOST_SIGN_IN_BYTES);
+      return Map.of("token", visits.signIn(body.path("user").asText(), body.path("password").asText(), Browsers.peer(request)));
+    }
+    Visit visit = visits.find(token);
+    Session session = visit.session();
+    if (call.equals("upload")) {
+      String path = Objects.requireNonNullElse(Request.extractQueryParameters(request).getValue("path"), "");
+      uploads.receive(session, path, Content.Source.asInputStream(request));
+      return Map.of();
+    }
+    JsonNode body = read(request, mostBytes);
+    String id = body.path("id").asText();
+    switch (call) {
+      case "session" -> {
+        return Map.of("id", session.id(), "user", session.user().name(), "role", session.user().role(), "database", session.database(), "version", Main.VERSION);
+      }
+      case "split" -> {
+        return Script.of("", body.path("sql").asText()).entries();
+      }
+      case "execute" -> {
+        return poll(visit, visit.start(body.path("sql").asText(), parameters(body), body.path("rows").asInt()), body);
+      }
+      case "poll" -> {
+        return poll(visit, visit.cursor(id), body);
+      }
+      case "cancel" -> visit.cursor(id).cancel();
+      case "close" -> visit.close(id);
+      case "close-all" -> visit.closeStatements();
+      case "sign-out" -> session.close();
+      default -> throw new SkepException(ErrorCode.INVALID_OPERATION, "There is no call " + call);
+    }
+    return Map.of();
+  }
+
+  private static List<Parameter> parameters(JsonNode body) {
+    return body.path("parameters").valueStream().map(value -> new Parameter(value.isNull() ? null : value.asText())).toList();
+  }
+
+  private static Cursor.Answer poll(Visit visit, Cursor cursor, JsonNode body) {
+    Cursor.Answer answer = cursor.poll();
+    if (answer.done() && !body.path("keep").asBoolean()) {
+      visit.close(cursor.id());
+    }
+    return answer;
+  }
+
+  private void download(Visit visit, Request request, Response response) throws IOException {
+    Cursor cursor = visit.cursor(read(request, mostBytes).path("id").asText());
+    response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/csv;charset=utf-8");
+    OutputStream out = Content.Sink.asOutputStream(response);
+    cursor.download(out);
+    out.close();
+  }
+
+  private JsonNode read(Request request, int limit) throws IOException {
+    byte[] bytes = Content.Source.asInputStream(request).readNBytes(limit + 1);
+    if (bytes.length > limit) {
+      throw new SkepException(ErrorCode.LIMIT_EXCEEDED, "This request may have " + limit + " bytes");
+    }
+    return json.readTree(bytes);
+  }
+
+  private static SkepException explain(Exception thrown) {
+    if (thrown instanceof IOException) {
+      return new SkepException(ErrorCode.INVALID_OPERATION, "The request is malformed or was cut off");
+    }
+    if (!(thrown instanceof SkepException)) {
+      LOG.warn("A request of the console failed", thrown);
+    }
+    return SkepException.from(thrown);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.skep.server.console;
+
+import java.io.OutputStream;
+import java.util.List;
+import dev.skep.rows.Batch;
+import dev.skep.server.shell.Spreadsheets;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+import dev.skep.protocol.ResultColumn;
+import dev.skep.rows.Encoding;
+/** Writes a result as CSV that a spreadsheet opens safely, and in the right encoding. */
+final class CsvWriter {
+  private final OutputStream out;
+  private final List<ResultColumn> columns;
+  private final StringBuilder text = new StringBuilder("\uFEFF");
+
+  CsvWriter(OutputStream out, List<ResultColumn> columns) throws IOException {
+    this.out = out;
+    this.columns = columns;
+    for (int column = 0; column < columns.size(); column++) {
+      cell(column, columns.get(column).label(), false);
+    }
+    text.append("\r\n");
+    flush();
+  }
+
+  void write(Batch batch) throws IOException {
+    for (int row = 0; row < batch.rowCount(); row++) {
+      for (int column = 0; column < columns.size(); column++) {
+        cell(column, CellText.of(batch, column, row, columns.get(column).type()), batch.encoding(column) != Encoding.BYTES);
+      }
+      text.append("\r\n");
+    }
+    flush();
+  }
+
+  private void cell(int column, @Nullable String value, boolean number) {
+    if (column > 0) {
+      text.append(',');
+    }
+    if (value != null) {
+      Spreadsheets.appendCsv(text, !number && Spreadsheets.isFormula(value) ? "'" + value : value);
+    }
+  }
+
+  private void flush() throws IOException {
+    out.write(text.toString().getBytes(StandardCharsets.UTF_8));
+    text.setLength(0);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.skep.server.console;
+
+import dev.skep.server.Timers;
+import java.time.Duration;
+import dev.skep.server.session.Sessions;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import dev.skep.server.session.User;
+import dev.skep.server.session.Session;
+import dev.skep.protocol.SkepException;
+import java.util.Base64;
+import java.security.SecureRandom;
+import dev.skep.server.auth.Security;
+import java.net.InetAddress;
+import dev.skep.protocol.ErrorCode;
+/** The tabs that have signed in, by their secret tokens. A visit ends with its session. */
+final class Visits {
+  /** A browser that crashes says nothing, and an unread result holds disk and perhaps a worker. */
+  private static final Duration ABANDONED = Duration.ofMinutes(15);
+
+  private final Sessions sessions;
+  private final Security security;
+  private final SecureRandom random = new SecureRandom();
+  private final Map<String, Visit> byToken = new ConcurrentHashMap<>();
+
+  Visits(Sessions sessions, Security security, Timers timers) {
+    this.sessions = sessions;
+    this.security = security;
+    timers.every(ABANDONED, () -> byToken.values().forEach(Visit::closeAbandoned));
+  }
+
+  /** Gives the token. */
+  String signIn(String name, String password, InetAddress peer) {
+    User user = security.authenticator().authenticate(name, password, peer);
+    Session session = sessions.open(user, "", Map.of(), Map.of());
+    byte[] secret = new byte[32];
+    random.nextBytes(secret);
+    String token = Base64.getUrlEncoder().withoutPadding().encodeToString(secret);
+    byToken.put(token, new Visit(session));
+    session.onClose(() -> byToken.remove(token));
+    security.audit().login(session, peer, "console");
+    return token;
+  }
+
+  Visit find(String token) {
+    Visit visit = byToken.get(token);
+    if (visit == null || visit.session().isClosed()) {
+      throw new SkepException(ErrorCode.LOGIN_FAILED, "The session has ended. Sign in again.");
+    }
+    security.authenticator().confirm(visit.session().owner());
+    return visit;
+  }
+}

@@ -1,0 +1,48 @@
+package dev.skep.server.function;
+
+import dev.skep.server.statement.Command.Row;
+import java.util.stream.Collectors;
+import java.util.List;
+import dev.skep.protocol.function.FunctionInfo;
+import java.time.temporal.ChronoUnit;
+import java.util.stream.Stream;
+import dev.skep.registry.LastChange;
+import org.jspecify.annotations.Nullable;
+import dev.skep.protocol.ResultColumn;
+import dev.skep.server.statement.Command;
+/** The rows of SHOW FUNCTION DETAILS. */
+final class DetailRows {
+  static final List<ResultColumn> COLUMNS =
+      Stream.of(
+              Command.strings("name", "scope", "kind", "class", "signatures", "description", "usage"),
+              List.of(new ResultColumn("version", "int")),
+              Command.strings("changed_by", "changed_at"))
+          .flatMap(List::stream)
+          .toList();
+
+  private DetailRows() {}
+
+  /**
+   * @param change null unless it is a permanent function
+   */
+  static Row of(FunctionInfo info, boolean temporary, @Nullable LastChange change) {
+    return Row.of(
+        info.name(),
+        temporary ? "TEMPORARY" : change == null ? "BUILTIN" : "PERMANENT",
+        info.kind(),
+        info.className(),
+        signatures(info),
+        info.description().replace("_FUNC_", info.bareName()),
+        info.extended().replace("_FUNC_", info.bareName()),
+        change == null ? null : change.version(),
+        change == null ? null : change.by(),
+        change == null ? null : change.at().truncatedTo(ChronoUnit.SECONDS));
+  }
+
+  /** A line for each. */
+  static String signatures(FunctionInfo info) {
+    return info.signatures().stream()
+        .map(each -> each.call(info.bareName()) + " -> " + each.returnType())
+        .collect(Collectors.joining("\n"));
+  }
+}

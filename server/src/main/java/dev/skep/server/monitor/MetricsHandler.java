@@ -1,0 +1,44 @@
+package dev.skep.server.monitor;
+
+import dev.skep.server.http.Replies;
+import dev.skep.server.http.Browsers;
+import dev.skep.server.auth.Credentials;
+import org.eclipse.jetty.io.Content;
+import dev.skep.server.auth.Authenticator;
+import dev.skep.protocol.SkepException;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.util.Callback;
+import java.util.function.Supplier;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+/** Answers {@code /metrics} to any user, since it names functions. */
+final class MetricsHandler extends Handler.Abstract {
+  private final Authenticator authenticator;
+  private final Supplier<Metrics> metrics;
+
+  MetricsHandler(Authenticator authenticator, Supplier<Metrics> metrics) {
+    this.authenticator = authenticator;
+    this.metrics = metrics;
+  }
+
+  @Override
+  public boolean handle(Request request, Response response, Callback callback) {
+    if (!"/metrics".equals(Request.getPathInContext(request))) {
+      return false;
+    }
+    try {
+      Browsers.checkHost(request, authenticator);
+      Credentials credentials = Credentials.of(request);
+      authenticator.authenticate(credentials.name(), credentials.password(), Browsers.peer(request));
+    } catch (SkepException refusal) {
+      response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Basic realm=\"Skep\", charset=UTF-8");
+      Replies.text(response, HttpStatus.UNAUTHORIZED_401, refusal.detail(), callback);
+      return true;
+    }
+    response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/plain;version=0.0.4;charset=utf-8");
+    Content.Sink.write(response, true, metrics.get().scrape(), callback);
+    return true;
+  }
+}

@@ -1,0 +1,104 @@
+package dev.skep.server.monitor;
+
+import dev.skep.server.statement.Command.Row;
+import dev.skep.server.statement.Tokens;
+import dev.skep.protocol.SkepException;
+import java.time.temporal.ChronoUnit;
+import dev.skep.server.statement.Name;
+import dev.skep.protocol.ResultColumn;
+import dev.skep.registry.FunctionCatalog;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+import java.time.Instant;
+import dev.skep.server.statement.Invocation;
+import dev.skep.server.statement.Grammar;
+import java.util.Optional;
+import dev.skep.server.session.Role;
+import java.util.List;
+import dev.skep.registry.StatsCatalog;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Objects;
+import dev.skep.server.statement.Command;
+import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.ErrorCode;
+/** {@code SHOW FUNCTION STATS [name] [BY HOUR|DAY] [LAST n HOURS|DAYS]}. */
+final class StatsGrammar implements Grammar {
+  private final StatsCatalog stats;
+  private final StatsRecorder recorder;
+  private final FunctionCatalog functions;
+  private final InstantSource clock;
+
+  StatsGrammar(StatsCatalog stats, StatsRecorder recorder, FunctionCatalog functions, InstantSource clock) {
+    this.stats = stats;
+    this.recorder = recorder;
+    this.functions = functions;
+    this.clock = clock;
+  }
+
+  @Override
+  public Optional<Command> parse(Tokens tokens) {
+    if (!tokens.accept("SHOW", "FUNCTION", "STATS")) {
+      return Optional.empty();
+    }
+    Name name = tokens.atEnd() || tokens.peek("BY") || tokens.peek("LAST") ? null : tokens.name();
+    ChronoUnit step = tokens.accept("BY") ? unit(tokens) : null;
+    Instant since = tokens.accept("LAST") ? since(tokens) : null;
+    tokens.expectEnd();
+    return Optional.of(Command.query(Role.READER, columns(step != null), call -> rows(call, name, step, since)));
+  }
+
+  private static ChronoUnit unit(Tokens tokens) {
+    if (tokens.acceptAny("HOUR", "HOURS")) {
+      return ChronoUnit.HOURS;
+    }
+    if (tokens.acceptAny("DAY", "DAYS")) {
+      return ChronoUnit.DAYS;
+    }
+    throw tokens.error("HOUR or DAY");
+  }
+
+  /** The current hour or day is the last of them. */
+  private Instant since(Tokens tokens) {
+    int count = tokens.integer();
+    ChronoUnit unit = unit(tokens);
+    if (count == 0 || unit.getDuration().multipliedBy(count).compareTo(StatsCatalog.KEPT) > 0) {
+      throw new SkepException(
+          ErrorCode.SEMANTIC,
+          "LAST takes from 1 hour to %d days. Leave it out for the totals of all time.".formatted(StatsCatalog.KEPT.toDays()));
+    }
+    return clock.instant().truncatedTo(unit).minus(count - 1, unit);
+  }
+
+  private static List<ResultColumn> columns(boolean byPeriod) {
+    return Columns.of(
+        "function, version int, "
+            + (byPeriod ? "period, " : "")
+            + "statements bigint, calls bigint, null_results bigint, failures bigint, time_ms double, ns_per_call bigint");
+  }
+
+  private List<Row> rows(Invocation call, @Nullable Name name, @Nullable ChronoUnit step, @Nullable Instant since) {
+    QualifiedName function = name == null ? null : name.in(call.session().database());
+    if (function != null && functions.current(function).isEmpty()) {
+      throw FunctionCatalog.notFound(function.toString());
+    }
+    recorder.flush();
+    return stats.sums(function, step, since).stream()
+        .sorted(
+            Comparator.comparing(StatsCatalog.Sum::function)
+                .thenComparing(StatsCatalog.Sum::version)
+                .thenComparing(sum -> Objects.requireNonNullElse(sum.period(), Instant.EPOCH)))
+        .map(StatsGrammar::row)
+        .toList();
+  }
+
+  private static Row row(StatsCatalog.Sum sum) {
+    List<@Nullable Object> cells = new ArrayList<>(List.of(sum.function(), sum.version()));
+    if (sum.period() != null) {
+      cells.add(sum.period());
+    }
+    cells.addAll(List.of(sum.statements(), sum.calls(), sum.nulls(), sum.failures(), sum.micros() / 1e3));
+    cells.add(sum.calls() == 0 ? null : Long.valueOf(Math.round(sum.micros() * 1e3 / sum.calls())));
+    return new Row(cells);
+  }
+}
