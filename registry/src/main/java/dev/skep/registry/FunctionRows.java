@@ -1,7 +1,5 @@
 package dev.skep.registry;
 
-import java.util.Map;
-import java.util.stream.Collectors;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Overload;
@@ -12,7 +10,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
 /** The SQL behind {@link FunctionCatalog}. */
@@ -47,7 +47,10 @@ final class FunctionRows {
             (row, _) ->
                 Map.entry(
                     row.getString("database_name") + "." + row.getString("name"),
-                    new LastChange(row.getInt("version"), row.getString("created_by"), Instant.ofEpochMilli(row.getLong("created_at")))))
+                    new LastChange(
+                        row.getInt("version"),
+                        row.getString("created_by"),
+                        Instant.ofEpochMilli(row.getLong("created_at")))))
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 

@@ -1,17 +1,20 @@
 package dev.skep.registry;
 
-import java.util.Map;
-import org.jdbi.v3.core.Handle;
-import java.time.temporal.ChronoUnit;
-import org.jspecify.annotations.Nullable;
-import dev.skep.protocol.function.FunctionUse;
-import java.time.Instant;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.ArrayList;
 import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.function.FunctionUse;
 import java.time.Duration;
-/** What each version of a permanent function has done, by the hour. It goes when the version does. */
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What each version of a permanent function has done, by the hour. It goes when the version does.
+ */
 public final class StatsCatalog {
   /** How long hours are kept apart. Older ones count in the totals only. */
   public static final Duration KEPT = Duration.ofDays(30);
@@ -29,16 +32,27 @@ public final class StatsCatalog {
         failures = function_stats.failures + excluded.failures
       """;
   private static final String INSERT =
-      "INSERT INTO function_stats (database_name, function_name, version, hour_start, " + COLUMNS + ") ";
+      "INSERT INTO function_stats (database_name, function_name, version, hour_start, "
+          + COLUMNS
+          + ") ";
 
-  /** One statement's use of a function named {@code database.name}, and when that statement ended. */
+  /**
+   * One statement's use of a function named {@code database.name}, and when that statement ended.
+   */
   public record Sample(FunctionUse use, Instant at) {}
 
   /**
    * @param period when it began; null for a total
    */
   public record Sum(
-      String function, int version, @Nullable Instant period, long statements, long calls, long micros, long nulls, long failures) {}
+      String function,
+      int version,
+      @Nullable Instant period,
+      long statements,
+      long calls,
+      long micros,
+      long nulls,
+      long failures) {}
 
   private record Version(String database, String name, int number) {
     static Version of(FunctionUse use) {
@@ -65,7 +79,9 @@ public final class StatsCatalog {
         handle
             .select(
                 "SELECT created_at FROM function_versions WHERE database_name = ? AND name = ? AND version = ?",
-                version.database(), version.name(), version.number())
+                version.database(),
+                version.name(),
+                version.number())
             .mapTo(long.class)
             .findOne()
             .orElse(Long.MAX_VALUE);
@@ -74,11 +90,19 @@ public final class StatsCatalog {
         .collect(Collectors.groupingBy(sample -> sample.at().truncatedTo(ChronoUnit.HOURS)))
         .forEach(
             (hour, own) -> {
-              FunctionUse sum = own.stream().map(Sample::use).reduce(FunctionUse::plus).orElseThrow();
+              FunctionUse sum =
+                  own.stream().map(Sample::use).reduce(FunctionUse::plus).orElseThrow();
               handle.execute(
                   INSERT + "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) " + OR_ADD,
-                  version.database(), version.name(), version.number(), hour.toEpochMilli(),
-                  own.size(), sum.calls(), Math.ceilDiv(sum.nanos(), 1000), sum.nulls(), sum.failures());
+                  version.database(),
+                  version.name(),
+                  version.number(),
+                  hour.toEpochMilli(),
+                  own.size(),
+                  sum.calls(),
+                  Math.ceilDiv(sum.nanos(), 1000),
+                  sum.nulls(),
+                  sum.failures());
             });
   }
 
@@ -86,12 +110,18 @@ public final class StatsCatalog {
   public void compact(Instant now) {
     String old = " FROM function_stats WHERE hour_start > 0 AND hour_start < ?";
     long cutoff = now.minus(KEPT).truncatedTo(ChronoUnit.DAYS).toEpochMilli();
-    if (catalog.read(handle -> handle.select("SELECT count(*)" + old, cutoff).mapTo(long.class).one()) > 0) {
+    if (catalog.read(
+            handle -> handle.select("SELECT count(*)" + old, cutoff).mapTo(long.class).one())
+        > 0) {
       catalog.update(
           handle -> {
             handle.execute(
-                INSERT + "SELECT database_name, function_name, version, 0, " + SUMS + old
-                    + " GROUP BY database_name, function_name, version " + OR_ADD,
+                INSERT
+                    + "SELECT database_name, function_name, version, 0, "
+                    + SUMS
+                    + old
+                    + " GROUP BY database_name, function_name, version "
+                    + OR_ADD,
                 cutoff);
             handle.execute("DELETE" + old, cutoff);
           });
@@ -105,15 +135,20 @@ public final class StatsCatalog {
    * @param step hours or days, to sum by period too
    * @param since null for all time
    */
-  public List<Sum> sums(@Nullable QualifiedName function, @Nullable ChronoUnit step, @Nullable Instant since) {
-    String period = step == null ? "0" : "hour_start - hour_start % " + step.getDuration().toMillis();
+  public List<Sum> sums(
+      @Nullable QualifiedName function, @Nullable ChronoUnit step, @Nullable Instant since) {
+    String period =
+        step == null ? "0" : "hour_start - hour_start % " + step.getDuration().toMillis();
     List<Object> arguments = new ArrayList<>();
     arguments.add(Math.max(since == null ? 0 : since.toEpochMilli(), step == null ? 0 : 1));
     if (function != null) {
       arguments.addAll(List.of(function.database(), function.name()));
     }
     String sql =
-        "SELECT database_name, function_name, version, " + period + " AS period, " + SUMS
+        "SELECT database_name, function_name, version, "
+            + period
+            + " AS period, "
+            + SUMS
             + " FROM function_stats WHERE hour_start >= ?"
             + (function == null ? "" : " AND database_name = ? AND function_name = ?")
             + " GROUP BY 1, 2, 3, 4";

@@ -45,7 +45,8 @@ class StatsCatalogTest {
 
   @Test
   void oldHoursAreMergedAndStayInTheTotal() {
-    stats.add(IntStream.range(0, 40 * 24).mapToObj(hour -> sample(START.plus(hour, HOURS))).toList());
+    stats.add(
+        IntStream.range(0, 40 * 24).mapToObj(hour -> sample(START.plus(hour, HOURS))).toList());
     List<Sum> total = List.of(new Sum("default.f", 1, null, 960, 9600, 4800, 1920, 960));
     assertThat(stats.sums(F, null, null)).isEqualTo(total);
 

@@ -1,7 +1,5 @@
 package dev.skep.server;
 
-import dev.skep.server.monitor.Monitoring;
-import dev.skep.server.console.ConsoleHandler;
 import com.google.common.net.InetAddresses;
 import dev.skep.protocol.Resources;
 import dev.skep.registry.Catalog;
@@ -16,12 +14,13 @@ import dev.skep.server.config.Installation;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;
+import dev.skep.server.console.ConsoleHandler;
 import dev.skep.server.function.FunctionArea;
 import dev.skep.server.hive2.Hive2;
-import dev.skep.server.http.Health;
 import dev.skep.server.http.HttpServer;
 import dev.skep.server.http.Port;
 import dev.skep.server.metadata.Metadata;
+import dev.skep.server.monitor.Monitoring;
 import dev.skep.server.operation.StatementRunner;
 import dev.skep.server.session.Hiverc;
 import dev.skep.server.session.Sessions;
@@ -134,7 +133,16 @@ final class Daemon implements AutoCloseable {
     grammars.add(new ProcessGrammar(sessions, clock));
     grammars.add(new SetGrammar(variables, workers));
     Monitoring monitoring =
-        parts.own(new Monitoring(catalog, functions.catalog(), runner, sessions, pool, security.authenticator(), timers, clock));
+        parts.own(
+            new Monitoring(
+                catalog,
+                functions.catalog(),
+                runner,
+                sessions,
+                pool,
+                security.authenticator(),
+                timers,
+                clock));
     grammars.addAll(monitoring.grammars());
     functions.builtinLoader().refresh(sessions);
     timers.every(Duration.ofSeconds(1), () -> functions.builtinLoader().refresh(sessions));

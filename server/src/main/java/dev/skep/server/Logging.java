@@ -1,9 +1,7 @@
 package dev.skep.server;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import java.util.logging.ConsoleHandler;
-import java.util.logging.Handler;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Throwables;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Setting;
@@ -12,8 +10,10 @@ import java.io.IOException;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.logging.ConsoleHandler;
 import java.util.logging.FileHandler;
 import java.util.logging.Formatter;
+import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
@@ -63,7 +63,8 @@ public final class Logging {
     String pattern = home.logs().toString().replace("%", "%%") + "/skep.%g.log";
     FileHandler file = new FileHandler(pattern, settings.get(FILE_SIZE), settings.get(FILES), true);
     Logger root = Logger.getLogger("");
-    for (Handler handler : settings.get(STDERR) ? List.of(file, new ConsoleHandler()) : List.of(file)) {
+    for (Handler handler :
+        settings.get(STDERR) ? List.of(file, new ConsoleHandler()) : List.of(file)) {
       handler.setEncoding("UTF-8");
       handler.setLevel(Level.ALL);
       handler.setFormatter(settings.get(JSON) ? new JsonFormatter() : new LineFormatter());

@@ -61,7 +61,8 @@ final class ServerCommand implements Callable<Integer> {
         at.hive2Port(),
         at.tls() ? ";ssl=true" : "",
         lock.home().root());
-    System.out.printf("The console is at %s://%s:%d/%n", at.tls() ? "https" : "http", at.host(), at.port());
+    System.out.printf(
+        "The console is at %s://%s:%d/%n", at.tls() ? "https" : "http", at.host(), at.port());
     daemon.makeStartupCaches();
     Thread.currentThread().join();
     return 0;

@@ -28,7 +28,9 @@ public final class ServerSettings {
 
   private ServerSettings() {}
 
-  /** The size of a request with room for the longest statement in any script, and for its envelope. */
+  /**
+   * The size of a request with room for the longest statement in any script, and for its envelope.
+   */
   public static int requestBytes(Settings settings) {
     return Math.clamp(4 * settings.get(STATEMENT_LENGTH), 1 << 20, 1 << 30);
   }

@@ -3,6 +3,7 @@ package dev.skep.server.console;
 import dev.skep.rows.Batch;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
+
 /** A result's cells as text, since JavaScript's numbers could not hold them all. */
 final class CellText {
   private CellText() {}
@@ -13,9 +14,18 @@ final class CellText {
       return null;
     }
     return switch (batch.encoding(column)) {
-      case LONG -> type.equals("boolean") ? Boolean.toString(batch.getLong(column, row) != 0) : Long.toString(batch.getLong(column, row));
-      case DOUBLE -> type.equals("float") ? Float.toString((float) batch.getDouble(column, row)) : Double.toString(batch.getDouble(column, row));
-      case BYTES -> type.equals("binary") ? Base64.getEncoder().encodeToString(batch.getBytes(column, row)) : batch.getString(column, row);
+      case LONG ->
+          type.equals("boolean")
+              ? Boolean.toString(batch.getLong(column, row) != 0)
+              : Long.toString(batch.getLong(column, row));
+      case DOUBLE ->
+          type.equals("float")
+              ? Float.toString((float) batch.getDouble(column, row))
+              : Double.toString(batch.getDouble(column, row));
+      case BYTES ->
+          type.equals("binary")
+              ? Base64.getEncoder().encodeToString(batch.getBytes(column, row))
+              : batch.getString(column, row);
     };
   }
 }

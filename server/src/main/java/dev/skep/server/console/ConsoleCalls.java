@@ -1,37 +1,37 @@
 package dev.skep.server.console;
 
-import dev.skep.server.Timers;
-import dev.skep.server.resource.Uploads;
-import java.util.Map;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
+import dev.skep.server.Main;
+import dev.skep.server.Timers;
 import dev.skep.server.auth.Authenticator;
-import dev.skep.server.http.Browsers;
-import dev.skep.server.session.Session;
-import org.eclipse.jetty.http.HttpHeader;
 import dev.skep.server.auth.Security;
-import org.eclipse.jetty.server.Request;
-import java.io.OutputStream;
+import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
+import dev.skep.server.http.Browsers;
+import dev.skep.server.resource.Uploads;
+import dev.skep.server.session.Session;
+import dev.skep.server.session.Sessions;
+import dev.skep.server.shell.Script;
+import dev.skep.server.statement.Parameter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpMethod;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.QuietException;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.eclipse.jetty.server.Response;
-import dev.skep.server.config.ServerSettings;
-import dev.skep.server.statement.Parameter;
-import dev.skep.server.session.Sessions;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
-import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.http.HttpMethod;
-import dev.skep.server.shell.Script;
-import java.nio.ByteBuffer;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.eclipse.jetty.io.Content;
-import java.util.List;
-import dev.skep.server.Main;
-import org.eclipse.jetty.util.Callback;
-import java.util.Objects;
-import dev.skep.protocol.ErrorCode;
-import org.eclipse.jetty.io.QuietException;
 
 /**
  * What the console's pages may ask: to sign in, to send a file, and to run statements as any client
@@ -39,8 +39,8 @@ import org.eclipse.jetty.io.QuietException;
  */
 final class ConsoleCalls {
   /**
-   * Holds the token. There is no cookie, and a page of another site cannot send this header without a
-   * consent that is never given.
+   * Holds the token. There is no cookie, and a page of another site cannot send this header without
+   * a consent that is never given.
    */
   private static final String HEADER = "X-Skep-Console";
 
@@ -53,14 +53,16 @@ final class ConsoleCalls {
   private final Uploads uploads;
   private final int mostBytes;
 
-  ConsoleCalls(Settings settings, Sessions sessions, Security security, Uploads uploads, Timers timers) {
+  ConsoleCalls(
+      Settings settings, Sessions sessions, Security security, Uploads uploads, Timers timers) {
     this.authenticator = security.authenticator();
     this.visits = new Visits(sessions, security, timers);
     this.uploads = uploads;
     this.mostBytes = ServerSettings.requestBytes(settings);
   }
 
-  void answer(String call, Request request, Response response, Callback callback) throws IOException {
+  void answer(String call, Request request, Response response, Callback callback)
+      throws IOException {
     // A call may take long. Jetty still ends a read or write that stalls.
     request.addIdleTimeoutListener(_ -> false);
     response.getHeaders().put(HttpHeader.CACHE_CONTROL, "no-store");
@@ -68,7 +70,8 @@ final class ConsoleCalls {
     try {
       String token = request.getHeaders().get(HEADER);
       if (token == null || !HttpMethod.POST.is(request.getMethod())) {
-        throw new SkepException(ErrorCode.NOT_ALLOWED, "only the console's own pages may call this");
+        throw new SkepException(
+            ErrorCode.NOT_ALLOWED, "only the console's own pages may call this");
       }
       Browsers.checkHost(request, authenticator);
       if (call.equals("csv")) {
@@ -102,12 +105,16 @@ final class ConsoleCalls {
     }
     if (call.equals("sign-in")) {
       JsonNode body = read(request, MOST_SIGN_IN_BYTES);
-      return Map.of("token", visits.signIn(body.path("user").asText(), body.path("password").asText(), Browsers.peer(request)));
+      return Map.of(
+          "token",
+          visits.signIn(
+              body.path("user").asText(), body.path("password").asText(), Browsers.peer(request)));
     }
     Visit visit = visits.find(token);
     Session session = visit.session();
     if (call.equals("upload")) {
-      String path = Objects.requireNonNullElse(Request.extractQueryParameters(request).getValue("path"), "");
+      String path =
+          Objects.requireNonNullElse(Request.extractQueryParameters(request).getValue("path"), "");
       uploads.receive(session, path, Content.Source.asInputStream(request));
       return Map.of();
     }
@@ -115,13 +122,26 @@ final class ConsoleCalls {
     String id = body.path("id").asText();
     switch (call) {
       case "session" -> {
-        return Map.of("id", session.id(), "user", session.user().name(), "role", session.user().role(), "database", session.database(), "version", Main.VERSION);
+        return Map.of(
+            "id",
+            session.id(),
+            "user",
+            session.user().name(),
+            "role",
+            session.user().role(),
+            "database",
+            session.database(),
+            "version",
+            Main.VERSION);
       }
       case "split" -> {
         return Script.of("", body.path("sql").asText()).entries();
       }
       case "execute" -> {
-        return poll(visit, visit.start(body.path("sql").asText(), parameters(body), body.path("rows").asInt()), body);
+        return poll(
+            visit,
+            visit.start(body.path("sql").asText(), parameters(body), body.path("rows").asInt()),
+            body);
       }
       case "poll" -> {
         return poll(visit, visit.cursor(id), body);
@@ -136,7 +156,10 @@ final class ConsoleCalls {
   }
 
   private static List<Parameter> parameters(JsonNode body) {
-    return body.path("parameters").valueStream().map(value -> new Parameter(value.isNull() ? null : value.asText())).toList();
+    return body.path("parameters")
+        .valueStream()
+        .map(value -> new Parameter(value.isNull() ? null : value.asText()))
+        .toList();
   }
 
   private static Cursor.Answer poll(Visit visit, Cursor cursor, JsonNode body) {
@@ -158,14 +181,16 @@ final class ConsoleCalls {
   private JsonNode read(Request request, int limit) throws IOException {
     byte[] bytes = Content.Source.asInputStream(request).readNBytes(limit + 1);
     if (bytes.length > limit) {
-      throw new SkepException(ErrorCode.LIMIT_EXCEEDED, "This request may have " + limit + " bytes");
+      throw new SkepException(
+          ErrorCode.LIMIT_EXCEEDED, "This request may have " + limit + " bytes");
     }
     return json.readTree(bytes);
   }
 
   private static SkepException explain(Exception thrown) {
     if (thrown instanceof IOException) {
-      return new SkepException(ErrorCode.INVALID_OPERATION, "The request is malformed or was cut off");
+      return new SkepException(
+          ErrorCode.INVALID_OPERATION, "The request is malformed or was cut off");
     }
     if (!(thrown instanceof SkepException)) {
       LOG.warn("A request of the console failed", thrown);

@@ -1,33 +1,35 @@
 package dev.skep.server.console;
 
-import dev.skep.server.Timers;
-import dev.skep.server.resource.Uploads;
-import java.util.Map;
-import java.io.InputStream;
-import org.eclipse.jetty.http.HttpHeader;
-import dev.skep.server.auth.Security;
-import org.eclipse.jetty.server.Request;
-import dev.skep.server.config.Settings;
-import org.eclipse.jetty.server.Response;
-import dev.skep.server.session.Sessions;
-import java.util.regex.Matcher;
-import org.eclipse.jetty.http.HttpStatus;
-import java.io.IOException;
-import java.util.regex.Pattern;
-import org.eclipse.jetty.http.HttpMethod;
-import org.eclipse.jetty.server.Handler;
-import dev.skep.server.http.Replies;
 import com.google.common.base.Suppliers;
-import org.eclipse.jetty.util.Callback;
-import java.util.function.Supplier;
+import dev.skep.server.Timers;
+import dev.skep.server.auth.Security;
+import dev.skep.server.config.Settings;
+import dev.skep.server.http.Replies;
+import dev.skep.server.resource.Uploads;
+import dev.skep.server.session.Sessions;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpMethod;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
 /** Serves the console under {@code /console/}: its files from the jar, and its calls. */
 public final class ConsoleHandler extends Handler.Abstract {
   private static final String ROOT = "/console/";
   private static final String CALLS = ROOT + "api/";
   private static final Pattern FILE = Pattern.compile("[a-z-]+\\.(html|css|js|svg)");
   private static final Map<String, String> TYPES =
-      Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
+      Map.of(
+          "html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 
   /** With no trusted type to be had, the browser refuses to turn any string into markup. */
   private static final String POLICY =
@@ -36,8 +38,10 @@ public final class ConsoleHandler extends Handler.Abstract {
 
   private final Supplier<ConsoleCalls> calls;
 
-  public ConsoleHandler(Settings settings, Sessions sessions, Security security, Uploads uploads, Timers timers) {
-    calls = Suppliers.memoize(() -> new ConsoleCalls(settings, sessions, security, uploads, timers));
+  public ConsoleHandler(
+      Settings settings, Sessions sessions, Security security, Uploads uploads, Timers timers) {
+    calls =
+        Suppliers.memoize(() -> new ConsoleCalls(settings, sessions, security, uploads, timers));
   }
 
   @Override
@@ -59,19 +63,24 @@ public final class ConsoleHandler extends Handler.Abstract {
     if (path.startsWith(CALLS)) {
       calls.get().answer(path.substring(CALLS.length()), request, response, callback);
     } else {
-      serveFile(path.equals(ROOT) ? "index.html" : path.substring(ROOT.length()), response, callback);
+      serveFile(
+          path.equals(ROOT) ? "index.html" : path.substring(ROOT.length()), response, callback);
     }
     return true;
   }
 
-  private static void serveFile(String name, Response response, Callback callback) throws IOException {
+  private static void serveFile(String name, Response response, Callback callback)
+      throws IOException {
     Matcher file = FILE.matcher(name);
-    try (InputStream content = file.matches() ? ConsoleHandler.class.getResourceAsStream(name) : null) {
+    try (InputStream content =
+        file.matches() ? ConsoleHandler.class.getResourceAsStream(name) : null) {
       if (content == null) {
         Replies.text(response, HttpStatus.NOT_FOUND_404, "The console has no such page", callback);
         return;
       }
-      response.getHeaders().put(HttpHeader.CONTENT_TYPE, TYPES.get(file.group(1)) + ";charset=utf-8");
+      response
+          .getHeaders()
+          .put(HttpHeader.CONTENT_TYPE, TYPES.get(file.group(1)) + ";charset=utf-8");
       response.getHeaders().put(HttpHeader.CACHE_CONTROL, "no-cache");
       response.write(true, ByteBuffer.wrap(content.readAllBytes()), callback);
     }

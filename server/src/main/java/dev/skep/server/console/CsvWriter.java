@@ -1,14 +1,15 @@
 package dev.skep.server.console;
 
-import java.io.OutputStream;
-import java.util.List;
+import dev.skep.protocol.ResultColumn;
 import dev.skep.rows.Batch;
+import dev.skep.rows.Encoding;
 import dev.skep.server.shell.Spreadsheets;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.skep.protocol.ResultColumn;
-import dev.skep.rows.Encoding;
+
 /** Writes a result as CSV that a spreadsheet opens safely, and in the right encoding. */
 final class CsvWriter {
   private final OutputStream out;
@@ -28,7 +29,10 @@ final class CsvWriter {
   void write(Batch batch) throws IOException {
     for (int row = 0; row < batch.rowCount(); row++) {
       for (int column = 0; column < columns.size(); column++) {
-        cell(column, CellText.of(batch, column, row, columns.get(column).type()), batch.encoding(column) != Encoding.BYTES);
+        cell(
+            column,
+            CellText.of(batch, column, row, columns.get(column).type()),
+            batch.encoding(column) != Encoding.BYTES);
       }
       text.append("\r\n");
     }

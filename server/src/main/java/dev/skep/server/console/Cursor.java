@@ -1,19 +1,20 @@
 package dev.skep.server.console;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.skep.protocol.SkepException;
+import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.ResultColumn;
-import java.io.OutputStream;
+import dev.skep.protocol.SkepException;
+import dev.skep.rows.Batch;
 import dev.skep.server.operation.Operation;
-import org.jspecify.annotations.Nullable;
 import dev.skep.server.operation.OperationState;
 import java.io.IOException;
-import java.util.Optional;
-import java.util.List;
-import java.util.ArrayList;
-import dev.skep.rows.Batch;
-import dev.skep.protocol.ErrorCode;
+import java.io.OutputStream;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A statement that a page has started. The page is sent its first rows. Those are kept, so that a
  * download holds the whole result without running the statement again.
@@ -28,7 +29,16 @@ final class Cursor implements AutoCloseable {
    * @param more whether the result has further rows than those
    */
   record Answer(
-      String id, OperationState state, double progress, List<ResultColumn> columns, List<List<@Nullable String>> rows, boolean done, boolean more, long updateCount, List<String> warnings, @Nullable String error) {}
+      String id,
+      OperationState state,
+      double progress,
+      List<ResultColumn> columns,
+      List<List<@Nullable String>> rows,
+      boolean done,
+      boolean more,
+      long updateCount,
+      List<String> warnings,
+      @Nullable String error) {}
 
   private final Operation operation;
   private final int limit;
@@ -54,7 +64,8 @@ final class Cursor implements AutoCloseable {
     List<List<@Nullable String>> rows = new ArrayList<>();
     String error = null;
     try {
-      Optional<Batch> next = more || !operation.await(PATIENCE) ? Optional.empty() : operation.next(PATIENCE);
+      Optional<Batch> next =
+          more || !operation.await(PATIENCE) ? Optional.empty() : operation.next(PATIENCE);
       while (next.isPresent()) {
         take(next.get(), rows);
         next = more ? Optional.empty() : operation.next(Duration.ZERO);
@@ -64,7 +75,17 @@ final class Cursor implements AutoCloseable {
       error = failure.detail();
     }
     boolean done = error != null || more || operation.isExhausted();
-    return new Answer(id(), operation.state(), operation.progress(), operation.columns(), rows, done, more, operation.updateCount(), operation.warnings(), error);
+    return new Answer(
+        id(),
+        operation.state(),
+        operation.progress(),
+        operation.columns(),
+        rows,
+        done,
+        more,
+        operation.updateCount(),
+        operation.warnings(),
+        error);
   }
 
   private void take(Batch batch, List<List<@Nullable String>> rows) {
@@ -86,7 +107,9 @@ final class Cursor implements AutoCloseable {
   /** Writes the whole result, which can be done once. Throws if the statement fails. */
   synchronized void download(OutputStream out) throws IOException {
     if (downloaded) {
-      throw new SkepException(ErrorCode.INVALID_OPERATION, "A download has used up this result. Run the statement again.");
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION,
+          "A download has used up this result. Run the statement again.");
     }
     downloaded = true;
     while (!operation.await(PATIENCE)) {

@@ -1,13 +1,14 @@
 package dev.skep.server.console;
 
-import dev.skep.server.statement.Parameter;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import java.util.List;
-import dev.skep.server.session.Session;
-import dev.skep.protocol.SkepException;
 import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.server.session.Session;
+import dev.skep.server.statement.Parameter;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** A browser tab that has signed in: its session, and the statements that it has open. */
 final class Visit {
   private static final int MOST_CURSORS = 32;
@@ -26,9 +27,12 @@ final class Visit {
 
   Cursor start(String sql, List<Parameter> parameters, int rows) {
     if (cursors.size() >= MOST_CURSORS) {
-      throw new SkepException(ErrorCode.LIMIT_EXCEEDED, "This page has " + MOST_CURSORS + " statements open. Reload it to close them.");
+      throw new SkepException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "This page has " + MOST_CURSORS + " statements open. Reload it to close them.");
     }
-    Cursor cursor = new Cursor(session.execute(sql, parameters, Duration.ZERO), Math.clamp(rows, 1, MOST_ROWS));
+    Cursor cursor =
+        new Cursor(session.execute(sql, parameters, Duration.ZERO), Math.clamp(rows, 1, MOST_ROWS));
     cursors.put(cursor.id(), cursor);
     return cursor;
   }
@@ -36,7 +40,8 @@ final class Visit {
   Cursor cursor(String id) {
     Cursor cursor = cursors.get(id);
     if (cursor == null) {
-      throw new SkepException(ErrorCode.INVALID_OPERATION, "The statement has been closed. Run it again.");
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION, "The statement has been closed. Run it again.");
     }
     return cursor;
   }

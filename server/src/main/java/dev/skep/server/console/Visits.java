@@ -1,18 +1,19 @@
 package dev.skep.server.console;
 
-import dev.skep.server.Timers;
-import java.time.Duration;
-import dev.skep.server.session.Sessions;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import dev.skep.server.session.User;
-import dev.skep.server.session.Session;
-import dev.skep.protocol.SkepException;
-import java.util.Base64;
-import java.security.SecureRandom;
-import dev.skep.server.auth.Security;
-import java.net.InetAddress;
 import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.server.Timers;
+import dev.skep.server.auth.Security;
+import dev.skep.server.session.Session;
+import dev.skep.server.session.Sessions;
+import dev.skep.server.session.User;
+import java.net.InetAddress;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** The tabs that have signed in, by their secret tokens. A visit ends with its session. */
 final class Visits {
   /** A browser that crashes says nothing, and an unread result holds disk and perhaps a worker. */

@@ -1,20 +1,22 @@
 package dev.skep.server.function;
 
-import dev.skep.server.statement.Command.Row;
-import java.util.stream.Collectors;
-import java.util.List;
-import dev.skep.protocol.function.FunctionInfo;
-import java.time.temporal.ChronoUnit;
-import java.util.stream.Stream;
-import dev.skep.registry.LastChange;
-import org.jspecify.annotations.Nullable;
 import dev.skep.protocol.ResultColumn;
+import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.registry.LastChange;
 import dev.skep.server.statement.Command;
+import dev.skep.server.statement.Command.Row;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The rows of SHOW FUNCTION DETAILS. */
 final class DetailRows {
   static final List<ResultColumn> COLUMNS =
       Stream.of(
-              Command.strings("name", "scope", "kind", "class", "signatures", "description", "usage"),
+              Command.strings(
+                  "name", "scope", "kind", "class", "signatures", "description", "usage"),
               List.of(new ResultColumn("version", "int")),
               Command.strings("changed_by", "changed_at"))
           .flatMap(List::stream)

@@ -170,7 +170,8 @@ public final class FunctionGrammar implements Grammar {
     }
     if (tokens.accept("FUNCTION", "DETAILS")) {
       String pattern = tokens.accept("LIKE") ? tokens.string() : "%";
-      return Optional.of(Command.query(Role.READER, DetailRows.COLUMNS, call -> listing.details(call, pattern)));
+      return Optional.of(
+          Command.query(Role.READER, DetailRows.COLUMNS, call -> listing.details(call, pattern)));
     }
     if (tokens.accept("FUNCTION", "VERSIONS")) {
       Name name = tokens.name();

@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** CREATE FUNCTIONS FROM PACKAGE, and DESCRIBE JAR, which shows what that would find. */

@@ -1,13 +1,17 @@
 package dev.skep.server.http;
 
 import java.util.Optional;
-import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.util.Callback;
 import java.util.function.Supplier;
+import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
-/** Answers {@code /health/live}, and {@code /health/ready} or plain {@code /health}, without credentials. */
+import org.eclipse.jetty.util.Callback;
+
+/**
+ * Answers {@code /health/live}, and {@code /health/ready} or plain {@code /health}, without
+ * credentials.
+ */
 public final class Health extends Handler.Abstract {
   private final Supplier<Optional<String>> obstacle;
 
@@ -26,7 +30,11 @@ public final class Health extends Handler.Abstract {
       return false;
     }
     Optional<String> reason = live ? Optional.empty() : obstacle.get();
-    Replies.text(response, reason.isEmpty() ? HttpStatus.OK_200 : HttpStatus.SERVICE_UNAVAILABLE_503, reason.orElse("ok"), callback);
+    Replies.text(
+        response,
+        reason.isEmpty() ? HttpStatus.OK_200 : HttpStatus.SERVICE_UNAVAILABLE_503,
+        reason.orElse("ok"),
+        callback);
     return true;
   }
 }

@@ -1,9 +1,10 @@
 package dev.skep.server.http;
 
-import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.http.HttpHeader;
-import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
 /** Short answers in plain text. */
 public final class Replies {
   private Replies() {}

@@ -1,27 +1,31 @@
 package dev.skep.server.monitor;
 
-import dev.skep.server.statement.Command.Row;
-import dev.skep.server.statement.Tokens;
-import java.time.temporal.ChronoUnit;
 import dev.skep.protocol.ResultColumn;
-import dev.skep.server.worker.WorkerStatus;
-import org.jspecify.annotations.Nullable;
 import dev.skep.protocol.function.FunctionUse;
-import java.time.Instant;
-import dev.skep.server.statement.Grammar;
-import java.util.Optional;
 import dev.skep.server.session.Role;
-import java.util.List;
-import dev.skep.server.worker.WorkerPool;
 import dev.skep.server.statement.Command;
+import dev.skep.server.statement.Command.Row;
+import dev.skep.server.statement.Grammar;
+import dev.skep.server.statement.Tokens;
+import dev.skep.server.worker.WorkerPool;
+import dev.skep.server.worker.WorkerStatus;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** SHOW QUERY HISTORY, PROFILE and LOG, and SHOW WORKERS. */
 final class ActivityGrammar implements Grammar {
   private static final List<ResultColumn> HISTORY =
-      Columns.of("query_id, session_id, user_name, state, started_at, elapsed_ms bigint, progress double, query, error");
+      Columns.of(
+          "query_id, session_id, user_name, state, started_at, elapsed_ms bigint, progress double, query, error");
   private static final List<ResultColumn> PROFILE =
-      Columns.of("function, version int, calls bigint, null_results bigint, failures bigint, time_ms double, ns_per_call bigint");
+      Columns.of(
+          "function, version int, calls bigint, null_results bigint, failures bigint, time_ms double, ns_per_call bigint");
   private static final List<ResultColumn> WORKERS =
-      Columns.of("pid bigint, state, reserved_for, started_at, tasks bigint, memory_bytes bigint, retired_at, reason");
+      Columns.of(
+          "pid bigint, state, reserved_for, started_at, tasks bigint, memory_bytes bigint, retired_at, reason");
 
   private final History history;
   private final WorkerPool pool;
@@ -35,12 +39,28 @@ final class ActivityGrammar implements Grammar {
   public Optional<Command> parse(Tokens tokens) {
     Command command;
     if (tokens.accept("SHOW", "WORKERS")) {
-      command = Command.query(Role.ADMIN, WORKERS, _ -> pool.status().stream().map(ActivityGrammar::row).toList());
+      command =
+          Command.query(
+              Role.ADMIN, WORKERS, _ -> pool.status().stream().map(ActivityGrammar::row).toList());
     } else if (tokens.accept("SHOW", "QUERY", "HISTORY")) {
-      command = Command.query(Role.READER, HISTORY, call -> history.visibleTo(call.session().user()).stream().map(ActivityGrammar::row).toList());
+      command =
+          Command.query(
+              Role.READER,
+              HISTORY,
+              call ->
+                  history.visibleTo(call.session().user()).stream()
+                      .map(ActivityGrammar::row)
+                      .toList());
     } else if (tokens.accept("SHOW", "QUERY", "PROFILE")) {
       String id = tokens.string();
-      command = Command.query(Role.READER, PROFILE, call -> history.find(call.session().user(), id).profile().stream().map(ActivityGrammar::row).toList());
+      command =
+          Command.query(
+              Role.READER,
+              PROFILE,
+              call ->
+                  history.find(call.session().user(), id).profile().stream()
+                      .map(ActivityGrammar::row)
+                      .toList());
     } else if (tokens.accept("SHOW", "QUERY", "LOG")) {
       String id = tokens.string();
       command = Command.lines(Role.READER, "log", call -> history.log(call.session().user(), id));
@@ -52,7 +72,16 @@ final class ActivityGrammar implements Grammar {
   }
 
   private static Row row(Trace trace) {
-    return Row.of(trace.id(), trace.sessionId(), trace.user(), trace.state(), seconds(trace.startedAt()), trace.elapsed().toMillis(), trace.progress(), trace.sql(), trace.error());
+    return Row.of(
+        trace.id(),
+        trace.sessionId(),
+        trace.user(),
+        trace.state(),
+        seconds(trace.startedAt()),
+        trace.elapsed().toMillis(),
+        trace.progress(),
+        trace.sql(),
+        trace.error());
   }
 
   private static Row row(FunctionUse use) {
@@ -67,7 +96,15 @@ final class ActivityGrammar implements Grammar {
   }
 
   private static Row row(WorkerStatus worker) {
-    return Row.of(worker.pid(), worker.state(), worker.owner(), seconds(worker.startedAt()), worker.tasks(), worker.memory().orElse(null), seconds(worker.retiredAt()), worker.reason());
+    return Row.of(
+        worker.pid(),
+        worker.state(),
+        worker.owner(),
+        seconds(worker.startedAt()),
+        worker.tasks(),
+        worker.memory().orElse(null),
+        seconds(worker.retiredAt()),
+        worker.reason());
   }
 
   private static @Nullable Instant seconds(@Nullable Instant time) {

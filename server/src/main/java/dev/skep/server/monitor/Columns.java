@@ -1,8 +1,9 @@
 package dev.skep.server.monitor;
 
+import dev.skep.protocol.ResultColumn;
 import java.util.Arrays;
 import java.util.List;
-import dev.skep.protocol.ResultColumn;
+
 /** Shorthand for the columns of a listing. */
 final class Columns {
   private Columns() {}

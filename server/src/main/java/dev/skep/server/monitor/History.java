@@ -1,22 +1,23 @@
 package dev.skep.server.monitor;
 
-import java.util.Map;
-import dev.skep.server.statement.Tokens;
-import dev.skep.server.session.User;
+import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
-import java.util.stream.Stream;
-import java.util.ArrayDeque;
 import dev.skep.server.operation.Operation;
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
 import dev.skep.server.operation.StatementObserver;
 import dev.skep.server.session.Sessions;
-import java.util.Optional;
-import java.util.List;
-import java.util.Deque;
+import dev.skep.server.session.User;
+import dev.skep.server.statement.Tokens;
 import java.time.InstantSource;
-import dev.skep.protocol.ErrorCode;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The clients' running and recent statements, in memory. */
 final class History implements StatementObserver {
   private static final int KEPT = 500;
@@ -52,7 +53,9 @@ final class History implements StatementObserver {
         .filter(operation -> !isListing(operation))
         .forEach(operation -> byId.put(operation.id(), Trace.open(operation, clock.instant())));
     synchronized (recent) {
-      recent.stream().filter(trace -> user.oversees(trace.user())).forEach(trace -> byId.put(trace.id(), trace));
+      recent.stream()
+          .filter(trace -> user.oversees(trace.user()))
+          .forEach(trace -> byId.put(trace.id(), trace));
     }
     return byId.values().stream()
         .sorted(
@@ -66,12 +69,17 @@ final class History implements StatementObserver {
         .map(operation -> Trace.open(operation, clock.instant()))
         .or(() -> visibleTo(user).stream().filter(trace -> trace.id().equals(id)).findAny())
         .orElseThrow(
-            () -> new SkepException(ErrorCode.INVALID_OPERATION, "No running or recent query has the id '" + id + "'; see SHOW QUERY HISTORY"));
+            () ->
+                new SkepException(
+                    ErrorCode.INVALID_OPERATION,
+                    "No running or recent query has the id '" + id + "'; see SHOW QUERY HISTORY"));
   }
 
   /** All of it for as long as the statement is open, and then its end. */
   List<String> log(User user, String id) {
-    return open(user, id).map(operation -> operation.log(0)).orElseGet(() -> find(user, id).log().lines().toList());
+    return open(user, id)
+        .map(operation -> operation.log(0))
+        .orElseGet(() -> find(user, id).log().lines().toList());
   }
 
   private Optional<Operation> open(User user, String id) {

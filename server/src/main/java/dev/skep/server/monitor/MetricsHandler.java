@@ -1,18 +1,19 @@
 package dev.skep.server.monitor;
 
-import dev.skep.server.http.Replies;
-import dev.skep.server.http.Browsers;
-import dev.skep.server.auth.Credentials;
-import org.eclipse.jetty.io.Content;
-import dev.skep.server.auth.Authenticator;
 import dev.skep.protocol.SkepException;
-import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.http.HttpHeader;
-import org.eclipse.jetty.util.Callback;
+import dev.skep.server.auth.Authenticator;
+import dev.skep.server.auth.Credentials;
+import dev.skep.server.http.Browsers;
+import dev.skep.server.http.Replies;
 import java.util.function.Supplier;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
 /** Answers {@code /metrics} to any user, since it names functions. */
 final class MetricsHandler extends Handler.Abstract {
   private final Authenticator authenticator;
@@ -31,7 +32,8 @@ final class MetricsHandler extends Handler.Abstract {
     try {
       Browsers.checkHost(request, authenticator);
       Credentials credentials = Credentials.of(request);
-      authenticator.authenticate(credentials.name(), credentials.password(), Browsers.peer(request));
+      authenticator.authenticate(
+          credentials.name(), credentials.password(), Browsers.peer(request));
     } catch (SkepException refusal) {
       response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Basic realm=\"Skep\", charset=UTF-8");
       Replies.text(response, HttpStatus.UNAUTHORIZED_401, refusal.detail(), callback);

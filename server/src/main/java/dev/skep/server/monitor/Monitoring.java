@@ -1,20 +1,21 @@
 package dev.skep.server.monitor;
 
-import dev.skep.server.operation.StatementRunner;
+import com.google.common.base.Suppliers;
+import dev.skep.registry.Catalog;
+import dev.skep.registry.FunctionCatalog;
+import dev.skep.registry.StatsCatalog;
 import dev.skep.server.Timers;
 import dev.skep.server.auth.Authenticator;
 import dev.skep.server.http.Health;
-import dev.skep.registry.FunctionCatalog;
-import dev.skep.registry.Catalog;
+import dev.skep.server.operation.StatementRunner;
 import dev.skep.server.session.Sessions;
 import dev.skep.server.statement.Grammar;
-import org.eclipse.jetty.server.Handler;
-import java.util.List;
 import dev.skep.server.worker.WorkerPool;
-import dev.skep.registry.StatsCatalog;
-import com.google.common.base.Suppliers;
-import java.time.InstantSource;
 import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import org.eclipse.jetty.server.Handler;
+
 /** The daemon's parts that watch statements and report on them, put together. */
 public final class Monitoring implements AutoCloseable {
   private static final Duration FLUSH_PAUSE = Duration.ofSeconds(10);
@@ -24,7 +25,14 @@ public final class Monitoring implements AutoCloseable {
   private final List<Handler> handlers;
 
   public Monitoring(
-      Catalog catalog, FunctionCatalog functions, StatementRunner runner, Sessions sessions, WorkerPool pool, Authenticator authenticator, Timers timers, InstantSource clock) {
+      Catalog catalog,
+      FunctionCatalog functions,
+      StatementRunner runner,
+      Sessions sessions,
+      WorkerPool pool,
+      Authenticator authenticator,
+      Timers timers,
+      InstantSource clock) {
     StatsCatalog stats = new StatsCatalog(catalog);
     recorder = new StatsRecorder(stats, clock);
     History history = new History(sessions, clock);
@@ -32,11 +40,15 @@ public final class Monitoring implements AutoCloseable {
     List.of(recorder, history, tallies).forEach(runner::observe);
     timers.every(FLUSH_PAUSE, recorder::flush);
     timers.every(Duration.ofMinutes(10), () -> stats.compact(clock.instant()));
-    grammars = List.of(new StatsGrammar(stats, recorder, functions, clock), new ActivityGrammar(history, pool));
+    grammars =
+        List.of(
+            new StatsGrammar(stats, recorder, functions, clock),
+            new ActivityGrammar(history, pool));
     handlers =
         List.of(
             new Health(new Readiness(runner, pool, catalog)),
-            new MetricsHandler(authenticator, Suppliers.memoize(() -> new Metrics(tallies, sessions, pool))));
+            new MetricsHandler(
+                authenticator, Suppliers.memoize(() -> new Metrics(tallies, sessions, pool))));
   }
 
   public List<Grammar> grammars() {

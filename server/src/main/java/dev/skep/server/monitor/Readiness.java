@@ -1,17 +1,17 @@
 package dev.skep.server.monitor;
 
-import java.util.Optional;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.skep.registry.Catalog;
 import dev.skep.server.operation.StatementRunner;
 import dev.skep.server.worker.WorkerPool;
-import dev.skep.registry.Catalog;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.Future;
 import java.time.Duration;
-import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Tells why a new statement could not run now. */
 final class Readiness implements Supplier<Optional<String>> {

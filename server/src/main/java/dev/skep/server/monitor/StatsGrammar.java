@@ -1,27 +1,28 @@
 package dev.skep.server.monitor;
 
-import dev.skep.server.statement.Command.Row;
-import dev.skep.server.statement.Tokens;
-import dev.skep.protocol.SkepException;
-import java.time.temporal.ChronoUnit;
-import dev.skep.server.statement.Name;
-import dev.skep.protocol.ResultColumn;
-import dev.skep.registry.FunctionCatalog;
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
-import dev.skep.server.statement.Invocation;
-import dev.skep.server.statement.Grammar;
-import java.util.Optional;
-import dev.skep.server.session.Role;
-import java.util.List;
-import dev.skep.registry.StatsCatalog;
-import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.Objects;
-import dev.skep.server.statement.Command;
-import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.ResultColumn;
+import dev.skep.protocol.SkepException;
+import dev.skep.registry.FunctionCatalog;
+import dev.skep.registry.StatsCatalog;
+import dev.skep.server.session.Role;
+import dev.skep.server.statement.Command;
+import dev.skep.server.statement.Command.Row;
+import dev.skep.server.statement.Grammar;
+import dev.skep.server.statement.Invocation;
+import dev.skep.server.statement.Name;
+import dev.skep.server.statement.Tokens;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** {@code SHOW FUNCTION STATS [name] [BY HOUR|DAY] [LAST n HOURS|DAYS]}. */
 final class StatsGrammar implements Grammar {
   private final StatsCatalog stats;
@@ -29,7 +30,8 @@ final class StatsGrammar implements Grammar {
   private final FunctionCatalog functions;
   private final InstantSource clock;
 
-  StatsGrammar(StatsCatalog stats, StatsRecorder recorder, FunctionCatalog functions, InstantSource clock) {
+  StatsGrammar(
+      StatsCatalog stats, StatsRecorder recorder, FunctionCatalog functions, InstantSource clock) {
     this.stats = stats;
     this.recorder = recorder;
     this.functions = functions;
@@ -45,7 +47,8 @@ final class StatsGrammar implements Grammar {
     ChronoUnit step = tokens.accept("BY") ? unit(tokens) : null;
     Instant since = tokens.accept("LAST") ? since(tokens) : null;
     tokens.expectEnd();
-    return Optional.of(Command.query(Role.READER, columns(step != null), call -> rows(call, name, step, since)));
+    return Optional.of(
+        Command.query(Role.READER, columns(step != null), call -> rows(call, name, step, since)));
   }
 
   private static ChronoUnit unit(Tokens tokens) {
@@ -65,7 +68,8 @@ final class StatsGrammar implements Grammar {
     if (count == 0 || unit.getDuration().multipliedBy(count).compareTo(StatsCatalog.KEPT) > 0) {
       throw new SkepException(
           ErrorCode.SEMANTIC,
-          "LAST takes from 1 hour to %d days. Leave it out for the totals of all time.".formatted(StatsCatalog.KEPT.toDays()));
+          "LAST takes from 1 hour to %d days. Leave it out for the totals of all time."
+              .formatted(StatsCatalog.KEPT.toDays()));
     }
     return clock.instant().truncatedTo(unit).minus(count - 1, unit);
   }
@@ -77,7 +81,8 @@ final class StatsGrammar implements Grammar {
             + "statements bigint, calls bigint, null_results bigint, failures bigint, time_ms double, ns_per_call bigint");
   }
 
-  private List<Row> rows(Invocation call, @Nullable Name name, @Nullable ChronoUnit step, @Nullable Instant since) {
+  private List<Row> rows(
+      Invocation call, @Nullable Name name, @Nullable ChronoUnit step, @Nullable Instant since) {
     QualifiedName function = name == null ? null : name.in(call.session().database());
     if (function != null && functions.current(function).isEmpty()) {
       throw FunctionCatalog.notFound(function.toString());
@@ -97,7 +102,8 @@ final class StatsGrammar implements Grammar {
     if (sum.period() != null) {
       cells.add(sum.period());
     }
-    cells.addAll(List.of(sum.statements(), sum.calls(), sum.nulls(), sum.failures(), sum.micros() / 1e3));
+    cells.addAll(
+        List.of(sum.statements(), sum.calls(), sum.nulls(), sum.failures(), sum.micros() / 1e3));
     cells.add(sum.calls() == 0 ? null : Long.valueOf(Math.round(sum.micros() * 1e3 / sum.calls())));
     return new Row(cells);
   }

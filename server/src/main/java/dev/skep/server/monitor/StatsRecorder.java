@@ -1,14 +1,15 @@
 package dev.skep.server.monitor;
 
-import dev.skep.server.operation.StatementObserver;
-import dev.skep.server.operation.Operation;
-import java.util.List;
-import dev.skep.registry.StatsCatalog;
-import java.util.ArrayList;
 import dev.skep.protocol.SkepException;
-import org.jspecify.annotations.Nullable;
 import dev.skep.protocol.function.FunctionUse;
+import dev.skep.registry.StatsCatalog;
+import dev.skep.server.operation.Operation;
+import dev.skep.server.operation.StatementObserver;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Collects what permanent functions did, and writes it to the catalog away from the statements. */
 final class StatsRecorder implements StatementObserver {
   /** Reached only while the catalog cannot be written. */

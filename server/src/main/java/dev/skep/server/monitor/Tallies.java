@@ -1,19 +1,23 @@
 package dev.skep.server.monitor;
 
-import java.util.Map;
 import dev.skep.protocol.SkepException;
-import java.util.LinkedHashMap;
-import dev.skep.server.operation.Operation;
-import org.jspecify.annotations.Nullable;
 import dev.skep.protocol.function.FunctionUse;
-import dev.skep.server.operation.StatementObserver;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.skep.server.operation.Operation;
 import dev.skep.server.operation.OperationState;
-import java.util.function.Consumer;
-import java.util.concurrent.atomic.LongAdder;
-import java.time.InstantSource;
+import dev.skep.server.operation.StatementObserver;
 import java.time.Duration;
-/** Counts since the server's start. They are kept without Micrometer, which loads at the first scrape. */
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts since the server's start. They are kept without Micrometer, which loads at the first
+ * scrape.
+ */
 final class Tallies implements StatementObserver {
   private static final int MOST_VERSIONS = 1000;
 

@@ -1,13 +1,10 @@
 package dev.skep.server.operation;
 
-import static dev.skep.server.operation.OperationState.CANCELLED;
 import static dev.skep.server.operation.OperationState.CLOSED;
-import static dev.skep.server.operation.OperationState.FAILED;
 import static dev.skep.server.operation.OperationState.FINISHED;
 import static dev.skep.server.operation.OperationState.QUEUED;
 import static dev.skep.server.operation.OperationState.RUNNING;
 import static dev.skep.server.operation.OperationState.STREAMING;
-import static dev.skep.server.operation.OperationState.TIMED_OUT;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.skep.protocol.ErrorCode;

@@ -1,8 +1,9 @@
 package dev.skep.server.operation;
 
+import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import org.jspecify.annotations.Nullable;
-import dev.skep.protocol.ErrorCode;
+
 /** Where an operation stands. */
 public enum OperationState {
   /** Waiting for a worker. */
@@ -21,7 +22,9 @@ public enum OperationState {
     if (failure == null) {
       return FINISHED;
     }
-    return failure.code() == ErrorCode.TIMED_OUT ? TIMED_OUT : failure.code() == ErrorCode.CANCELLED ? CANCELLED : FAILED;
+    return failure.code() == ErrorCode.TIMED_OUT
+        ? TIMED_OUT
+        : failure.code() == ErrorCode.CANCELLED ? CANCELLED : FAILED;
   }
 
   /** Whether the statement has ended, in whatever way. */

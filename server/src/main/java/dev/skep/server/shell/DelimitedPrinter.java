@@ -2,7 +2,6 @@ package dev.skep.server.shell;
 
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Prints CSV or TSV, in which NULL, the empty string and every other value stay distinct. */

@@ -1,9 +1,12 @@
 package dev.skep.server.shell;
 
 import java.util.regex.Pattern;
+
 /** Writes text so that a spreadsheet reads it as one cell of text. */
 public final class Spreadsheets {
-  /** What makes a spreadsheet evaluate a cell. Quotes before it count, so that one can be removed. */
+  /**
+   * What makes a spreadsheet evaluate a cell. Quotes before it count, so that one can be removed.
+   */
   private static final Pattern FORMULA =
       Pattern.compile("(?![+-]\\d+(?:\\.\\d+)?\\z|-\\z)'*[=+\\-@\\t\\r]");
 
@@ -11,7 +14,9 @@ public final class Spreadsheets {
 
   /** Whether it needs a leading {@code '}. */
   public static boolean isFormula(String text) {
-    return !text.isEmpty() && !Character.isLetterOrDigit(text.charAt(0)) && FORMULA.matcher(text).lookingAt();
+    return !text.isEmpty()
+        && !Character.isLetterOrDigit(text.charAt(0))
+        && FORMULA.matcher(text).lookingAt();
   }
 
   /** An empty string is quoted, which tells it from NULL. */

@@ -95,7 +95,11 @@ public final class ProcessGrammar implements Grammar {
     visibleTo(asker)
         .filter(session -> session.id().equals(id) && !session.equals(asker.session()))
         .findAny()
-        .orElseThrow(() -> new SkepException(ErrorCode.INVALID_OPERATION, "No other session has the id '" + id + "'; see SHOW SESSIONS"))
+        .orElseThrow(
+            () ->
+                new SkepException(
+                    ErrorCode.INVALID_OPERATION,
+                    "No other session has the id '" + id + "'; see SHOW SESSIONS"))
         .close();
   }
 

@@ -1,14 +1,15 @@
 package dev.skep.server.worker;
 
+import com.google.common.base.Ascii;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.Map;
-import java.util.List;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.Objects;
-import com.google.common.base.Ascii;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
 /** What a pool remembers of its workers for operators. The pool guards it. */
 final class Roster {
   private static final int RETIRED_KEPT = 100;
@@ -24,7 +25,14 @@ final class Roster {
   void retired(Worker worker, Instant now, String reason) {
     Instant start = Objects.requireNonNullElse(starts.remove(worker), now);
     retired.addFirst(
-        new WorkerStatus(worker.process().pid(), WorkerStatus.State.RETIRED, null, start, worker.tasks(), now, Ascii.truncate(reason, 1000, "...")));
+        new WorkerStatus(
+            worker.process().pid(),
+            WorkerStatus.State.RETIRED,
+            null,
+            start,
+            worker.tasks(),
+            now,
+            Ascii.truncate(reason, 1000, "...")));
     if (retired.size() > RETIRED_KEPT) {
       retired.removeLast();
     }
@@ -40,7 +48,15 @@ final class Roster {
     List<WorkerStatus> all = new ArrayList<>();
     starts.forEach(
         (worker, start) ->
-            all.add(new WorkerStatus(worker.process().pid(), schedule.stateOf(worker), schedule.ownerOf(worker).orElse(null), start, worker.tasks(), null, null)));
+            all.add(
+                new WorkerStatus(
+                    worker.process().pid(),
+                    schedule.stateOf(worker),
+                    schedule.ownerOf(worker).orElse(null),
+                    start,
+                    worker.tasks(),
+                    null,
+                    null)));
     all.addAll(retired);
     return all;
   }

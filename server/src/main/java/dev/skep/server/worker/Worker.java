@@ -1,6 +1,5 @@
 package dev.skep.server.worker;
 
-import java.util.concurrent.atomic.AtomicLong;
 import dev.skep.protocol.Folders;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.wire.Message;
@@ -20,6 +19,7 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

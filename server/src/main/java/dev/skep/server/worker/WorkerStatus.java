@@ -1,12 +1,13 @@
 package dev.skep.server.worker;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A worker as an operator sees it.
  *
@@ -14,7 +15,13 @@ import org.jspecify.annotations.Nullable;
  * @param retiredAt and {@code reason} are null until it is retired
  */
 public record WorkerStatus(
-    long pid, State state, @Nullable String owner, Instant startedAt, long tasks, @Nullable Instant retiredAt, @Nullable String reason) {
+    long pid,
+    State state,
+    @Nullable String owner,
+    Instant startedAt,
+    long tasks,
+    @Nullable Instant retiredAt,
+    @Nullable String reason) {
 
   /** Where a worker stands. */
   public enum State {
@@ -30,7 +37,8 @@ public record WorkerStatus(
       return Optional.empty();
     }
     try {
-      return Files.readAllLines(Path.of("/proc/" + pid + "/status"), StandardCharsets.ISO_8859_1).stream()
+      return Files.readAllLines(Path.of("/proc/" + pid + "/status"), StandardCharsets.ISO_8859_1)
+          .stream()
           .filter(line -> line.startsWith("VmRSS:"))
           .map(line -> Long.parseLong(line.replaceAll("\\D", "")) << 10)
           .findFirst();

@@ -35,14 +35,24 @@ final class Browser implements AutoCloseable {
         new ChromeOptions()
             .setBinary(onPath("chromium", "chromium-browser", "google-chrome"))
             .addArguments(
-                "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-                "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--no-proxy-server",
-                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--window-size=1280,960")
-            .setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--disable-dev-shm-usage",
+                "--no-proxy-server",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                "--window-size=1280,960")
+            .setExperimentalOption(
+                "prefs", Map.of("download.default_directory", downloads.toString()));
     if (new UnixSystem().getUid() == 0) {
       options.addArguments("--no-sandbox");
     }
-    service = new ChromeDriverService.Builder().usingDriverExecutable(onPath("chromedriver")).build();
+    service =
+        new ChromeDriverService.Builder().usingDriverExecutable(onPath("chromedriver")).build();
     service.start();
     try {
       driver = new RemoteWebDriver(service.getUrl(), options, false);
@@ -59,9 +69,14 @@ final class Browser implements AutoCloseable {
     driver.get(page.toString());
   }
 
-  /** Clicks the last link, button or label that has this text, which is a dialog's if one is open. */
+  /**
+   * Clicks the last link, button or label that has this text, which is a dialog's if one is open.
+   */
   void click(String text) {
-    By by = By.xpath("//*[self::a or self::button or self::option or self::span][text()='%1$s' or @aria-label='%1$s']".formatted(text));
+    By by =
+        By.xpath(
+            "//*[self::a or self::button or self::option or self::span][text()='%1$s' or @aria-label='%1$s']"
+                .formatted(text));
     act(by, WebElement::click);
   }
 
@@ -84,19 +99,27 @@ final class Browser implements AutoCloseable {
   }
 
   void awaitText(String selector, String text) {
-    await(selector + " shows " + text, () -> texts(selector).stream().anyMatch(shown -> shown.contains(text)));
+    await(
+        selector + " shows " + text,
+        () -> texts(selector).stream().anyMatch(shown -> shown.contains(text)));
   }
 
   List<String> texts(String selector) {
-    List<?> texts = (List<?>) driver.executeScript("return [...document.querySelectorAll(arguments[0])].map(each => each.innerText)", selector);
+    List<?> texts =
+        (List<?>)
+            driver.executeScript(
+                "return [...document.querySelectorAll(arguments[0])].map(each => each.innerText)",
+                selector);
     return texts.stream().map(String::valueOf).toList();
   }
 
   /** What the page has logged since the last call: errors of scripts, requests and the policy. */
   List<String> complaints() {
-    return driver.manage().logs().get("browser").getAll().stream().map(LogEntry::getMessage)
-// The image that open() passes through names no icon.
-.filter(message -> !message.contains("/favicon.ico")).toList();
+    return driver.manage().logs().get("browser").getAll().stream()
+        .map(LogEntry::getMessage)
+        // The image that open() passes through names no icon.
+        .filter(message -> !message.contains("/favicon.ico"))
+        .toList();
   }
 
   /** Into {@code target/screenshots}. */
@@ -133,7 +156,8 @@ final class Browser implements AutoCloseable {
     try {
       Await.until(what, condition);
     } catch (AssertionError e) {
-      throw new AssertionError(e.getMessage() + "\nThe page: " + texts("body") + "\n" + complaints(), e);
+      throw new AssertionError(
+          e.getMessage() + "\nThe page: " + texts("body") + "\n" + complaints(), e);
     }
   }
 

@@ -74,7 +74,9 @@ class ConsoleTest {
       browser.press(Keys.ENTER);
       browser.awaitText(".badge", "same code as v1");
       assertThat(row(reader, "SELECT tagged('a')")).isEqualTo("a v1");
-      assertThat(rows(reader, "SHOW FUNCTION VERSIONS tagged")).hasSize(3).allMatch(version -> version.contains("| admin |"));
+      assertThat(rows(reader, "SHOW FUNCTION VERSIONS tagged"))
+          .hasSize(3)
+          .allMatch(version -> version.contains("| admin |"));
       browser.screenshot("function");
     }
   }
@@ -108,16 +110,21 @@ class ConsoleTest {
 
     runSql("ALTER FUNCTION marked ROLLBACK");
     browser.awaitText(".problem", "needs the admin role");
-    runSql("SET x=1; SELECT -n AS n, '=1+1' AS `@a`, '<img id=injected>,å' AS b, '' AS c, marked(NULL) AS d FROM numbers ORDER BY n DESC");
+    runSql(
+        "SET x=1; SELECT -n AS n, '=1+1' AS `@a`, '<img id=injected>,å' AS b, '' AS c, marked(NULL) AS d FROM numbers ORDER BY n DESC");
     browser.awaitText("[role=status]", "the first 1,000 rows");
-    assertThat(browser.texts(".result tbody tr:first-child td")).containsExactly("0", "=1+1", "<img id=injected>,å", "", "NULL");
+    assertThat(browser.texts(".result tbody tr:first-child td"))
+        .containsExactly("0", "=1+1", "<img id=injected>,å", "", "NULL");
     assertThat(browser.texts("#injected")).isEmpty();
 
     browser.click("Download all rows as CSV");
     Path file = downloads.resolve("result.csv");
     Await.until("the download has arrived", () -> Files.exists(file) && Files.size(file) > 0);
     List<String> lines = Files.readAllLines(file);
-    assertThat(lines).hasSize(3001).startsWith("\uFEFFn,'@a,b,c,d").endsWith("-2999,'=1+1,\"<img id=injected>,å\",\"\",");
+    assertThat(lines)
+        .hasSize(3001)
+        .startsWith("\uFEFFn,'@a,b,c,d")
+        .endsWith("-2999,'=1+1,\"<img id=injected>,å\",\"\",");
     browser.click("Switch between light and dark");
     browser.screenshot("sql");
     browser.click("Switch between light and dark");

@@ -33,7 +33,8 @@ final class Watched {
   }
 
   static String create(String name, String type) {
-    return "CREATE FUNCTION %s AS 'fixtures.%s' USING JAR '%s'".formatted(name, type, Fixtures.jar("profiled"));
+    return "CREATE FUNCTION %s AS 'fixtures.%s' USING JAR '%s'"
+        .formatted(name, type, Fixtures.jar("profiled"));
   }
 
   static Connection admin() throws IOException, SQLException {

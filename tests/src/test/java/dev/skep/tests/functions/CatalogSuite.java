@@ -52,7 +52,8 @@ abstract class CatalogSuite {
           .extracting(stats -> stats.split(" \\| ")[1])
           .containsExactly("2", "3");
       assertThat(row(connection, "SELECT f('b')")).isEqualTo("b v1");
-      assertThat(rows(connection, "SHOW FUNCTION STATS f BY DAY LAST 2 DAYS")).hasSizeGreaterThan(1);
+      assertThat(rows(connection, "SHOW FUNCTION STATS f BY DAY LAST 2 DAYS"))
+          .hasSizeGreaterThan(1);
 
       run(connection, "DROP FUNCTION f", create("CREATE FUNCTION", "v2"));
       assertThat(rows(connection, "SHOW FUNCTION STATS f")).isEmpty();
