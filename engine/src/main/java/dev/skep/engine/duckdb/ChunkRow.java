@@ -5,12 +5,13 @@ import dev.skep.engine.function.Value;
 import dev.skep.engine.plan.Column;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The rows of a chunk, as the input of expressions. */
 public final class ChunkRow extends Row {
   private final List<Column> columns;
-  private final List<ColumnValue> uses = new ArrayList<>();
+  private final List<Use> uses = new ArrayList<>();
+
+  private record Use(VectorReader reader, int position) {}
 
   /**
    * @param columns the chunk's columns, in order
@@ -25,9 +26,9 @@ public final class ChunkRow extends Row {
     if (position < 0) {
       throw new IllegalArgumentException(column + " is not among " + columns);
     }
-    ColumnValue value = new ColumnValue(new VectorReader(column.type()), position, this);
-    uses.add(value);
-    return value;
+    VectorReader reader = new VectorReader(column.type());
+    uses.add(new Use(reader, position));
+    return ColumnValues.of(reader, this);
   }
 
   public void bind(Chunk chunk) {
@@ -35,26 +36,8 @@ public final class ChunkRow extends Row {
   }
 
   void bind(long chunk) {
-    for (ColumnValue use : uses) {
-      use.reader.bind(Api.DATA_CHUNK_GET_VECTOR.call(chunk, use.position));
-    }
-  }
-
-  private static final class ColumnValue extends Value {
-    final VectorReader reader;
-    final int position;
-    private final Row row;
-
-    ColumnValue(VectorReader reader, int position, Row row) {
-      super(reader.inspector());
-      this.reader = reader;
-      this.position = position;
-      this.row = row;
-    }
-
-    @Override
-    public @Nullable Object get() {
-      return reader.read(row.index());
+    for (Use use : uses) {
+      use.reader().bind(Api.DATA_CHUNK_GET_VECTOR.call(chunk, use.position()));
     }
   }
 }

@@ -5,11 +5,11 @@ import dev.skep.engine.StatementContext;
 import dev.skep.engine.duckdb.Registrations.Kind;
 import dev.skep.engine.duckdb.Registrations.Signature;
 import dev.skep.engine.function.AggregateFunction;
-import dev.skep.engine.function.Evaluator;
 import dev.skep.engine.function.Functions;
 import dev.skep.engine.function.TableFunction;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Exprs;
 import dev.skep.protocol.Resources;
 import dev.skep.protocol.SkepException;
 import java.io.IOException;
@@ -58,13 +58,18 @@ public final class Execution {
     return database.threadCount();
   }
 
+  /** Notes that the statement reads files of this size, so that large ones get a plan to suit. */
+  public void expectInput(long bytes) {
+    connections.expectInput(bytes);
+  }
+
   public String literal(Expr.Literal literal) {
     return Literals.sql(literal.type(), literal.value());
   }
 
   /** Evaluates a tree in Java, row by row. Its references are to the inputs. */
   public String scalar(Expr tree, List<Column> inputs, List<String> inputSql) {
-    Kind kind = Evaluator.isPure(tree) ? Kind.PURE_SCALAR : Kind.VOLATILE_SCALAR;
+    Kind kind = Exprs.isPure(tree) ? Kind.PURE_SCALAR : Kind.VOLATILE_SCALAR;
     return call(
         kind, ScalarSite.of(functions, tree, inputs), inputs, inputSql, tree.type(), "", "");
   }

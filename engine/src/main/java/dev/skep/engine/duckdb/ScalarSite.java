@@ -3,6 +3,7 @@ package dev.skep.engine.duckdb;
 import dev.skep.engine.function.Evaluator;
 import dev.skep.engine.function.Functions;
 import dev.skep.engine.function.Generator;
+import dev.skep.engine.function.Specialized;
 import dev.skep.engine.function.TableFunction;
 import dev.skep.engine.function.Value;
 import dev.skep.engine.plan.Column;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ScalarSite {
   private final PerThread<Lane> lanes;
 
-  private interface Loop {
+  interface Loop {
     void run(int rows);
   }
 
@@ -41,8 +42,11 @@ final class ScalarSite {
         tree.type(),
         (input, output) -> {
           Evaluator evaluator = new Evaluator(functions, List.of(tree), input);
-          Value root = evaluator.values()[0];
-          return rows -> evaluator.batch(() -> evaluate(evaluator, root, output, rows));
+          Value[] root = evaluator.values();
+          Loop loop =
+              Specialized.create(
+                  Loop.class, RowValues.class, root, evaluator, root[0], output, output.values());
+          return rows -> evaluator.batch(() -> loop.run(rows));
         });
   }
 
@@ -67,11 +71,20 @@ final class ScalarSite {
     lane.output().flush();
   }
 
-  private static void evaluate(Evaluator evaluator, Value root, VectorWriter output, int rows) {
-    ObjectInspector inspector = root.inspector();
-    for (int row = 0; row < rows; row++) {
-      evaluator.moveTo(row);
-      output.write(row, root.get(), inspector);
+  record RowValues(Evaluator evaluator, Value root, VectorWriter output, ValueWriter values)
+      implements Loop {
+    @Override
+    public void run(int rows) {
+      ObjectInspector inspector = root.inspector();
+      for (int row = 0; row < rows; row++) {
+        evaluator.moveTo(row);
+        Object value = root.get();
+        if (value == null) {
+          output.setNull(row);
+        } else {
+          values.write(row, value, inspector);
+        }
+      }
     }
   }
 

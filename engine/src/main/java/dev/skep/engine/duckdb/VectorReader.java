@@ -84,7 +84,7 @@ public final class VectorReader {
     return switch (width) {
       case 1 -> Memory.getByte(data + row);
       case 2 -> Memory.getShort(data + 2L * row);
-      case 4 -> Memory.getInt(data + 4L * row);
+      case 4 -> getInt32(row);
       default -> Memory.getLong(data + (long) width * row);
     };
   }
@@ -92,13 +92,26 @@ public final class VectorReader {
   /** A float or double. */
   public double getDouble(int row) {
     return width == 4
-        ? Float.intBitsToFloat(Memory.getInt(data + 4L * row))
-        : Double.longBitsToDouble(Memory.getLong(data + 8L * row));
+        ? Float.intBitsToFloat(getInt32(row))
+        : Double.longBitsToDouble(getInt64(row));
   }
 
   /** The standard writable object, which the next call may reuse. */
   public @Nullable Object read(int row) {
     return read(row, reused);
+  }
+
+  /** The object that {@link #read} fills, if there is one. */
+  @Nullable Object reused() {
+    return reused;
+  }
+
+  int getInt32(int row) {
+    return Memory.getInt(data + 4L * row);
+  }
+
+  long getInt64(int row) {
+    return Memory.getLong(data + 8L * row);
   }
 
   /** Whether {@link #getLong} gives the whole value. */
@@ -110,9 +123,11 @@ public final class VectorReader {
   Text getText(int row, Text text) {
     long entry = data + 16L * row;
     int length = Memory.getInt(entry);
-    byte[] bytes = text.getBytes().length >= length ? text.getBytes() : new byte[length];
+    // A short value's whole field is copied, since a fixed length is quicker.
+    int copied = Math.max(length, DuckTypes.INLINE_BYTES);
+    byte[] bytes = text.getBytes().length >= copied ? text.getBytes() : new byte[copied];
     Memory.getBytes(
-        length <= DuckTypes.INLINE_BYTES ? entry + 4 : Memory.getLong(entry + 8), bytes, length);
+        length <= DuckTypes.INLINE_BYTES ? entry + 4 : Memory.getLong(entry + 8), bytes, copied);
     text.set(bytes, 0, length);
     return text;
   }
@@ -123,9 +138,9 @@ public final class VectorReader {
     }
     // The commonest types come first, in a method small enough to be inlined.
     if (target instanceof LongWritable number) {
-      number.set(Memory.getLong(data + 8L * row));
+      number.set(getInt64(row));
     } else if (target instanceof IntWritable number) {
-      number.set(Memory.getInt(data + 4L * row));
+      number.set(getInt32(row));
     } else if (target instanceof DoubleWritable number) {
       number.set(getDouble(row));
     } else if (target instanceof Text text) {

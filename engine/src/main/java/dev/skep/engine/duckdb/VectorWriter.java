@@ -5,14 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import java.math.BigInteger;
-import org.apache.hadoop.hive.serde2.io.DoubleWritable;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.typeinfo.BaseCharTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
-import org.apache.hadoop.io.IntWritable;
-import org.apache.hadoop.io.LongWritable;
-import org.apache.hadoop.io.Text;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the values of one vector at a time. Each row is set once. */
@@ -24,7 +20,7 @@ public final class VectorWriter {
   private final int width;
   private final int maxCharacters;
   private final VectorWriter[] children;
-  private final ObjectWriter objects;
+  private final ValueWriter values;
   private final StringHeap strings = new StringHeap();
   private long vector;
   private long data;
@@ -39,7 +35,7 @@ public final class VectorWriter {
     maxCharacters = type instanceof BaseCharTypeInfo text ? text.getLength() : Integer.MAX_VALUE;
     children =
         DuckTypes.children(type).stream().map(VectorWriter::new).toArray(VectorWriter[]::new);
-    objects = new ObjectWriter(this);
+    values = ValueWriter.of(this);
   }
 
   void bind(long target) {
@@ -90,8 +86,8 @@ public final class VectorWriter {
   /** Any integer type, a date's days, or a decimal's unscaled value. */
   public void setLong(int row, long value) {
     switch (width) {
-      case 8 -> Memory.putLong(data + 8L * row, value);
-      case 4 -> Memory.putInt(data + 4L * row, (int) value);
+      case 8 -> setInt64(row, value);
+      case 4 -> setInt32(row, (int) value);
       case 2 -> Memory.putShort(data + 2L * row, (short) value);
       case 1 -> Memory.putByte(data + row, (byte) value);
       default -> setHalves(row, value, value >> 63);
@@ -101,9 +97,9 @@ public final class VectorWriter {
   /** A float or double. */
   public void setDouble(int row, double value) {
     if (width == 8) {
-      Memory.putLong(data + 8L * row, Double.doubleToRawLongBits(value));
+      setInt64(row, Double.doubleToRawLongBits(value));
     } else {
-      Memory.putInt(data + 4L * row, Float.floatToRawIntBits((float) value));
+      setInt32(row, Float.floatToRawIntBits((float) value));
     }
   }
 
@@ -146,35 +142,11 @@ public final class VectorWriter {
 
   /** Writes a value of this vector's type from any inspector. */
   public void write(int row, @Nullable Object value, ObjectInspector inspector) {
-    // The commonest objects come first, in a method small enough to be inlined.
     if (value == null) {
       setNull(row);
-    } else if (value instanceof LongWritable number && category == PrimitiveCategory.LONG) {
-      setLong(row, number.get());
-    } else if (value instanceof IntWritable number && category == PrimitiveCategory.INT) {
-      setLong(row, number.get());
-    } else if (value instanceof DoubleWritable number && category == PrimitiveCategory.DOUBLE) {
-      setDouble(row, number.get());
-    } else if (value instanceof Text text && category == PrimitiveCategory.STRING) {
-      setBytes(row, text.getBytes(), 0, text.getLength());
-    } else if (value instanceof String string && category == PrimitiveCategory.STRING) {
-      setString(row, string);
-    } else if (!writeBox(row, value)) {
-      objects.write(row, value, inspector);
-    }
-  }
-
-  private boolean writeBox(int row, Object value) {
-    if (value instanceof Double number && category == PrimitiveCategory.DOUBLE) {
-      setDouble(row, number);
-    } else if (value instanceof Long number && category == PrimitiveCategory.LONG) {
-      setLong(row, number);
-    } else if (value instanceof Integer number && category == PrimitiveCategory.INT) {
-      setLong(row, number);
     } else {
-      return false;
+      values.write(row, value, inspector);
     }
-    return true;
   }
 
   /** Makes this vector show a column of the chunk, instead of writing any row. */
@@ -187,6 +159,19 @@ public final class VectorWriter {
   void copy(long source, long selection, int count) {
     Api.VECTOR_COPY_SEL.call(source, vector, selection, count, 0, 0);
     bind(vector);
+  }
+
+  /** What {@link #write} does with a value that is not NULL. */
+  ValueWriter values() {
+    return values;
+  }
+
+  void setInt32(int row, int value) {
+    Memory.putInt(data + 4L * row, value);
+  }
+
+  void setInt64(int row, long value) {
+    Memory.putLong(data + 8L * row, value);
   }
 
   void setBigInteger(int row, BigInteger value) {

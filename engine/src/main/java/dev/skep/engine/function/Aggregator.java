@@ -21,11 +21,14 @@ public final class Aggregator {
   private final @Nullable Partials partials;
   private final Instance first;
   private final Instance last;
+  private final Loop loop;
   private long calls;
   private long nulls;
 
-  @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads that feed it.
-  private boolean fetched;
+  /** Adds consecutive rows, each to the buffer at its position. */
+  interface Loop {
+    void add(Object[] buffers, Row row, int from) throws Throwable;
+  }
 
   /**
    * @param inputs the call's arguments, on whichever row is current
@@ -48,6 +51,7 @@ public final class Aggregator {
       partials = new Partials(first.inspector());
       last = function.instantiate(call, Mode.FINAL, new Value[] {partials.current()}, true);
     }
+    loop = Specialized.create(Loop.class, Adding.class, inputs, first);
   }
 
   public void batch(Boundary.Action code) {
@@ -85,16 +89,9 @@ public final class Aggregator {
 
   /** Adds consecutive rows, each to the buffer at its position. */
   public void add(Object[] buffers, Row row, int from) {
-    // Reading each buffer's class fetches them all from memory at once, not one per call.
-    for (Object buffer : buffers) {
-      fetched ^= buffer.getClass() == Object.class;
-    }
     calls += buffers.length;
     try {
-      for (int i = 0; i < buffers.length; i++) {
-        row.moveTo(from + i);
-        first.add(buffers[i]);
-      }
+      loop.add(buffers, row, from);
     } catch (Throwable thrown) {
       throw boundary.failure(thrown);
     }
@@ -141,5 +138,28 @@ public final class Aggregator {
 
   public ObjectInspector resultInspector() {
     return last.inspector();
+  }
+
+  static final class Adding implements Loop {
+    private final Instance function;
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads that feed it.
+    private boolean fetched;
+
+    Adding(Instance function) {
+      this.function = function;
+    }
+
+    @Override
+    public void add(Object[] buffers, Row row, int from) throws Throwable {
+      // Reading each buffer's class fetches them all from memory at once, not one per call.
+      for (Object buffer : buffers) {
+        fetched ^= buffer.getClass() == Object.class;
+      }
+      for (int i = 0; i < buffers.length; i++) {
+        row.moveTo(from + i);
+        function.add(buffers[i]);
+      }
+    }
   }
 }

@@ -1,61 +1,77 @@
 package dev.skep.engine.function;
 
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.jspecify.annotations.Nullable;
 
 /** A call of a scalar function, which runs at most once per row however often it is asked. */
-final class Call extends Value {
-  private final JavaScalar.Instance instance;
-  private final Boundary boundary;
-  private final @Nullable ClassLoader loader;
-  private final Row row;
-  private long stamp = -1;
-  private long calls;
-  private long nulls;
-  private @Nullable Object result;
+abstract class Call extends Value {
+  final Boundary boundary;
+  long calls;
+  long nulls;
 
-  Call(JavaScalar.Instance instance, Origin origin, Row row) {
-    super(instance.inspector());
-    this.instance = instance;
-    this.boundary = origin.boundary();
-    this.loader = origin.isUserCode() ? boundary.loader() : null;
-    this.row = row;
+  Call(ObjectInspector inspector, Boundary boundary) {
+    super(inspector);
+    this.boundary = boundary;
   }
 
-  @Override
-  public @Nullable Object get() {
-    if (stamp != row.stamp()) {
+  static Call of(JavaScalar function, Value[] arguments, Row row) throws Exception {
+    JavaScalar.Instance instance = function.instantiate(arguments, true);
+    return Specialized.create(Call.class, Running.class, arguments, instance, function.origin, row);
+  }
+
+  final void reportCalls() {
+    boundary.count(calls, nulls);
+    nulls = 0;
+    calls = 0;
+  }
+
+  static final class Running extends Call {
+    private final JavaScalar.Instance instance;
+    private final @Nullable ClassLoader loader;
+    private final Row row;
+    private long stamp = -1;
+    private @Nullable Object result;
+
+    Running(JavaScalar.Instance instance, Origin origin, Row row) {
+      super(instance.inspector(), origin.boundary());
+      this.instance = instance;
+      this.loader = origin.isUserCode() ? boundary.loader() : null;
+      this.row = row;
+    }
+
+    @Override
+    public @Nullable Object get() {
+      if (stamp == row.stamp()) {
+        return result;
+      }
       calls++;
+      Object value;
       try {
         // The batch runs under one loader, but a tree may mix functions from several jars.
-        result =
+        value =
             loader == null || loader.equals(Thread.currentThread().getContextClassLoader())
                 ? instance.evaluate()
                 : evaluateUnderOwnLoader();
       } catch (Throwable thrown) {
         throw boundary.failure(thrown);
       }
-      if (result == null) {
+      if (value == null) {
         nulls++;
       }
       stamp = row.stamp();
+      result = value;
+      return value;
     }
-    return result;
-  }
 
-  void reportCalls() {
-    boundary.count(calls, nulls);
-    nulls = 0;
-    calls = 0;
-  }
-
-  private @Nullable Object evaluateUnderOwnLoader() throws Throwable {
-    Thread thread = Thread.currentThread();
-    ClassLoader outer = thread.getContextClassLoader();
-    thread.setContextClassLoader(loader);
-    try {
-      return instance.evaluate();
-    } finally {
-      thread.setContextClassLoader(outer);
+    private @Nullable Object evaluateUnderOwnLoader() throws Throwable {
+      Thread thread = Thread.currentThread();
+      ClassLoader outer = thread.getContextClassLoader();
+      thread.setContextClassLoader(loader);
+      try {
+        return instance.evaluate();
+      } finally {
+        thread.setContextClassLoader(outer);
+      }
     }
   }
 }

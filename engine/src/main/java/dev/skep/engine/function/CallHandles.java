@@ -7,11 +7,10 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.hive.serde2.io.ByteWritable;
 import org.apache.hadoop.hive.serde2.io.DoubleWritable;
 import org.apache.hadoop.hive.serde2.io.ShortWritable;
@@ -20,11 +19,7 @@ import org.apache.hadoop.io.FloatWritable;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
 
-/**
- * Builds one method handle that fetches a method's arguments, calls it and stores its result. The
- * JVM compiles a hot handle as a whole, with the method inlined, so handles are kept for as long as
- * the method's class lives.
- */
+/** Builds one method handle that fetches a method's arguments, calls it and stores its result. */
 final class CallHandles {
   private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
   private static final Map<Class<?>, Class<?>> WRITABLES =
@@ -36,17 +31,11 @@ final class CallHandles {
           long.class, LongWritable.class,
           float.class, FloatWritable.class,
           double.class, DoubleWritable.class);
-  private static final ClassValue<Map<Shape, MethodHandle>> HANDLES =
-      new ClassValue<>() {
-        @Override
-        protected Map<Shape, MethodHandle> computeValue(Class<?> type) {
-          return new ConcurrentHashMap<>();
-        }
-      };
+
+  /** The holder and the target, which stand before the parameters. */
+  private static final int LEADING = 2;
 
   private CallHandles() {}
-
-  private record Shape(Method method, List<Class<?>> nodes) {}
 
   /** Whether the type is a primitive that travels in a writable. */
   static boolean isHeld(Class<?> type) {
@@ -60,51 +49,51 @@ final class CallHandles {
   /**
    * A handle of type {@code (Object holder, Object target, Value[] parameters) -> Object}. A
    * primitive result is stored in the holder, which is then returned.
+   *
+   * @param nodes the class of each parameter's node
+   * @param required the parameters at which a NULL skips the call, and is its result
    */
-  static MethodHandle of(Method method, Value[] parameters) throws ReflectiveOperationException {
-    Shape shape =
-        new Shape(method, Arrays.stream(parameters).<Class<?>>map(Object::getClass).toList());
-    Map<Shape, MethodHandle> known = HANDLES.get(method.getDeclaringClass());
-    MethodHandle handle = known.get(shape);
-    if (handle == null) {
-      handle = build(method, shape.nodes());
-      known.put(shape, handle);
-    }
-    return handle;
-  }
-
-  private static MethodHandle build(Method method, List<Class<?>> nodes)
+  static MethodHandle of(Method method, List<Class<?>> nodes, BitSet required)
       throws ReflectiveOperationException {
     method.setAccessible(true);
     MethodHandle call = LOOKUP.unreflect(method).asFixedArity();
     if (Modifier.isStatic(method.getModifiers())) {
       call = MethodHandles.dropArguments(call, 0, Object.class);
     }
-    MethodHandle[] fetchers = new MethodHandle[nodes.size()];
-    for (int i = 0; i < fetchers.length; i++) {
-      fetchers[i] = fetcher(nodes.get(i), method.getParameterTypes()[i]);
-    }
-    call =
-        MethodHandles.filterArguments(call, 1, fetchers).asSpreader(Value[].class, fetchers.length);
     Class<?> result = method.getReturnType();
     call =
         isHeld(result)
             ? MethodHandles.collectArguments(holding(result), 1, call)
             : MethodHandles.dropArguments(call, 0, Object.class);
-    return call.asType(methodType(Object.class, Object.class, Object.class, Value[].class));
+    Class<?>[] parameters = method.getParameterTypes();
+    MethodHandle[] fetchers = new MethodHandle[parameters.length];
+    for (int i = 0; i < parameters.length; i++) {
+      fetchers[i] = fetcher(nodes.get(i));
+      if (isHeld(Primitives.unwrap(parameters[i]))) {
+        call = MethodHandles.filterArguments(call, LEADING + i, unwrapping(parameters[i]));
+      }
+    }
+    call = call.asType(call.type().generic());
+    for (int i : required.stream().toArray()) {
+      MethodHandle isNull =
+          MethodHandles.dropArguments(
+              isNull(), 0, call.type().parameterList().subList(0, LEADING + i));
+      call = MethodHandles.guardWithTest(isNull, MethodHandles.empty(call.type()), call);
+    }
+    return MethodHandles.filterArguments(call, LEADING, fetchers)
+        .asSpreader(Value[].class, fetchers.length);
   }
 
-  /** {@code (Value) -> parameter}. The cast to the node's final class lets its code be inlined. */
-  private static MethodHandle fetcher(Class<?> node, Class<?> parameter)
-      throws ReflectiveOperationException {
-    MethodHandle get =
-        LOOKUP
-            .findVirtual(Value.class, "get", methodType(Object.class))
-            .asType(methodType(Object.class, node));
-    if (isHeld(Primitives.unwrap(parameter))) {
-      get = MethodHandles.filterReturnValue(get, unwrapping(parameter));
-    }
-    return get.asType(methodType(parameter, Value.class));
+  /** {@code (Value) -> Object}. The cast to the node's own class lets its code be inlined. */
+  private static MethodHandle fetcher(Class<?> node) throws ReflectiveOperationException {
+    return LOOKUP
+        .findVirtual(Value.class, "get", methodType(Object.class))
+        .asType(methodType(Object.class, node))
+        .asType(methodType(Object.class, Value.class));
+  }
+
+  private static MethodHandle isNull() throws ReflectiveOperationException {
+    return LOOKUP.findStatic(Objects.class, "isNull", methodType(boolean.class, Object.class));
   }
 
   /** {@code (Object writable) -> primitive or box}. */
@@ -121,9 +110,7 @@ final class CallHandles {
                 .asType(methodType(parameter))
             : MethodHandles.zero(parameter);
     return MethodHandles.guardWithTest(
-        LOOKUP.findStatic(Objects.class, "isNull", methodType(boolean.class, Object.class)),
-        MethodHandles.dropArguments(absent, 0, Object.class),
-        present);
+        isNull(), MethodHandles.dropArguments(absent, 0, Object.class), present);
   }
 
   /** {@code (writable, primitive) -> writable}. */

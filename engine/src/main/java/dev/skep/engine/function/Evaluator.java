@@ -42,20 +42,6 @@ public final class Evaluator {
             : Boundary.around(List.copyOf(named));
   }
 
-  /** Whether a tree may be skipped for a row, or its result reused for equal inputs. */
-  public static boolean isPure(Expr tree) {
-    return switch (tree) {
-      case Expr.Ref _, Expr.Literal _ -> true;
-      case Expr.Field field -> isPure(field.operand());
-      case Expr.Let let -> isPure(let.value()) && isPure(let.body());
-      case Expr.Call call ->
-          !call.function().isUserCode()
-              && call.function().isDeterministic()
-              && call.arguments().stream().allMatch(Evaluator::isPure);
-      case Expr.Subquery _ -> false;
-    };
-  }
-
   /** The root of each tree. */
   public Value[] values() {
     return values.clone();
@@ -77,6 +63,12 @@ public final class Evaluator {
   /** Goes to a row. Stateful functions see it whether or not their results are wanted. */
   public void moveTo(int index) {
     row.moveTo(index);
+    if (shares != null || eager.length > 0) {
+      startRow();
+    }
+  }
+
+  private void startRow() {
     if (shares != null) {
       shares.nextRow();
     }
@@ -122,8 +114,7 @@ public final class Evaluator {
     Boundary own = function.origin.boundary();
     (function.isUserCode() ? userCode : builtins).add(own);
     Value[] arguments = build(tree.arguments());
-    Call call =
-        own.call(() -> new Call(function.instantiate(arguments, true), function.origin, row));
+    Call call = own.call(() -> Call.of(function, arguments, row));
     calls.add(call);
     Value value = shares != null && function.isUserCode() ? shares.watch(call, own) : call;
     if (function.isStateful()) {

@@ -5,6 +5,7 @@ import dev.skep.engine.loader.LinkageErrors;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -23,6 +24,7 @@ final class Failures {
         Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
             .limit(MAX_CAUSES)
             .filter(cause -> !(cause instanceof InvocationTargetException))
+            .filter(cause -> !(cause instanceof UndeclaredThrowableException))
             .toList();
     StringBuilder text = new StringBuilder("Function " + name + " (" + className + ") failed: ");
     String separator = "";

@@ -43,10 +43,18 @@ final class GenericAggregate extends JavaAggregate {
     if (running) {
       origin.closeLater(evaluator::close);
     }
-    return new Initialized(evaluator, mode, inputs, new @Nullable Object[inputs.length], inspector);
+    return Specialized.create(
+        Instance.class,
+        Initialized.class,
+        inputs,
+        evaluator,
+        mode,
+        inputs,
+        new @Nullable Object[inputs.length],
+        inspector);
   }
 
-  private record Initialized(
+  record Initialized(
       GenericUDAFEvaluator evaluator,
       Mode mode,
       Value[] inputs,

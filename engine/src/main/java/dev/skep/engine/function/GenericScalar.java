@@ -36,10 +36,11 @@ final class GenericScalar extends JavaScalar {
     // An array of exactly this type, since some functions store into it.
     DeferredObject[] deferred = new DeferredObject[arguments.length];
     System.arraycopy(arguments, 0, deferred, 0, arguments.length);
-    return new Initialized(udf, deferred, inspector);
+    return Specialized.create(
+        Instance.class, Initialized.class, arguments, udf, deferred, inspector);
   }
 
-  private record Initialized(GenericUDF udf, DeferredObject[] arguments, ObjectInspector inspector)
+  record Initialized(GenericUDF udf, DeferredObject[] arguments, ObjectInspector inspector)
       implements Instance {
     @Override
     public @Nullable Object evaluate() throws HiveException {

@@ -27,11 +27,17 @@ final class GenericTable extends JavaTable {
     if (running) {
       origin.configure(udtf, GenericUDTF.class, udtf::configure);
     }
-    return new Initialized(
-        udtf, arguments, new Object[arguments.length], initialize(udtf, arguments));
+    return Specialized.create(
+        Instance.class,
+        Initialized.class,
+        arguments,
+        udtf,
+        arguments,
+        new Object[arguments.length],
+        initialize(udtf, arguments));
   }
 
-  private record Initialized(
+  record Initialized(
       GenericUDTF udtf,
       Value[] arguments,
       @Nullable Object[] values,

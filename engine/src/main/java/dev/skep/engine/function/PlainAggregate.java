@@ -30,10 +30,14 @@ final class PlainAggregate extends JavaAggregate {
         origin.newInstance(UDAF.class).getResolver().getEvaluatorClass(types);
     Method add = mode == Mode.FINAL ? method(evaluator, "merge") : iterate(evaluator, types);
     Method result = method(evaluator, mode == Mode.PARTIAL1 ? "terminatePartial" : "terminate");
-    return new Resolved(
+    return Specialized.create(
+        Instance.class,
+        Resolved.class,
+        inputs,
         Origin.constructorOf(evaluator),
-        new Invoker(add, inputs),
-        new Invoker(result, new Value[0]));
+        PlainMethods.bind(add, inputs),
+        PlainMethods.bind(result, new Value[0]),
+        PlainMethods.resultInspector(result));
   }
 
   private static Method iterate(Class<?> evaluator, List<TypeInfo> types)
@@ -49,15 +53,12 @@ final class PlainAggregate extends JavaAggregate {
             () -> new UDFArgumentException(evaluator.getName() + " has no public method " + name));
   }
 
-  private record Resolved(
-      Constructor<? extends UDAFEvaluator> constructor, Invoker adder, Invoker terminator)
+  record Resolved(
+      Constructor<? extends UDAFEvaluator> constructor,
+      Invocation adder,
+      Invocation terminator,
+      ObjectInspector inspector)
       implements Instance {
-
-    @Override
-    public ObjectInspector inspector() {
-      return terminator.resultInspector();
-    }
-
     @Override
     public Object newBuffer() throws ReflectiveOperationException {
       UDAFEvaluator evaluator = constructor.newInstance();

@@ -1,5 +1,6 @@
 package dev.skep.engine.function;
 
+import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.UDF;
@@ -19,20 +20,22 @@ final class PlainScalar extends JavaScalar {
     UDF udf = origin.newInstance(UDF.class);
     List<TypeInfo> types =
         Arrays.stream(arguments).map(argument -> Values.typeOf(argument.inspector())).toList();
-    Invoker invoker = new Invoker(udf.getResolver().getEvalMethod(types), arguments);
+    Method method = udf.getResolver().getEvalMethod(types);
+    Invocation invocation = PlainMethods.bind(method, arguments);
     origin.require(udf.getRequiredJars(), udf.getRequiredFiles());
-    return new Resolved(udf, invoker);
+    return Specialized.create(
+        Instance.class,
+        Resolved.class,
+        arguments,
+        udf,
+        invocation,
+        PlainMethods.resultInspector(method));
   }
 
-  private record Resolved(UDF udf, Invoker invoker) implements Instance {
-    @Override
-    public ObjectInspector inspector() {
-      return invoker.resultInspector();
-    }
-
+  record Resolved(UDF udf, Invocation invocation, ObjectInspector inspector) implements Instance {
     @Override
     public @Nullable Object evaluate() throws Throwable {
-      return invoker.invoke(udf);
+      return invocation.invoke(udf);
     }
   }
 }

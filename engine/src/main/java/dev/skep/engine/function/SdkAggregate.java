@@ -3,6 +3,7 @@ package dev.skep.engine.function;
 import dev.skep.engine.function.JavaValues.Conversion;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.util.BitSet;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator.Mode;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
@@ -21,10 +22,6 @@ final class SdkAggregate extends JavaAggregate {
     this.definition = definition;
   }
 
-  private interface Adder {
-    void add(Object state) throws Throwable;
-  }
-
   @Override
   Instance instantiate(Arguments call, Mode mode, Value[] inputs, boolean running)
       throws Exception {
@@ -33,23 +30,19 @@ final class SdkAggregate extends JavaAggregate {
         new SdkCall(definition, mode == Mode.FINAL ? Values.placeholders(call.values()) : inputs);
     Method merge = SdkDefinition.only(type, "merge", 1);
     Method result = definition.resultMethod(type, add.method());
-    merge.setAccessible(true);
     result.setAccessible(true);
-    Class<?> returned = add.method().getReturnType();
-    Object holder =
-        CallHandles.isHeld(returned)
-            ? CallHandles.writableOf(returned).getConstructor().newInstance()
-            : null;
-    Adder adder =
-        mode == Mode.FINAL
-            ? state -> merge.invoke(state, inputs[0].get())
-            : state -> {
-              if (add.fetch()) {
-                add.invoke(holder, state);
-              }
-            };
+    Invocation adder =
+        mode == Mode.FINAL ? Invocation.of(merge, inputs, new BitSet()) : add.invocation();
     if (mode == Mode.PARTIAL1) {
-      return new Bound(Origin.constructorOf(type), adder, state -> state, Partials.AS_THEY_ARE);
+      Conversion itself = state -> state;
+      return Specialized.create(
+          Instance.class,
+          Bound.class,
+          inputs,
+          Origin.constructorOf(type),
+          adder,
+          itself,
+          Partials.AS_THEY_ARE);
     }
     TypeInfo resultType = add.resultType(result.getGenericReturnType());
     Conversion conversion = JavaValues.fromJava(resultType, result.getGenericReturnType());
@@ -60,8 +53,8 @@ final class SdkAggregate extends JavaAggregate {
         TypeInfoUtils.getStandardJavaObjectInspectorFromTypeInfo(resultType));
   }
 
-  private record Bound(
-      Constructor<?> constructor, Adder adder, Conversion finisher, ObjectInspector inspector)
+  record Bound(
+      Constructor<?> constructor, Invocation adder, Conversion finisher, ObjectInspector inspector)
       implements Instance {
     @Override
     public Object newBuffer() throws ReflectiveOperationException {
@@ -70,7 +63,7 @@ final class SdkAggregate extends JavaAggregate {
 
     @Override
     public void add(Object buffer) throws Throwable {
-      adder.add(buffer);
+      adder.invoke(buffer);
     }
 
     @Override

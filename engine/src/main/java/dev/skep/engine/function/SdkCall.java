@@ -2,22 +2,22 @@ package dev.skep.engine.function;
 
 import com.google.common.primitives.Primitives;
 import dev.skep.engine.function.JavaValues.Conversion;
-import dev.skep.engine.function.Values.Held;
 import dev.skep.engine.plan.Types;
 import dev.skep.sdk.Scalar;
-import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.HiveDecimalUtils;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
@@ -33,11 +33,7 @@ final class SdkCall {
   private final SdkDefinition definition;
   private final Method method;
   private final List<TypeInfo> types;
-  private final Value[] arguments;
-  private final Held[] parameters;
-  private final Conversion[] conversions;
-  private final boolean[] needsValue;
-  private final MethodHandle handle;
+  private final Invocation invocation;
 
   SdkCall(SdkDefinition definition, Value[] given)
       throws UDFArgumentException, ReflectiveOperationException {
@@ -46,45 +42,30 @@ final class SdkCall {
         Arrays.stream(given).map(each -> Values.typeOf(each.inspector())).toList();
     method = choose(definition, givenTypes);
     types = Objects.requireNonNull(parameterTypes(method, givenTypes));
-    arguments = new Value[given.length];
-    parameters = new Held[given.length];
-    conversions = new Conversion[given.length];
-    needsValue = new boolean[given.length];
+    Value[] parameters = new Value[given.length];
+    BitSet required = new BitSet();
     for (int i = 0; i < given.length; i++) {
-      Type type = method.getGenericParameterTypes()[i];
       Class<?> raw = method.getParameterTypes()[i];
-      ObjectInspector inspector = Values.writableInspector(types.get(i));
-      arguments[i] = Values.convert(given[i], inspector);
-      parameters[i] = new Held(inspector, null);
-      // The handle takes numbers out of their writables itself.
-      conversions[i] =
-          CallHandles.isHeld(Primitives.unwrap(raw))
-              ? value -> value
-              : JavaValues.toJava(types.get(i), type);
-      needsValue[i] = raw.isPrimitive() || !definition.acceptsNull();
+      parameters[i] = Values.convert(given[i], Values.writableInspector(types.get(i)));
+      // The invocation takes numbers out of their writables itself.
+      if (!CallHandles.isHeld(Primitives.unwrap(raw))) {
+        Conversion toJava = JavaValues.toJava(types.get(i), method.getGenericParameterTypes()[i]);
+        parameters[i] =
+            Specialized.create(
+                Value.class, Argument.class, new Value[] {given[i]}, parameters[i], toJava);
+      }
+      required.set(i, raw.isPrimitive() || !definition.acceptsNull());
     }
-    handle = CallHandles.of(method, parameters);
+    invocation = Invocation.of(method, parameters, required);
   }
 
   Method method() {
     return method;
   }
 
-  /** Fetches the current row's arguments. False if a NULL among them decides the call. */
-  boolean fetch() throws ReflectiveOperationException {
-    for (int i = 0; i < arguments.length; i++) {
-      Object value = arguments[i].get();
-      if (value == null && needsValue[i]) {
-        return false;
-      }
-      parameters[i].set(conversions[i].applyOrNull(value));
-    }
-    return true;
-  }
-
-  /** Calls the method on what was fetched. A primitive result is stored in the holder. */
-  @Nullable Object invoke(@Nullable Object holder, @Nullable Object target) throws Throwable {
-    return (Object) handle.invokeExact(holder, target, (Value[]) parameters);
+  /** Gives NULL without a call where a NULL among the arguments decides it. */
+  Invocation invocation() {
+    return invocation;
   }
 
   /** The SQL type of a result of this Java type. */
@@ -178,5 +159,27 @@ final class SdkCall {
       }
     }
     return common;
+  }
+
+  /** An argument as one of Java's own types. */
+  static final class Argument extends Value {
+    private final Value source;
+    private final Conversion toJava;
+
+    Argument(Value source, Conversion toJava) {
+      super(PrimitiveObjectInspectorFactory.javaVoidObjectInspector);
+      this.source = source;
+      this.toJava = toJava;
+    }
+
+    @Override
+    public @Nullable Object get() {
+      Object value = source.get();
+      try {
+        return value == null ? null : toJava.apply(value);
+      } catch (ReflectiveOperationException e) {
+        throw new UndeclaredThrowableException(e);
+      }
+    }
   }
 }

@@ -28,16 +28,15 @@ final class SdkScalar extends JavaScalar {
     Method method = call.method();
     TypeInfo type = call.resultType(method.getGenericReturnType());
     Object target = running ? target(origin, method) : null;
-    if (CallHandles.isHeld(method.getReturnType())) {
-      Object holder = CallHandles.writableOf(method.getReturnType()).getConstructor().newInstance();
-      return new Bound(call, target, holder, value -> value, Values.writableInspector(type));
-    }
-    return new Bound(
-        call,
-        target,
-        null,
-        JavaValues.fromJava(type, method.getGenericReturnType()),
-        TypeInfoUtils.getStandardJavaObjectInspectorFromTypeInfo(type));
+    boolean held = CallHandles.isHeld(method.getReturnType());
+    Conversion result =
+        held ? value -> value : JavaValues.fromJava(type, method.getGenericReturnType());
+    ObjectInspector inspector =
+        held
+            ? Values.writableInspector(type)
+            : TypeInfoUtils.getStandardJavaObjectInspectorFromTypeInfo(type);
+    return Specialized.create(
+        Instance.class, Bound.class, arguments, call.invocation(), target, result, inspector);
   }
 
   /** A new instance to call the method on, unless it is static. */
@@ -50,16 +49,13 @@ final class SdkScalar extends JavaScalar {
     return target;
   }
 
-  private record Bound(
-      SdkCall call,
-      @Nullable Object target,
-      @Nullable Object holder,
-      Conversion result,
-      ObjectInspector inspector)
+  record Bound(
+      Invocation invocation, @Nullable Object target, Conversion result, ObjectInspector inspector)
       implements Instance {
     @Override
     public @Nullable Object evaluate() throws Throwable {
-      return call.fetch() ? result.applyOrNull(call.invoke(holder, target)) : null;
+      Object value = invocation.invoke(target);
+      return value == null ? null : result.apply(value);
     }
   }
 }

@@ -73,7 +73,7 @@ final class SdkTable extends JavaTable {
 
     @Override
     public void process() throws Throwable {
-      Object rows = call.fetch() ? call.invoke(null, target) : null;
+      Object rows = call.invocation().invoke(target);
       if (rows instanceof Stream<?> stream) {
         try (stream) {
           forward(stream.iterator());

@@ -63,7 +63,9 @@ final class Values {
   }
 
   static Value convert(Value value, ObjectInspector target) {
-    return value.inspector().equals(target) ? value : new Converted(value, target);
+    return value.inspector().equals(target)
+        ? value
+        : Specialized.create(Value.class, Converted.class, new Value[] {value}, value, target);
   }
 
   /** A value that is set from outside. */
@@ -85,7 +87,7 @@ final class Values {
     }
   }
 
-  private static final class Converted extends Value {
+  static final class Converted extends Value {
     private final Value source;
     private final Converter converter;
 

@@ -2,6 +2,7 @@ package dev.skep.engine.script;
 
 import dev.skep.engine.duckdb.Chunk;
 import dev.skep.engine.duckdb.VectorReader;
+import dev.skep.engine.table.text.ByteSearch;
 import dev.skep.engine.table.text.Fields;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
@@ -33,6 +34,7 @@ final class RowEncoder {
   private final ObjectInspector inspector;
   private final AbstractSerDe serDe;
   private final @Nullable RecordWriter records;
+  private final @Nullable PlainLines plain;
   private final ByteStream.Output buffer = new ByteStream.Output();
 
   /** The byte between fields, where nothing keeps a value from holding it too. */
@@ -49,6 +51,7 @@ final class RowEncoder {
     serDe = format.classes().call(() -> format.classes().newSerDe(format.rows().properties()));
     String recordClass = format.recordClass();
     records = recordClass == null ? null : openRecords(recordClass);
+    plain = PlainLines.fits(format, serDe) ? new PlainLines(format, readers) : null;
     LazySerDeParameters fields =
         serDe instanceof LazySimpleSerDe
             ? new Fields(format.rows(), format.conf()).parameters()
@@ -59,7 +62,9 @@ final class RowEncoder {
   /** Encodes the chunk's rows, for {@link #drainTo} to send. */
   void add(Chunk chunk) throws IOException {
     chunk.bind(readers);
-    format.classes().call(() -> addRows(chunk.size()));
+    format
+        .classes()
+        .call(() -> plain != null ? addLines(plain, chunk.size()) : addRows(chunk.size()));
   }
 
   void end() throws IOException {
@@ -91,6 +96,16 @@ final class RowEncoder {
             });
   }
 
+  private int addLines(PlainLines lines, int rows) throws IOException {
+    int start = buffer.getLength();
+    for (int row = 0; row < rows; row++) {
+      lines.write(row, buffer);
+      buffer.write('\n');
+    }
+    check(buffer.getData(), start, buffer.getLength(), rows, rows);
+    return rows;
+  }
+
   private int addRows(int rows) throws IOException, SerDeException {
     for (int row = 0; row < rows; row++) {
       for (int i = 0; i < readers.length; i++) {
@@ -107,24 +122,23 @@ final class RowEncoder {
   }
 
   private void addLine(Text line) {
-    check(line.getBytes(), line.getLength());
+    check(line.getBytes(), 0, line.getLength(), 1, 0);
     Text sent = format.escaped() ? HiveUtils.escapeText(line) : line;
     buffer.write(sent.getBytes(), 0, sent.getLength());
     buffer.write('\n');
   }
 
-  /** Refuses a line that the script would take for other rows or columns. */
-  private void check(byte[] line, int length) {
-    int fields = 1;
-    boolean broken = false;
-    for (int i = 0; i < length; i++) {
-      fields += line[i] == separator ? 1 : 0;
-      broken |= line[i] == '\n' || line[i] == '\r';
-    }
-    if (broken && !format.escaped()) {
+  /** Refuses text that the script would take for other rows or columns. */
+  private void check(byte[] text, int start, int end, int rows, int lineEnds) {
+    int breaks =
+        ByteSearch.count(text, start, end, (byte) '\n')
+            + ByteSearch.count(text, start, end, (byte) '\r');
+    if (breaks > lineEnds && !format.escaped()) {
       throw refusal("a line break, which would split its row");
     }
-    if (fields > values.length && separator != NO_SEPARATOR) {
+    if (separator != NO_SEPARATOR
+        && ByteSearch.count(text, start, end, (byte) separator)
+            > rows * Math.max(0, values.length - 1)) {
       throw refusal(
           (separator == '\t' ? "a tab" : "the field delimiter")
               + ", which would shift its columns");

@@ -95,6 +95,7 @@ public final class TableReader {
     var written = new WrittenScan(execution, scan);
     List<TableFile> declared = new ArrayList<>();
     for (ScanShare.Entry entry : share.files()) {
+      execution.expectInput(entry.file().size());
       if (entry.writtenColumns().isEmpty()) {
         declared.add(entry.file());
       } else {

@@ -31,6 +31,22 @@ public final class ByteSearch {
     return Math.min(at, to);
   }
 
+  /** How many bytes equal the wanted one. */
+  public static int count(byte[] bytes, int from, int to, byte wanted) {
+    long pattern = (wanted & 0xFF) * ONES;
+    int count = 0;
+    int at = from;
+    for (; at <= to - Long.BYTES; at += Long.BYTES) {
+      long word = (long) WORDS.get(bytes, at) ^ pattern;
+      // Unlike in zeros(), no carry leaves its byte.
+      count += Long.bitCount(~(((word & ~HIGH_BITS) + ~HIGH_BITS) | word) & HIGH_BITS);
+    }
+    for (; at < to; at++) {
+      count += bytes[at] == wanted ? 1 : 0;
+    }
+    return count;
+  }
+
   /** Marks the lowest zero byte of a word, and maybe bytes above it. */
   private static long zeros(long word) {
     return (word - ONES) & ~word & HIGH_BITS;

@@ -92,6 +92,11 @@ public final class FieldCopy {
   }
 
   private boolean setReal(byte[] text, int start, int end, VectorWriter vector, int row) {
+    double plain = shortcut == Shortcut.DOUBLE ? PlainValues.real(text, start, end) : Double.NaN;
+    if (!Double.isNaN(plain)) {
+      vector.setDouble(row, plain);
+      return true;
+    }
     int length = end - start;
     if (length == 0 || length > digits.length || !Character.isDigit(text[end - 1])) {
       return false;

@@ -6,11 +6,11 @@ import com.google.common.primitives.Primitives;
 import com.google.common.reflect.TypeToken;
 import dev.skep.engine.function.Values.Held;
 import dev.skep.engine.loader.legacy.LegacyInspectors;
-import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentLengthException;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
@@ -24,34 +24,25 @@ import org.apache.hadoop.io.Text;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls a plain Java method on the current row's values, converting them to its parameters' types
- * as Hive does. Numbers travel in reused writables, so a call allocates nothing of its own.
+ * Binds the plain Java methods of Hive's old-style functions, converting values to their
+ * parameters' types as Hive does. Numbers travel in reused writables, so a call allocates nothing
+ * of its own.
  */
-final class Invoker {
-  private final Value[] parameters;
-  private final MethodHandle handle;
-  private final @Nullable Object holder;
-  private final Method method;
+final class PlainMethods {
+  private PlainMethods() {}
 
-  Invoker(Method method, Value[] arguments)
+  static Invocation bind(Method method, Value[] arguments)
       throws UDFArgumentLengthException, ReflectiveOperationException {
-    this.method = method;
-    this.parameters = parameters(method, arguments);
-    this.handle = CallHandles.of(method, parameters);
+    return Invocation.of(method, parameters(method, arguments), new BitSet());
+  }
+
+  static ObjectInspector resultInspector(Method method) {
     Class<?> result = method.getReturnType();
-    this.holder =
-        CallHandles.isHeld(result)
-            ? CallHandles.writableOf(result).getConstructor().newInstance()
-            : null;
-  }
-
-  ObjectInspector resultInspector() {
     return LegacyInspectors.tolerant(
-        inspectorOf(holder != null ? holder.getClass() : method.getGenericReturnType()));
-  }
-
-  @Nullable Object invoke(Object target) throws Throwable {
-    return (Object) handle.invokeExact(holder, target, parameters);
+        inspectorOf(
+            CallHandles.isHeld(result)
+                ? CallHandles.writableOf(result)
+                : method.getGenericReturnType()));
   }
 
   private static Value[] parameters(Method method, Value[] arguments)
@@ -83,7 +74,8 @@ final class Invoker {
 
   private static Value convert(Value argument, Type type) {
     if (type == String.class && argument.inspector() instanceof WritableStringObjectInspector) {
-      Value decoded = new Decoded(argument);
+      Value decoded =
+          Specialized.create(Value.class, Decoded.class, new Value[] {argument}, argument);
       return argument instanceof Held
               && ObjectInspectorUtils.isConstantObjectInspector(argument.inspector())
           ? new Held(decoded.inspector(), decoded.get())
@@ -102,7 +94,7 @@ final class Invoker {
   }
 
   /** Several times faster than the converter, which calls {@link Text#toString}. */
-  private static final class Decoded extends Value {
+  static final class Decoded extends Value {
     private final Value source;
 
     Decoded(Value source) {
