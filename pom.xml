@@ -24,6 +24,7 @@
     <module>engine</module>
     <module>server</module>
     <module>s3</module>
+    <module>spark</module>
     <module>examples</module>
     <module>dist</module>
     <module>bench</module>

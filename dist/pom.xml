@@ -22,6 +22,18 @@
       <artifactId>skep-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Spark's own jars come from SPARK_HOME. -->
+    <dependency>
+      <groupId>dev.skep</groupId>
+      <artifactId>skep-spark</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>dev.skep</groupId>
       <artifactId>skep-examples</artifactId>

@@ -6,7 +6,7 @@ RUN mvn -B -q package -Dmaven.test.skip -pl dist -am \
     && mkdir /opt/skep \
     && tar -xzf dist/target/skep-*.tar.gz -C /opt/skep --strip-components=1
 
-FROM eclipse-temurin:25-jdk-noble
+FROM eclipse-temurin:25-jdk-noble AS plain
 # python3 is for TRANSFORM's scripts. tini reaps the scripts that a killed worker leaves.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends python3 python-is-python3 tini \
@@ -32,3 +32,12 @@ EXPOSE 8765 10000
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["healthcheck"]
 ENTRYPOINT ["tini", "--", "skep"]
 CMD ["server"]
+
+# With --target spark: the same, and Spark's jars. It also runs Spark's master and workers.
+FROM plain AS spark
+COPY --from=build /source/spark/target/lib /opt/spark/jars
+COPY docker/spark-daemon /opt/skep/bin/spark-daemon
+ENV SPARK_HOME=/opt/spark
+
+# The last stage is the default.
+FROM plain

@@ -4,6 +4,7 @@ services:
     build:
       context: ..
       dockerfile: docker/Dockerfile
+      target: ${IMAGE:-plain}
     environment:
       SKEP_CATALOG_URL: jdbc:postgresql://postgres:5432/skep?user=skep
       SKEP_CATALOG_PASSWORD_FILE: /run/secrets/postgres_password
@@ -11,6 +12,13 @@ services:
       # Safe only while the ports are published on loopback. docs/install.md shows TLS.
       SKEP_AUTH_ALLOW_CLEARTEXT: "true"
       SKEP_WORKER_MAX: "4"
+      # For the profile spark, which spark.env switches to.
+      SKEP_SKEP_ENGINE: ${ENGINE:-embedded}
+      SKEP_SKEP_SPARK_SECRET_FILE: /run/secrets/spark_secret
+      SKEP_SKEP_SPARK_SHARED_DISK: "true"
+      SKEP_SPARK_MASTER: spark://spark-master:7077
+      SKEP_SPARK_DRIVER_HOST: skep
+      SKEP_SPARK_EXECUTOR_CORES: "1"
     ports:
       - "127.0.0.1:${HTTP_PORT:-8765}:8765"
       - "127.0.0.1:${HIVE2_PORT:-10000}:10000"
@@ -20,6 +28,7 @@ services:
     secrets:
       - admin_password
       - postgres_password
+      - spark_secret
     mem_limit: ${MEMORY:-6g}
     cap_drop:
       - ALL
@@ -49,6 +58,33 @@ services:
       retries: 30
     restart: unless-stopped
 
+  spark-master: &spark
+    profiles: [spark]
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+      target: spark
+    entrypoint: [tini, --, spark-daemon]
+    command: [master.Master, --host, spark-master, --port, "7077"]
+    secrets:
+      - spark_secret
+    cap_drop:
+      - ALL
+    security_opt:
+      - no-new-privileges:true
+    healthcheck:
+      disable: true
+    restart: unless-stopped
+
+  spark-worker-1: &spark-worker
+    <<: *spark
+    command: [worker.Worker, --cores, "2", --memory, 2g, "spark://spark-master:7077"]
+    # The warehouse is in the home. A real cluster keeps it on HDFS or S3 instead.
+    volumes:
+      - home:/var/lib/skep
+
+  spark-worker-2: *spark-worker
+
 volumes:
   home:
   backups:
@@ -59,3 +95,5 @@ secrets:
     file: secrets/admin_password
   postgres_password:
     file: secrets/postgres_password
+  spark_secret:
+    file: secrets/spark_secret

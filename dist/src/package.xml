@@ -9,6 +9,7 @@
     <file><source>../bin/skep</source><outputDirectory>bin</outputDirectory><fileMode>0755</fileMode></file>
     <file><source>../server/target/skep-server.jar</source><outputDirectory>lib</outputDirectory></file>
     <file><source>../engine/target/skep-engine.jar</source><outputDirectory>lib</outputDirectory></file>
+    <file><source>../spark/target/skep-spark.jar</source><outputDirectory>lib</outputDirectory></file>
     <file><source>../sdk/target/skep-sdk.jar</source><outputDirectory>lib</outputDirectory></file>
     <file><source>../jdbc-client/target/skep-jdbc.jar</source><outputDirectory>jdbc</outputDirectory></file>
     <file><source>../examples/target/skep-examples.jar</source><outputDirectory>examples</outputDirectory></file>

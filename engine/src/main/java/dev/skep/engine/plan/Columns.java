@@ -11,6 +11,11 @@ public final class Columns {
 
   private int count;
 
+  /** Leaves the ids up to this one to a plan that was bound elsewhere. */
+  public void skipTo(int id) {
+    count = Math.max(count, id);
+  }
+
   public Column create(TypeInfo type) {
     if (++count > LIMIT) {
       throw new SkepException(

@@ -23,13 +23,13 @@ import org.apache.hadoop.io.IntWritable;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the partitions that a write's rows go to, as they turn up. Safe on any thread. */
-final class DynamicPartitions {
+public final class DynamicPartitions {
   private static final String LIMIT_SETTING = "hive.exec.max.dynamic.partitions";
   private static final int DEFAULT_LIMIT = 10_000;
 
   private final List<String> staticValues;
   private final List<Column> columns;
-  private final int limit;
+  private final StatementContext context;
   private final Map<List<String>, Integer> numbers = new HashMap<>();
   private final List<List<String>> partitions = new ArrayList<>();
 
@@ -37,10 +37,21 @@ final class DynamicPartitions {
   DynamicPartitions(StatementContext context, List<String> staticValues, List<Column> columns) {
     this.staticValues = staticValues;
     this.columns = columns;
-    this.limit =
+    this.context = context;
+  }
+
+  /** Refuses a write to more partitions than its session allows. */
+  public static void checkCount(StatementContext context, int count) {
+    int limit =
         context.session().settings().containsKey(LIMIT_SETTING)
             ? context.conf().getInt(LIMIT_SETTING, DEFAULT_LIMIT)
             : DEFAULT_LIMIT;
+    if (count > limit) {
+      throw new SkepException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The statement writes to more than %d dynamic partitions. If that is intended, raise %s."
+              .formatted(limit, LIMIT_SETTING));
+    }
   }
 
   /** Whether every row goes to the one partition that the static values name. */
@@ -74,12 +85,7 @@ final class DynamicPartitions {
     return numbers.computeIfAbsent(
         values,
         _ -> {
-          if (partitions.size() >= limit) {
-            throw new SkepException(
-                ErrorCode.LIMIT_EXCEEDED,
-                "The statement writes to more than %d dynamic partitions. If that is intended, raise %s."
-                    .formatted(limit, LIMIT_SETTING));
-          }
+          checkCount(context, partitions.size() + 1);
           partitions.add(values);
           return partitions.size() - 1;
         });

@@ -19,9 +19,16 @@ public final class Confs {
   private final LinkedHashMap<Map<String, String>, HiveConf> recent =
       new LinkedHashMap<>(KEPT, 1, true);
 
-  public Confs() {
+  /** With the operator's settings for Hadoop's file systems. */
+  public Confs(Map<String, String> hadoop) {
     // Reading one key makes Hadoop parse its defaults, once for all copies.
     var _ = defaults.get("fs.defaultFS");
+    hadoop.forEach(defaults::set);
+  }
+
+  /** With those in the file that the daemon names. */
+  Confs() {
+    this(Map.of());
     String operators = System.getProperty("skep.hadoop.settings");
     if (operators != null) {
       Properties settings = new Properties();

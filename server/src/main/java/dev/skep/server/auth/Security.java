@@ -10,6 +10,7 @@ import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;
 import dev.skep.server.statement.Grammar;
+import dev.skep.server.worker.SparkSettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -65,6 +66,7 @@ public record Security(
     return Stream.of(
             CatalogSettings.STORE,
             CatalogSettings.PASSWORD_FILE,
+            SparkSettings.SECRET_FILE,
             AuthSettings.FIRST_PASSWORD_FILE,
             AuthSettings.TLS_CERTIFICATE,
             AuthSettings.TLS_KEY)

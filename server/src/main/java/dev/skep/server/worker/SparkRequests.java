@@ -6,6 +6,7 @@ import dev.skep.protocol.SparkSetup;
 import dev.skep.protocol.wire.Request;
 import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Installation;
+import dev.skep.server.config.SecretFile;
 import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;
 import dev.skep.server.resource.ResourceSettings;
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
 /** Tells a worker how to reach Spark, if its statement may run there. */
 public final class SparkRequests implements RequestHandlers {
   private static final String MASTER = "spark.master";
+  private static final String SECRET = "spark.authenticate.secret";
   private static final Pattern LOCAL = Pattern.compile("local(\\[.*])?");
   private static final String CORE = "spark-core_2.13";
 
@@ -40,6 +42,8 @@ public final class SparkRequests implements RequestHandlers {
     settings
         .family(SparkSettings.FAMILY)
         .forEach((key, value) -> operators.put(SparkSettings.FAMILY + key, value));
+    SecretFile.read(settings, SparkSettings.SECRET_FILE)
+        .ifPresent(secret -> operators.put(SECRET, secret));
     hadoop = settings.family(ResourceSettings.HADOOP);
     sharedDisk = settings.get(SparkSettings.SHARED_DISK);
     remoteWarehouse = settings.get(CatalogSettings.WAREHOUSE).isPresent();
@@ -89,10 +93,10 @@ public final class SparkRequests implements RequestHandlers {
                   master, CatalogSettings.WAREHOUSE.name(), SparkSettings.SHARED_DISK.name()));
     }
     if (master.startsWith("spark://")
-        && !settings.containsKey("spark.authenticate.secret")
+        && !settings.containsKey(SECRET)
         && !"false".equals(settings.get("spark.authenticate"))) {
       throw refusal(
-          "Without a secret, anyone who reaches the ports of a driver for %s can run code in it. Set spark.authenticate.secret to the cluster's secret, or accept the risk with spark.authenticate=false"
+          "Without a secret, anyone who reaches the ports of a driver for %s can run code in it. Give the cluster's secret in skep.spark.secret-file, or accept the risk with spark.authenticate=false"
               .formatted(master));
     }
   }

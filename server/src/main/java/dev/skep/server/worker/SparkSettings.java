@@ -7,8 +7,10 @@ import dev.skep.protocol.SkepException;
 import dev.skep.server.config.Setting;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.User;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -29,6 +31,9 @@ public final class SparkSettings {
           });
 
   static final Setting<Boolean> SHARED_DISK = Setting.flag("skep.spark.shared-disk", false);
+
+  public static final Setting<Optional<Path>> SECRET_FILE =
+      Setting.optionalPath("skep.spark.secret-file");
 
   /** Keys that begin so go to Spark. */
   public static final String FAMILY = "spark.";

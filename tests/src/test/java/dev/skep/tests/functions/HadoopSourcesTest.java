@@ -42,12 +42,16 @@ class HadoopSourcesTest {
         SkepServer server =
             SkepServer.start(
                 Stream.concat(
-                        Stream.of("--no-auth"), s3.settings().stream().map(pair -> "--set=" + pair))
+                        Stream.of("--no-auth", "--set=catalog.warehouse=s3a://skep/warehouse"),
+                        s3.settings().stream().map(pair -> "--set=" + pair))
                     .toArray(String[]::new));
         Connection connection = server.connect("main")) {
       s3.put("/skep", new byte[0]);
       s3.put("/skep/v1.jar", Files.readAllBytes(Fixtures.jar("v1")));
       check(server, "s3a://skep");
+      run(connection, "CREATE TABLE managed AS SELECT 'kept' AS s");
+      assertThat(row(connection, "SELECT s, INPUT__FILE__NAME FROM managed"))
+          .startsWith("kept | s3a://skep/warehouse/");
       assertThat(rows(connection, "SET -v")).noneMatch(line -> line.contains(S3Server.SECRET));
     }
   }

@@ -24,14 +24,14 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** S3Proxy on loopback, with its objects in memory. */
-final class S3Server implements AutoCloseable {
+public final class S3Server implements AutoCloseable {
   private static final String KEY = "test-key";
   static final String SECRET = "test-secret";
 
   private final Process process;
   private final int port;
 
-  S3Server(Path scratch) throws IOException {
+  public S3Server(Path scratch) throws IOException {
     port = Ports.free();
     Path properties =
         Files.writeString(
@@ -77,7 +77,7 @@ final class S3Server implements AutoCloseable {
   }
 
   /** Creates a bucket at {@code /bucket}, or an object at {@code /bucket/key}. */
-  void put(String path, byte[] content) throws Exception {
+  public void put(String path, byte[] content) throws Exception {
     String date = DateTimeFormatter.RFC_1123_DATE_TIME.format(ZonedDateTime.now(ZoneOffset.UTC));
     Mac mac = Mac.getInstance("HmacSHA1");
     mac.init(new SecretKeySpec(SECRET.getBytes(UTF_8), mac.getAlgorithm()));
@@ -97,7 +97,7 @@ final class S3Server implements AutoCloseable {
   }
 
   /** With a fixed key and region, the client has no reason to ask an instance metadata service. */
-  List<String> settings() {
+  public List<String> settings() {
     return List.of(
         "hadoop.fs.s3a.endpoint=http://127.0.0.1:" + port,
         "hadoop.fs.s3a.endpoint.region=us-east-1",

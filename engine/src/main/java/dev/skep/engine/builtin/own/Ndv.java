@@ -3,8 +3,12 @@ package dev.skep.engine.builtin.own;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.sdk.Aggregate;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import org.apache.hadoop.hive.common.ndv.hll.HyperLogLog;
+import org.apache.hadoop.hive.common.ndv.hll.HyperLogLogUtils;
 
 /** A HyperLogLog sketch of 4,096 registers, whose standard error is 1.6%. */
 @Aggregate(
@@ -15,7 +19,7 @@ public final class Ndv implements Serializable {
 
   private static final int INDEX_BITS = 12;
 
-  private final HyperLogLog sketch =
+  private transient HyperLogLog sketch =
       HyperLogLog.builder().setNumRegisterIndexBits(INDEX_BITS).build();
 
   public void add(Object value) {
@@ -28,5 +32,13 @@ public final class Ndv implements Serializable {
 
   public long result() {
     return sketch.count();
+  }
+
+  private void writeObject(ObjectOutputStream out) throws IOException {
+    HyperLogLogUtils.serializeHLL(out, sketch);
+  }
+
+  private void readObject(ObjectInputStream in) throws IOException {
+    sketch = HyperLogLogUtils.deserializeHLL(in);
   }
 }

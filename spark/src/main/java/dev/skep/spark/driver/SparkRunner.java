@@ -1,0 +1,155 @@
+package dev.skep.spark.driver;
+
+import dev.skep.engine.ResultSink;
+import dev.skep.engine.StatementContext;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.statement.PlanRunner;
+import dev.skep.engine.statement.Workspace;
+import dev.skep.engine.table.Destination;
+import dev.skep.engine.table.FileSystems;
+import dev.skep.engine.table.ScanShare;
+import dev.skep.engine.table.Written;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.SparkSetup;
+import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.wire.Request;
+import dev.skep.rows.Batch;
+import dev.skep.spark.link.Application;
+import dev.skep.spark.link.JobFailure;
+import dev.skep.spark.link.TaskFailure;
+import dev.skep.spark.plan.Distributor;
+import dev.skep.spark.plan.Sizing;
+import dev.skep.spark.wire.Codec;
+import dev.skep.spark.wire.Report;
+import dev.skep.spark.wire.Work;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+
+/** Runs one statement's plans as Spark jobs. */
+final class SparkRunner implements PlanRunner, Application.Observer {
+  private final Workspace workspace;
+  private final StatementContext context;
+  private final boolean sharesDisk;
+  private final DoubleConsumer progress;
+  private final Distributor distributor;
+  private final Steps steps;
+  private final Application.Jobs jobs;
+  private final Set<String> warned = new HashSet<>();
+
+  SparkRunner(
+      Workspace workspace,
+      Application application,
+      SparkSetup setup,
+      Consumer<Resource> sender,
+      DoubleConsumer progress) {
+    this.workspace = workspace;
+    this.progress = progress;
+    context = workspace.context();
+    sharesDisk = setup.sharesDisk();
+    distributor =
+        new Distributor(
+            workspace.functions(),
+            workspace.binder().columns(),
+            this::files,
+            Sizing.of(context.session().settings(), application.parallelism()));
+    steps = new Steps(workspace, setup.hadoop(), sender);
+    jobs = context.own(application.begin(this));
+  }
+
+  @Override
+  public void deliver(Plan plan, ResultSink sink) {
+    try {
+      jobs.stream(
+          steps.of(distributor.distribute(plan), new Work.Output.Client()),
+          bytes -> sink.rows(new Batch(bytes)));
+    } catch (TaskFailure | JobFailure e) {
+      throw explain(e);
+    }
+  }
+
+  @Override
+  public Written write(Plan plan, Destination destination) {
+    Map<String, String> stages = new HashMap<>();
+    for (String location : Writes.locations(destination)) {
+      boolean managed = location.equals(Work.Output.Files.WAREHOUSE);
+      requireReach(location);
+      stages.put(
+          location,
+          context
+              .ask(managed ? new Request.StageForExecutors() : new Request.Stage(location))
+              .orElseThrow());
+    }
+    try {
+      List<byte[]> outcomes =
+          jobs.collect(
+              steps.of(
+                  distributor.distribute(plan),
+                  new Work.Output.Files(Writes.bare(destination), stages)));
+      return Writes.merge(
+          outcomes.stream().map(bytes -> Codec.decode(bytes, Written.class)).toList(), context);
+    } catch (TaskFailure | JobFailure e) {
+      throw explain(e);
+    }
+  }
+
+  private List<ScanShare.Entry> files(Plan.Scan scan) {
+    List<ScanShare.Entry> files = workspace.reader().files(scan.partitions());
+    files.forEach(entry -> requireReach(entry.file().location()));
+    return files;
+  }
+
+  /** An executor would read or write the same path on a disk of its own. */
+  private void requireReach(String location) {
+    if (!sharesDisk && FileSystems.localPath(location) != null) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION,
+          "Spark's executors cannot reach %s, which is on the server's disk. Move the data to hdfs: or s3a: with SET skep.engine=embedded, or have the operator set skep.spark.shared-disk=true"
+              .formatted(location));
+    }
+  }
+
+  private SkepException explain(RuntimeException failure) {
+    if (failure instanceof TaskFailure task) {
+      report(task.report());
+      return Objects.requireNonNull(Codec.decode(task.report(), Report.class).failure())
+          .toException();
+    }
+    Set<String> suspects = steps.userCode();
+    return suspects.isEmpty()
+        ? new SkepException(
+            ErrorCode.INVALID_OPERATION, "Spark gave the statement up: " + failure.getMessage())
+        : new SkepException(
+            ErrorCode.FUNCTION_FAILED,
+            "Spark gave up the statement, which calls function %s: %s"
+                .formatted(String.join(" and ", suspects), failure.getMessage()));
+  }
+
+  @Override
+  public void check() {
+    context.checkCancelled();
+  }
+
+  @Override
+  public void progress(double fraction) {
+    progress.accept(fraction);
+  }
+
+  @Override
+  public void report(byte[] bytes) {
+    Report report = Codec.decode(bytes, Report.class);
+    report.warnings().stream().filter(warned::add).forEach(context::warn);
+    report.profile().forEach(workspace.functions()::addToProfile);
+  }
+
+  @Override
+  public void log(String line) {
+    System.err.println("INFO  : " + line);
+  }
+}

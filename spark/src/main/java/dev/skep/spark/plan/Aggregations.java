@@ -1,0 +1,147 @@
+package dev.skep.spark.plan;
+
+import dev.skep.engine.function.AggregateFunction;
+import dev.skep.engine.function.AggregateFunction.Arguments;
+import dev.skep.engine.function.Functions;
+import dev.skep.engine.function.SplitAggregate;
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Columns;
+import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Exprs;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Plan.AggregateCall;
+import dev.skep.engine.plan.Plans;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCount;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMax;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMin;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFSum;
+import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
+import org.jspecify.annotations.Nullable;
+
+/** Has each task aggregate its own rows first, wherever partial results can cross the shuffle. */
+final class Aggregations {
+  /** Up to here a sum's type has ten digits to spare, so no partial sum overflows into NULL. */
+  private static final int SAFE_DIGITS = 28;
+
+  private final Functions functions;
+  private final Columns columns;
+  private final BiFunction<Flow, List<Column>, Flow> together;
+
+  private record Halves(AggregateCall first, AggregateCall second) {}
+
+  Aggregations(
+      Functions functions, Columns columns, BiFunction<Flow, List<Column>, Flow> together) {
+    this.functions = functions;
+    this.columns = columns;
+    this.together = together;
+  }
+
+  Flow flow(Plan.Aggregate aggregate, Flow input) {
+    Flow groups = input.isSingle() ? input.each(aggregate::withInput) : spread(aggregate, input);
+    return aggregate.keys().isEmpty() ? groups.withBytes(0) : groups;
+  }
+
+  private Flow spread(Plan.Aggregate aggregate, Flow input) {
+    List<AggregateCall> calls = aggregate.calls();
+    if (calls.stream()
+        .allMatch(
+            call ->
+                merger(call) != null
+                    || SplitAggregate.isPossible(call.function(), call.arguments()))) {
+      return inHalves(aggregate, input);
+    }
+    List<Column> read = List.copyOf(Plans.columnsRead(aggregate));
+    if (!read.isEmpty() && calls.stream().allMatch(call -> call.arguments().distinct())) {
+      input = flow(new Plan.Aggregate(aggregate.input(), read, null, List.of()), input);
+      if (aggregate.sets() == null
+          && calls.stream().allMatch(call -> countsWholeRows(call, aggregate.keys(), read))) {
+        return flow(
+            new Plan.Aggregate(
+                aggregate.input(),
+                aggregate.keys(),
+                null,
+                calls.stream().map(Aggregations::withoutDistinct).toList()),
+            input);
+      }
+    }
+    List<Column> inEverySet = new ArrayList<>(aggregate.keys());
+    if (aggregate.sets() instanceof Plan.GroupingSets sets) {
+      sets.sets().forEach(inEverySet::retainAll);
+    }
+    return together.apply(input, inEverySet).each(aggregate::withInput);
+  }
+
+  /** Whether a count of distinct values is one of rows, once those are distinct in what is read. */
+  private static boolean countsWholeRows(AggregateCall call, List<Column> keys, List<Column> read) {
+    Set<Column> own = new HashSet<>(keys);
+    call.arguments().values().forEach(value -> own.addAll(Exprs.columns(value)));
+    return call.function().implementation() == GenericUDAFCount.class
+        && call.arguments().values().size() == 1
+        && own.containsAll(read);
+  }
+
+  private static AggregateCall withoutDistinct(AggregateCall call) {
+    return new AggregateCall(
+        call.column(), call.function(), plain(call.arguments().values().getFirst()));
+  }
+
+  private Flow inHalves(Plan.Aggregate aggregate, Flow input) {
+    List<Halves> halves = aggregate.calls().stream().map(this::halve).toList();
+    List<Column> keys = new ArrayList<>(aggregate.keys());
+    if (aggregate.sets() instanceof Plan.GroupingSets sets) {
+      keys.add(sets.id());
+    }
+    Flow partial =
+        input.each(
+            rows ->
+                new Plan.Aggregate(
+                    rows,
+                    aggregate.keys(),
+                    aggregate.sets(),
+                    halves.stream().map(Halves::first).toList()));
+    return together
+        .apply(partial, keys)
+        .each(
+            rows ->
+                new Plan.Aggregate(rows, keys, null, halves.stream().map(Halves::second).toList()));
+  }
+
+  private Halves halve(AggregateCall call) {
+    AggregateFunction first = call.function();
+    AggregateFunction second = merger(call);
+    Column partial = columns.create(second == null ? SplitAggregate.PIECES : call.column().type());
+    if (second == null) {
+      first = new SplitAggregate(new SplitAggregate.Half(call.function(), call.arguments(), true));
+      second =
+          new SplitAggregate(new SplitAggregate.Half(call.function(), call.arguments(), false));
+    }
+    return new Halves(
+        new AggregateCall(partial, first, call.arguments()),
+        new AggregateCall(call.column(), second, plain(new Expr.Ref(partial))));
+  }
+
+  /** The built-in that makes the call's result of its results on parts, if there is one. */
+  private @Nullable AggregateFunction merger(AggregateCall call) {
+    Class<?> kind = call.function().implementation();
+    if (kind == GenericUDAFMin.class || kind == GenericUDAFMax.class) {
+      return call.function();
+    }
+    boolean adds =
+        kind == GenericUDAFCount.class
+            || (kind == GenericUDAFSum.class
+                && !(call.arguments().values().getFirst().type() instanceof DecimalTypeInfo decimal
+                    && decimal.precision() > SAFE_DIGITS));
+    return adds && !call.arguments().distinct()
+        ? (AggregateFunction) functions.builtin("sum")
+        : null;
+  }
+
+  private static Arguments plain(Expr value) {
+    return new Arguments(List.of(value), false, false, false);
+  }
+}

@@ -1,0 +1,198 @@
+package dev.skep.spark.plan;
+
+import com.google.common.math.LongMath;
+import dev.skep.engine.function.Functions;
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Columns;
+import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Exprs;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Plans;
+import dev.skep.engine.table.ScanShare;
+import dev.skep.spark.wire.Work;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+
+/**
+ * Cuts one statement's plans into fragments, wherever rows must meet that are in different tasks.
+ */
+public final class Distributor {
+  private static final long GUESSED_ROW_BYTES = 100;
+
+  private final Function<Plan.Scan, List<ScanShare.Entry>> files;
+  private final Sizing sizing;
+  private final Aggregations aggregations;
+  private final Joins joins;
+  private final Subqueries subqueries;
+  private final IdentityHashMap<Plan, Stored> stored = new IdentityHashMap<>();
+
+  private record Stored(Flow flow, Fragment.Exchange exchange) {}
+
+  public Distributor(
+      Functions functions,
+      Columns columns,
+      Function<Plan.Scan, List<ScanShare.Entry>> files,
+      Sizing sizing) {
+    this.files = files;
+    this.sizing = sizing;
+    aggregations = new Aggregations(functions, columns, this::together);
+    subqueries = new Subqueries(functions, this::flow);
+    joins = new Joins(columns, sizing, subqueries);
+  }
+
+  /** The last fragments of the plan, whose tasks give its rows in order. */
+  public List<Fragment> distribute(Plan plan) {
+    return flow(plan).fragments();
+  }
+
+  private Flow flow(Plan plan) {
+    return switch (plan) {
+      case Plan.Scan scan -> Scans.flow(scan, files.apply(scan), sizing);
+      case Plan.Values values -> {
+        List<Fragment.Input> inputs = new ArrayList<>();
+        yield Flow.of(subqueries.supply(values, true, inputs), inputs, 1, 0);
+      }
+      case Plan.Shared shared -> shared(shared);
+      case Plan.Project project ->
+          rowByRow(project, Plans.expressions(project).stream().anyMatch(Exprs::isStateful));
+      case Plan.Filter filter ->
+          subqueries.asJoins(filter) instanceof Plan joined
+              ? flow(joined)
+              : rowByRow(filter, false);
+      // What it forwards on closing must not depend on the number of tasks.
+      case Plan.Generate generate -> rowByRow(generate, generate.function().mayForwardOnClose());
+      case Plan.Transform transform -> rowByRow(transform, transform.script().ordered());
+      case Plan.Sort sort -> rowByRow(sort, true);
+      case Plan.Limit limit -> limit(limit);
+      case Plan.Join join -> joins.flow(join, flow(join.left()), flow(join.right()));
+      case Plan.Aggregate aggregate -> aggregations.flow(aggregate, flow(aggregate.input()));
+      case Plan.Window window -> window(window);
+      case Plan.SetOperation operation -> setOperation(operation);
+    };
+  }
+
+  private Flow rowByRow(Plan.Unary operator, boolean inOneTask) {
+    Flow input = inOneTask ? flow(operator.input()).gather() : flow(operator.input());
+    List<Fragment.Input> further = new ArrayList<>();
+    var supplied = (Plan.Unary) subqueries.supply(operator, input.isSingle(), further);
+    return input.each(supplied::withInput, further);
+  }
+
+  /** Rows that agree on the keys in the same task. Without keys, that is all rows. */
+  private Flow together(Flow input, List<Column> keys) {
+    return input.isSingle() || keys.isEmpty()
+        ? input.gather()
+        : partition(input, keys, sizing.partitionsAfter(input.tasks()));
+  }
+
+  private static Flow partition(Flow input, List<Column> keys, int partitions) {
+    return input.partition(
+        input.columns(),
+        keys.stream().map(key -> new Work.Key(key, Work.Key.Form.VALUE)).toList(),
+        partitions);
+  }
+
+  private Flow shared(Plan.Shared shared) {
+    Stored once = stored.get(shared.source());
+    if (once == null) {
+      Flow flow = flow(shared.source());
+      once = new Stored(flow, flow.store());
+      stored.put(shared.source(), once);
+    }
+    Plan source = Flow.source(shared.columns());
+    if (Plans.isSorted(shared)) {
+      // Never run. It tells the operators above that the order of their rows matters.
+      source =
+          new Plan.Sort(
+              source,
+              List.of(
+                  new Plan.SortKey(
+                      new Expr.Literal(TypeInfoFactory.voidTypeInfo, null), false, false)));
+    }
+    return once.flow().read(once.exchange(), source, shared.columns());
+  }
+
+  /** Each task keeps as many of its first rows as the result could need. */
+  private Flow limit(Plan.Limit limit) {
+    UnaryOperator<Plan> order =
+        limit.input() instanceof Plan.Sort sort ? sort::withInput : UnaryOperator.identity();
+    Flow input = flow(limit.input() instanceof Plan.Sort sort ? sort.input() : limit.input());
+    long needed = LongMath.saturatedAdd(limit.offset(), limit.count());
+    if (!input.isSingle()) {
+      input = input.each(rows -> new Plan.Limit(order.apply(rows), 0, needed)).gather();
+    }
+    return input
+        .each(rows -> limit.withInput(order.apply(rows)))
+        .withBytes(Math.min(input.bytes(), LongMath.saturatedMultiply(needed, GUESSED_ROW_BYTES)));
+  }
+
+  /** One shuffle for each distinct PARTITION BY, the ones that need all rows in one task last. */
+  private Flow window(Plan.Window window) {
+    Flow flow = flow(window.input());
+    if (flow.isSingle()) {
+      return flow.each(window::withInput);
+    }
+    Map<List<Column>, List<Plan.WindowCall>> byKeys = new LinkedHashMap<>();
+    for (Plan.WindowCall call : window.calls()) {
+      List<Column> keys =
+          call.partitionBy().stream().flatMap(key -> Exprs.columns(key).stream()).toList();
+      byKeys.computeIfAbsent(keys, _ -> new ArrayList<>()).add(call);
+    }
+    if (byKeys.remove(List.<Column>of()) instanceof List<Plan.WindowCall> overAll) {
+      byKeys.put(List.of(), overAll);
+    }
+    for (var group : byKeys.entrySet()) {
+      flow = together(flow, group.getKey()).each(rows -> new Plan.Window(rows, group.getValue()));
+    }
+    return flow.each(rows -> Plans.select(rows, window.columns()));
+  }
+
+  private Flow setOperation(Plan.SetOperation operation) {
+    List<Flow> inputs = operation.inputs().stream().map(this::flow).toList();
+    long bytes = inputs.stream().mapToLong(Flow::bytes).sum();
+    if (inputs.stream().allMatch(Flow::isSingle) && bytes <= sizing.shareOf(bytes)) {
+      return combine(operation, inputs, bytes);
+    }
+    if (operation.kind() == Plan.SetOperation.Kind.UNION_ALL) {
+      return new Flow(
+          inputs.stream()
+              .flatMap(
+                  input ->
+                      input.each(rows -> renamed(rows, operation.columns())).fragments().stream())
+              .toList(),
+          bytes);
+    }
+    int partitions = sizing.partitionsAfter(inputs.stream().mapToInt(Flow::tasks).sum());
+    return combine(
+        operation,
+        inputs.stream().map(input -> partition(input, input.columns(), partitions)).toList(),
+        bytes);
+  }
+
+  /** The operation on inputs of one fragment each, whose tasks correspond. */
+  private static Flow combine(Plan.SetOperation operation, List<Flow> inputs, long bytes) {
+    List<Fragment> parts = inputs.stream().map(input -> input.fragments().getFirst()).toList();
+    return Flow.of(
+        new Plan.SetOperation(
+            operation.kind(), parts.stream().map(Fragment::plan).toList(), operation.columns()),
+        parts.stream().flatMap(part -> part.inputs().stream()).toList(),
+        parts.getFirst().tasks(),
+        bytes);
+  }
+
+  private static Plan renamed(Plan rows, List<Column> columns) {
+    List<Expr> values = Exprs.refs(rows.columns());
+    return new Plan.Project(
+        rows,
+        IntStream.range(0, columns.size())
+            .mapToObj(i -> new Plan.Assignment(columns.get(i), values.get(i)))
+            .toList());
+  }
+}

@@ -1,0 +1,54 @@
+package dev.skep.spark.wire;
+
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.table.Destination;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the tasks of a step do.
+ *
+ * @param plan reads only its inputs, each through a {@link Plan.Shared} of that input's source
+ * @param lastColumn no column of the statement has a higher id
+ */
+public record Work(Plan plan, List<Input> inputs, Output output, int lastColumn) {
+  /** Rows that a task reads. Scans count among the task's shares, and the rest among its feeds. */
+  public sealed interface Input {
+    /** Stands for it in the plan, by identity. */
+    Plan source();
+
+    /** Without its files. */
+    record Table(Plan source, Plan.Scan scan) implements Input {}
+
+    record Shuffled(Plan source) implements Input {}
+  }
+
+  /** Where a task's rows go. */
+  public sealed interface Output {
+    /**
+     * Without keys, all rows go to {@code partition}. Otherwise that is the number of partitions.
+     */
+    record Shuffled(List<Column> columns, List<Key> keys, int partition) implements Output {}
+
+    record Client() implements Output {}
+
+    /**
+     * @param stages the statement's stage for each location; for a managed table, under {@link
+     *     #WAREHOUSE}
+     */
+    record Files(Destination destination, Map<String, String> stages) implements Output {
+      public static final String WAREHOUSE = "";
+    }
+  }
+
+  /** A column by which rows find their partition. */
+  public record Key(Column column, Form form) {
+    /** What is hashed, so that equal values of two different types meet. */
+    public enum Form {
+      VALUE,
+      DIGITS,
+      TRIMMED
+    }
+  }
+}
