@@ -9,8 +9,10 @@ import {
   confirmThen,
   empty,
   live,
+  matches,
   notify,
   pageHead,
+  searchBox,
   stateBadge,
   table,
   tiles,
@@ -48,6 +50,7 @@ export function killButton({ query_id, user_name }) {
 
 /** @param {import("./api.js").Session} session */
 export function activityPage(session) {
+  const search = searchBox("Search by user, state, SQL or id");
   const content = live(async () => {
     const [statements, sessions] = await Promise.all([
       query("SHOW QUERY HISTORY"),
@@ -57,9 +60,21 @@ export function activityPage(session) {
     const recent = statements.filter((each) => !isActive(each));
     const queued = active.filter((each) => each.state === "QUEUED").length;
     const failed = recent.filter((each) => ["FAILED", "TIMED_OUT"].includes(each.state)).length;
+    const found = (rows) => rows.filter((row) => matches(search, ...Object.values(row)));
+    const listing = (name, rows, draw, none) =>
+      card(
+        [
+          name,
+          rows.length > MOST_SHOWN &&
+            h("small", `${MOST_SHOWN} of ${count(rows.length)}; search for the others`),
+        ],
+        rows.length
+          ? draw(name, rows.slice(0, MOST_SHOWN))
+          : empty(search.value ? "Nothing matches." : none),
+      );
     return [
       tiles([
-        ["Running", count(active.length - queued), "statements"],
+        ["Running", count(active.length - queued), "on a worker now"],
         ["Queued", count(queued), "waiting for a worker"],
         ["Failed", count(failed), `of the last ${count(recent.length)}`],
         [
@@ -68,25 +83,14 @@ export function activityPage(session) {
           `of ${plural(new Set(sessions.map((each) => each.user_name)).size, "user")}`,
         ],
       ]),
-      card(
-        "Running",
-        active.length ? statementTable("Running", active) : empty("Nothing is running."),
-      ),
-      card(
-        "Recent",
-        recent.length
-          ? statementTable("Recent", recent.slice(0, MOST_SHOWN))
-          : empty("No statement has run yet."),
-      ),
-      card("Sessions", sessionTable(sessions, session.id)),
+      listing("Running", found(active), statementTable, "Nothing is running."),
+      listing("Recent", found(recent), statementTable, "No statement has run yet."),
+      listing("Sessions", found(sessions), (name, rows) => sessionTable(name, rows, session.id)),
     ];
-  });
+  }, search);
   return h(
     "div.stack.activity",
-    pageHead(
-      "Activity",
-      h("span.muted", session.role === "ADMIN" ? "Everyone's, live" : "Your own, live"),
-    ),
+    pageHead(session.role === "ADMIN" ? "Activity" : "Your activity", search),
     content,
   );
 }
@@ -115,8 +119,8 @@ function statementTable(name, statements) {
   );
 }
 
-/** @param {Row[]} sessions @param {string} own */
-function sessionTable(sessions, own) {
+/** @param {string} name @param {Row[]} sessions @param {string} own */
+function sessionTable(name, sessions, own) {
   const end = ({ session_id, user_name }) => {
     const question = {
       title: `End this session of ${user_name}?`,
@@ -136,7 +140,7 @@ function sessionTable(sessions, own) {
         );
   };
   return table(
-    "Sessions",
+    name,
     [
       { title: "User", style: "tight", cell: (each) => each.user_name },
       {

@@ -96,6 +96,9 @@ export async function query(sql, ...parameters) {
   return Object.assign(named, { warnings });
 }
 
+/** @param {Row[]} rows @param {string} column */
+export const sum = (rows, column) => rows.reduce((total, row) => total + row[column], 0);
+
 /** @param {string} type */
 export const isNumeric = (type) => /^((tiny|small|big)?int$|float|double|decimal)/.test(type);
 

@@ -1,10 +1,9 @@
 // One function: what it is, who changed it, what each version cost, and the way back.
 
-import { query, quoteName } from "./api.js";
+import { query, quoteName, sum } from "./api.js";
 import { columnChart } from "./chart.js";
 import { h } from "./dom.js";
 import { count, millis, nanos, NONE, percent, plural, words } from "./format.js";
-import { sum } from "./functions.js";
 import { badge, card, confirmThen, empty, load, notify, table, when } from "./widgets.js";
 
 /** @typedef {import("./api.js").Row} Row */
@@ -93,6 +92,7 @@ async function history(session, name, redraw) {
       async () => {
         await query(`ALTER FUNCTION ${quoted} ROLLBACK TO VERSION ${version}`);
         await redraw();
+        document.querySelector("main").focus({ preventScroll: true });
         notify(`${name} now runs the code of version ${version}.`);
       },
     );
@@ -130,7 +130,7 @@ function charts(versions, hours) {
     return {
       label,
       value: sum(rows, "calls"),
-      text: plural(sum(rows, "calls"), "call"),
+      text: `${plural(sum(rows, "calls"), "call")}, ${plural(sum(rows, "failures"), "failure")}`,
       tone: sum(rows, "failures") ? "bad" : "accent",
     };
   });
@@ -139,7 +139,10 @@ function charts(versions, hours) {
     card("Time per call", columnChart(cost)),
     card("Failed statements", columnChart(failures)),
     card(
-      ["Calls by hour", h("small", `${count(sum(hours, "calls"))} in ${HOURS} hours`)],
+      [
+        "Calls by hour",
+        h("small", sum(hours, "failures") ? "red where it failed" : `last ${HOURS} hours`),
+      ],
       columnChart(calls, { dense: true }),
     ),
   );

@@ -1,25 +1,29 @@
 // The list of functions, with the costliest first.
 
-import { query } from "./api.js";
+import { query, sum } from "./api.js";
 import { fill, h } from "./dom.js";
 import { count, millis, nanos, NONE, plural, words } from "./format.js";
-import { badge, bar, empty, functionHref, load, pageHead, table, tiles, when } from "./widgets.js";
+import {
+  badge,
+  bar,
+  empty,
+  functionHref,
+  load,
+  matches,
+  pageHead,
+  searchBox,
+  table,
+  tiles,
+  when,
+} from "./widgets.js";
 
 /** @typedef {import("./api.js").Row} Row */
 
 const MOST_SHOWN = 300;
 const SCOPES = { PERMANENT: "Permanent", TEMPORARY: "Temporary", BUILTIN: "Built-in" };
 
-/** @param {Row[]} rows @param {string} column */
-export const sum = (rows, column) => rows.reduce((total, row) => total + row[column], 0);
-
 export function functionsPage() {
-  const search = h("input.search", {
-    type: "search",
-    placeholder: "Search names, descriptions and classes",
-    "aria-label": "Search functions",
-    "aria-keyshortcuts": "/",
-  });
+  const search = searchBox("Search names, descriptions and classes");
   const content = h("div.stack");
   load(content, async () => {
     const [functions, stats] = await Promise.all([
@@ -74,10 +78,8 @@ function listing(functions, search) {
   const element = h("section.card");
   let scope = "PERMANENT";
   const draw = () => {
-    const terms = search.value.toLowerCase().split(/\s+/);
-    const text = (each) => `${each.name} ${each.description} ${each.class}`.toLowerCase();
     const found = Map.groupBy(
-      functions.filter((each) => terms.every((term) => text(each).includes(term))),
+      functions.filter((each) => matches(search, each.name, each.description, each.class)),
       (each) => each.scope,
     );
     const shown =

@@ -22,6 +22,12 @@ const TYPES = [
 ];
 const EXPRESSION = "SQL expression";
 const COLUMN = "column";
+const HINTS = {
+  boolean: "true or false",
+  date: "2025-12-31",
+  timestamp: "2025-12-31 23:59:59",
+  [EXPRESSION]: "array('a', 'b')",
+};
 let previews = 0;
 
 /** The types that its first signature takes. @param {string} signatures */
@@ -145,7 +151,7 @@ function argument(type, columns, remove) {
     column.hidden = kind.value !== COLUMN;
     value.hidden = isNull.parentElement.hidden = !column.hidden;
     value.disabled = isNull.checked;
-    value.placeholder = kind.value === EXPRESSION ? "array('a', 'b')" : "";
+    value.placeholder = HINTS[kind.value] ?? "";
   };
   const read = () => {
     if (kind.value === COLUMN) return { sql: quoteName(column.value), parameters: [] };

@@ -1,6 +1,6 @@
 // The parts that several pages use.
 
-import { isNumeric } from "./api.js";
+import { isNumeric, sum } from "./api.js";
 import { fill, h } from "./dom.js";
 import { ago, count, millis, nanos, words } from "./format.js";
 
@@ -40,6 +40,24 @@ export const when = (time) =>
 
 /** @param {string} label @param {HTMLElement} control */
 export const field = (label, control) => h("label.field", h("span", label), control);
+
+/** The `/` key leads here. @param {string} label */
+export const searchBox = (label) =>
+  h("input.search", {
+    type: "search",
+    placeholder: label,
+    "aria-label": label,
+    "aria-keyshortcuts": "/",
+  });
+
+/** Whether the texts hold every word of the search. @param {HTMLInputElement} search @param {unknown[]} texts */
+export function matches(search, ...texts) {
+  const all = texts.join(" ").toLowerCase();
+  return search.value
+    .toLowerCase()
+    .split(/\s+/)
+    .every((term) => all.includes(term));
+}
 
 /** @param {Child} title @param {Child[]} content */
 export const card = (title, ...content) => h("section.card", h("h2", title), content);
@@ -106,7 +124,7 @@ export const functionHref = (name) => `#functions/${encodeURIComponent(name)}`;
 
 /** @param {Row[]} uses the rows of SHOW QUERY PROFILE */
 export function profileTable(uses) {
-  const most = Math.max(...uses.map((use) => use.time_ms));
+  const total = sum(uses, "time_ms");
   const name = (use) =>
     use.version === null
       ? use.function
@@ -124,7 +142,7 @@ export function profileTable(uses) {
       },
       { title: "Per call", style: "number", cell: (use) => nanos(use.ns_per_call) },
       { title: "Time", style: "number", cell: (use) => millis(use.time_ms) },
-      { title: "Share", style: "chart", cell: (use) => bar(use.time_ms / most) },
+      { title: "Share", style: "chart", cell: (use) => bar(use.time_ms / total) },
     ],
     uses,
   );
@@ -154,7 +172,7 @@ export function confirmThen({ title, text, verb }, change) {
     h("p", text),
     h(
       "div.row.end",
-      h("button", { autofocus: true, onclick: () => dialog.close() }, "Cancel"),
+      h("button", { autofocus: true, onclick: () => dialog.close() }, "Not now"),
       h("button.primary", { onclick: agree }, verb),
     ),
   );
@@ -172,9 +190,9 @@ export async function load(element, work) {
 /**
  * An element that is drawn again and again while it is on show.
  *
- * @param {() => Promise<Child>} draw
+ * @param {() => Promise<Child>} draw @param {HTMLInputElement} [search] typing there draws it at once
  */
-export function live(draw) {
+export function live(draw, search) {
   const element = h("div.stack");
   const refresh = async () => {
     const content = h("div", await draw().catch((failure) => problem(failure.message)));
@@ -195,6 +213,7 @@ export function live(draw) {
     if (!document.hidden) await refresh();
     setTimeout(() => element.isConnected && repeat(), REFRESH_MILLIS);
   };
+  search?.addEventListener("input", refresh);
   repeat();
   return element;
 }

@@ -1,6 +1,6 @@
 // The worker processes, and why earlier ones were retired.
 
-import { query } from "./api.js";
+import { query, sum } from "./api.js";
 import { h } from "./dom.js";
 import { bytes, count, millis, NONE } from "./format.js";
 import { bar, card, empty, live, pageHead, stateBadge, table, tiles, when } from "./widgets.js";
@@ -11,7 +11,7 @@ export function workersPage() {
     const living = workers.filter((each) => each.state !== "RETIRED");
     const retired = workers.filter((each) => each.state === "RETIRED");
     const inState = (state) => count(living.filter((each) => each.state === state).length);
-    const memory = living.reduce((total, each) => total + each.memory_bytes, 0);
+    const memory = sum(living, "memory_bytes");
     const pid = { title: "Process", style: "code tight", cell: (each) => each.pid };
     const tasks = { title: "Tasks", style: "number", cell: (each) => count(each.tasks) };
     const livingColumns = [
