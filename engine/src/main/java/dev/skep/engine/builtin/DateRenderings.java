@@ -5,14 +5,10 @@ import static dev.skep.engine.builtin.Rendering.unless;
 
 import com.google.common.collect.ImmutableMap;
 import dev.skep.engine.builtin.Renderings.Rule;
-import java.math.BigInteger;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.hive.ql.udf.UDFDayOfMonth;
-import org.apache.hadoop.hive.ql.udf.UDFHour;
-import org.apache.hadoop.hive.ql.udf.UDFMinute;
 import org.apache.hadoop.hive.ql.udf.UDFMonth;
-import org.apache.hadoop.hive.ql.udf.UDFSecond;
 import org.apache.hadoop.hive.ql.udf.UDFYear;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDate;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDateAdd;
@@ -24,15 +20,14 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFToDate;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.jspecify.annotations.Nullable;
 
-/** Functions on dates, and on timestamps, which are held as nanoseconds. */
+/**
+ * Functions on dates. DuckDB divides the wide numbers that hold timestamps slower than Java does.
+ */
 final class DateRenderings {
   /** The two calendars name the years before 1 and after 9999 differently. */
   static final String UNUSUAL_YEAR = "$0 NOT BETWEEN DATE '0001-01-01' AND DATE '9999-12-31'";
 
   private static final long NANOS_PER_DAY = TimeUnit.DAYS.toNanos(1);
-
-  /** Added before a division, so that it rounds down also before 1970. */
-  private static final long SHIFT_DAYS = 20_000_000;
 
   /** A shift by fewer days cannot leave the range of DuckDB's dates. */
   private static final long MAX_DAYS_ADDED = 1_000_000;
@@ -47,9 +42,6 @@ final class DateRenderings {
         .put(UDFDayOfMonth.class, onDay("CAST(day(%s) AS INTEGER)"))
         .put(GenericUDFDate.class, onDay("%s"))
         .put(GenericUDFToDate.class, onDay("%s"))
-        .put(UDFHour.class, clock(TimeUnit.HOURS, 24))
-        .put(UDFMinute.class, clock(TimeUnit.MINUTES, 60))
-        .put(UDFSecond.class, clock(TimeUnit.SECONDS, 60))
         .put(GenericUDFTimestamp.class, DateRenderings::midnight)
         .put(GenericUDFDateAdd.class, shift("+"))
         .put(GenericUDFDateSub.class, shift("-"))
@@ -57,19 +49,7 @@ final class DateRenderings {
         .buildOrThrow();
   }
 
-  /** The count of whole units since a day long before 1970. */
-  private static String units(int argument, TimeUnit unit) {
-    BigInteger shift = BigInteger.valueOf(SHIFT_DAYS).multiply(BigInteger.valueOf(NANOS_PER_DAY));
-    return "CAST((CAST($%d AS HUGEINT) + %s) // %d AS BIGINT)"
-        .formatted(argument, shift, unit.toNanos(1));
-  }
-
-  /** The date of an argument that is a date or a timestamp. */
   private static @Nullable String day(Site call, int argument) {
-    if (call.is(argument, PrimitiveCategory.TIMESTAMP)) {
-      return "(DATE '1970-01-01' + CAST(%s - %d AS INTEGER))"
-          .formatted(units(argument, TimeUnit.DAYS), SHIFT_DAYS);
-    }
     return call.is(argument, PrimitiveCategory.DATE) ? "$" + argument : null;
   }
 
@@ -78,19 +58,9 @@ final class DateRenderings {
   }
 
   private static @Nullable Rendering year(Site call) {
-    String day = day(call, 0);
-    String beforeYearOne =
-        call.is(0, PrimitiveCategory.DATE)
-            ? "$0 < DATE '0001-01-01'"
-            : "$0 < -62135596800000000000";
-    return day == null ? null : unless(beforeYearOne, "CAST(year(" + day + ") AS INTEGER)");
-  }
-
-  private static Rule clock(TimeUnit unit, int period) {
-    return call ->
-        call.is(0, PrimitiveCategory.TIMESTAMP)
-            ? strict("CAST(" + units(0, unit) + " % " + period + " AS INTEGER)")
-            : null;
+    return call.is(0, PrimitiveCategory.DATE)
+        ? unless("$0 < DATE '0001-01-01'", "CAST(year($0) AS INTEGER)")
+        : null;
   }
 
   private static @Nullable Rendering midnight(Site call) {

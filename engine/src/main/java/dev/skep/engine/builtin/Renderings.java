@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * Every entry is held to its class by {@code NativeBuiltinsTest}.
  */
 public final class Renderings {
+  /** The setting that leaves every built-in to Hive's class, to check a suspect answer. */
+  public static final String SETTING = "skep.native.builtins";
+
   /** Gives null where the call must be left to Hive's class. */
   interface Rule {
     @Nullable Rendering apply(Site call);

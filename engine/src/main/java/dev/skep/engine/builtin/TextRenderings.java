@@ -4,29 +4,43 @@ import static dev.skep.engine.builtin.Rendering.arguments;
 import static dev.skep.engine.builtin.Rendering.strict;
 import static dev.skep.engine.builtin.Rendering.unless;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableMap;
 import dev.skep.engine.builtin.Renderings.Rule;
 import dev.skep.engine.plan.Types;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.hadoop.hive.ql.udf.UDFLike;
 import org.apache.hadoop.hive.ql.udf.UDFMd5;
+import org.apache.hadoop.hive.ql.udf.UDFReplace;
 import org.apache.hadoop.hive.ql.udf.UDFSubstr;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFCharacterLength;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFConcat;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFConcatWS;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFLTrim;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFLength;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFLower;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFLpad;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOctetLength;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFRTrim;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFRpad;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFSplit;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFTrim;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFUpper;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.jspecify.annotations.Nullable;
 
 /** Functions on strings. */
 final class TextRenderings {
   /** Outside ASCII, Java maps case by longer rules and counts UTF-16 units. */
   private static final String NOT_ASCII = "strlen($0) <> length($0)";
+
+  /** Patterns that match only themselves, and those that escape one character to do so. */
+  private static final Pattern PLAIN_PATTERN =
+      Pattern.compile("[\\p{ASCII}&&[^\\\\^$.|?*+()\\[\\]{}]]+");
+
+  private static final Pattern ESCAPED_CHARACTER = Pattern.compile("\\\\\\p{Punct}");
 
   private TextRenderings() {}
 
@@ -42,6 +56,11 @@ final class TextRenderings {
         .put(GenericUDFRTrim.class, onText(strict("rtrim($0, ' ')")))
         .put(UDFMd5.class, onText(strict("md5($0)")))
         .put(GenericUDFConcat.class, TextRenderings::concat)
+        .put(GenericUDFConcatWS.class, TextRenderings::concatWithSeparator)
+        .put(GenericUDFSplit.class, TextRenderings::split)
+        .put(UDFReplace.class, TextRenderings::replace)
+        .put(GenericUDFLpad.class, call -> pad(call, "lpad"))
+        .put(GenericUDFRpad.class, call -> pad(call, "rpad"))
         .put(UDFLike.class, TextRenderings::like)
         .put(UDFSubstr.class, TextRenderings::substring)
         .buildOrThrow();
@@ -58,6 +77,48 @@ final class TextRenderings {
             && Types.category(call.result()) == PrimitiveCategory.STRING
         ? Rendering.lazy(arguments(0, call.count(), " || "))
         : null;
+  }
+
+  private static @Nullable Rendering concatWithSeparator(Site call) {
+    return call.count() > 1 && call.all(TextRenderings::isString)
+        ? Rendering.lazy("concat_ws(" + arguments(0, call.count(), ", ") + ")")
+        : null;
+  }
+
+  private static @Nullable Rendering split(Site call) {
+    if (!call.all(TextRenderings::isString) || !(call.constant(1) instanceof String pattern)) {
+      return null;
+    }
+    if (ESCAPED_CHARACTER.matcher(pattern).matches()) {
+      return strict("string_split($0, substring($1, 2))");
+    }
+    return PLAIN_PATTERN.matcher(pattern).matches() ? strict("string_split($0, $1)") : null;
+  }
+
+  private static @Nullable Rendering replace(Site call) {
+    return call.all(TextRenderings::isString)
+            && call.constant(1) instanceof String sought
+            && !sought.isEmpty()
+            && call.constant(2) != null
+        ? strict("replace($0, $1, $2)")
+        : null;
+  }
+
+  private static @Nullable Rendering pad(Site call, String function) {
+    return isString(call.type(0))
+            && call.whole(1) instanceof Long length
+            && length > 0
+            && length <= Short.MAX_VALUE
+            && isString(call.type(2))
+            && call.constant(2) instanceof String filler
+            && !filler.isEmpty()
+            && CharMatcher.ascii().matchesAllOf(filler)
+        ? unless(NOT_ASCII, function + "($0, " + length + ", $2)")
+        : null;
+  }
+
+  private static boolean isString(TypeInfo type) {
+    return Types.category(type) == PrimitiveCategory.STRING;
   }
 
   private static @Nullable Rendering like(Site call) {

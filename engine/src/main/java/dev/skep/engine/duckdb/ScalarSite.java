@@ -46,7 +46,11 @@ final class ScalarSite {
           Loop loop =
               Specialized.create(
                   Loop.class, RowValues.class, root, evaluator, root[0], output, output.values());
-          return rows -> evaluator.batch(() -> loop.run(rows));
+          Loop chosen =
+              functions.takesShortcuts() && ReusedValues.fits(tree, inputs)
+                  ? new ReusedValues(evaluator, tree, input.column(inputs.getFirst()), output, loop)
+                  : loop;
+          return rows -> evaluator.batch(() -> chosen.run(rows));
         });
   }
 

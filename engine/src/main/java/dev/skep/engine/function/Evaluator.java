@@ -1,5 +1,6 @@
 package dev.skep.engine.function;
 
+import dev.skep.engine.builtin.Shortcut;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * function's arguments are nodes of the same tree, computed when the function asks for them.
  */
 public final class Evaluator {
+  private final Functions functions;
   private final Row row;
   private final Map<Column, Value> variables = new HashMap<>();
   private final List<Call> calls = new ArrayList<>();
@@ -29,6 +31,7 @@ public final class Evaluator {
   private final Boundary boundary;
 
   public Evaluator(Functions functions, List<Expr> trees, Row row) {
+    this.functions = functions;
     this.row = row;
     Set<Boundary> distinct = new HashSet<>();
     trees.forEach(tree -> findUserCode(tree, distinct));
@@ -117,6 +120,9 @@ public final class Evaluator {
     Call call = own.call(() -> Call.of(function, arguments, row));
     calls.add(call);
     Value value = shares != null && function.isUserCode() ? shares.watch(call, own) : call;
+    if (Specialized.anyVaries(arguments) && functions.shortcut(tree) instanceof Shortcut shortcut) {
+      value = Shortened.of(shortcut, arguments, value);
+    }
     if (function.isStateful()) {
       statefulCalls.add(value);
     }

@@ -1,6 +1,8 @@
 package dev.skep.engine.function;
 
 import dev.skep.engine.StatementContext;
+import dev.skep.engine.builtin.Renderings;
+import dev.skep.engine.builtin.Shortcut;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.plan.Expr;
 import dev.skep.protocol.ErrorCode;
@@ -70,6 +72,15 @@ public final class Functions {
     return findBuiltin(key)
         .or(() -> findPermanent(context.session().database(), key))
         .or(() -> findOtherBuiltin(key));
+  }
+
+  /** False where every built-in is to be left to Hive's class, to check a suspect answer. */
+  public boolean takesShortcuts() {
+    return context.conf().getBoolean(Renderings.SETTING, true);
+  }
+
+  @Nullable Shortcut shortcut(Expr.Call call) {
+    return takesShortcuts() ? Shortcut.find(call, context.conf().getLocalTimeZone()) : null;
   }
 
   /** One of Hive's built-ins or operators, whatever the session hides. */

@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides which calls DuckDB computes, and which go to Java. */
 final class CallPlacement {
-  /** The setting that leaves every scalar built-in to Hive's class, to check a suspect answer. */
-  private static final String NATIVE_BUILTINS = "skep.native.builtins";
-
   /** A template may repeat an operand of at most this many nodes, or nesting would multiply it. */
   private static final int MAX_REPEATED_SIZE = 6;
 
@@ -31,7 +28,7 @@ final class CallPlacement {
   private final IdentityHashMap<Expr, Optional<Rendering>> decided = new IdentityHashMap<>();
 
   CallPlacement(HiveConf conf) {
-    nativeBuiltins = conf.getBoolean(NATIVE_BUILTINS, true);
+    nativeBuiltins = conf.getBoolean(Renderings.SETTING, true);
   }
 
   /** How DuckDB computes the call, or null if Java does. */

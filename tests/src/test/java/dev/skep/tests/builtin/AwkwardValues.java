@@ -109,6 +109,37 @@ final class AwkwardValues {
       List.of(
           cast("date", DAYS, AwkwardValues::day),
           cast("timestamp", MOMENTS, r -> day(r) + " 12:34:56." + r.nextInt(1_000_000_000)));
+  static final List<Source> TIME_TEXT =
+      List.of(
+          derived(
+              "spelled",
+              "string",
+              "v",
+              "'1901-01-01'",
+              "'1900-12-31 23:59:59'",
+              "'1916-04-30 23:30:00'",
+              "'1969-12-31 23:59:59.5'",
+              "'1970-01-01 00:00:00'",
+              "'2024-02-29'",
+              "'2023-02-29'",
+              "'2024-04-31 00:00:00'",
+              "'2024-03-31 01:59:59'",
+              "'2024-03-31 02:30:00'",
+              "'2024-10-27 02:30:00'",
+              "'2024-10-27 00:59:59.999999999'",
+              "'2024-07-01 24:00:00'",
+              "'2024-07-01 12:00:60'",
+              "'2024-07-01 12:00:00.'",
+              "'2024-07-01 12:00:00.0000000001'",
+              "'2024-07-01T12:00:00'",
+              "'2024-07-01 12:00:00 UTC'",
+              "'2024-7-1'",
+              "'2024-07-01 '",
+              "'2100-07-01 12:34:56'",
+              "'9998-12-31 23:59:59'",
+              "'9999-12-31 23:59:59'",
+              "'12:34:56'",
+              "''"));
   static final List<Source> BOOLEAN =
       List.of(new Source("boolean", "boolean", "v", List.of("true", "false", "NULL")));
   static final List<Source> OTHER =
@@ -140,7 +171,7 @@ final class AwkwardValues {
   private AwkwardValues() {}
 
   static void create(Connection connection) throws SQLException {
-    for (Source source : EVERY) {
+    for (Source source : all(List.of(EVERY, TIME_TEXT))) {
       Sql.run(
           connection,
           "CREATE TABLE " + source.table() + " (id int, v " + source.stored() + ")",

@@ -11,6 +11,7 @@ import static dev.skep.tests.builtin.AwkwardValues.PRIMITIVE;
 import static dev.skep.tests.builtin.AwkwardValues.STRUCT;
 import static dev.skep.tests.builtin.AwkwardValues.TEXT;
 import static dev.skep.tests.builtin.AwkwardValues.TIME;
+import static dev.skep.tests.builtin.AwkwardValues.TIME_TEXT;
 import static dev.skep.tests.builtin.AwkwardValues.WHOLE;
 import static dev.skep.tests.builtin.AwkwardValues.all;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -119,7 +120,7 @@ class NativeBuiltinsTest {
             "decimal(1,0) decimal(2,2) decimal(9,1) decimal(18,0) decimal(20,5) decimal(38,37)"));
     check(
         singles(all(List.of(WHOLE, TEXT, TIME))), castsTo("string varchar(2) char(3) varchar(9)"));
-    check(singles(TIME), castsTo("date timestamp"));
+    check(singles(TIME), castsTo("timestamp"));
   }
 
   @Test
@@ -130,17 +131,48 @@ class NativeBuiltinsTest {
             + "rtrim(x); md5(x); substr(x, 0); substr(x, 2); substr(x, 2, 2); substr(x, 9, 1); "
             + "x LIKE 'a%'; x LIKE '%b'; x LIKE 'a_b'; x LIKE '_'; x LIKE ''; x LIKE '%'; "
             + "x LIKE '%ö%'; x LIKE 'ab '; x LIKE 'a%b%'; x LIKE '__'");
-    check(pairs(TEXT), "concat(x, y); concat(x, '-', y)");
+    check(
+        singles(TEXT),
+        "split(x, ' '); split(x, 'a'); split(x, 'll'); split(x, '\\\\%'); split(x, '\\t'); "
+            + "replace(x, 'a', ''); replace(x, 'ö', 'oe'); replace(x, 'l', 'll'); "
+            + "lpad(x, 1, '0'); lpad(x, 7, 'xy'); rpad(x, 2, ' '); rpad(x, 8, 'xyz')");
+    check(
+        pairs(TEXT),
+        "concat(x, y); concat(x, '-', y); concat_ws('-', x, y); concat_ws(x, y, 'a', y)");
   }
 
   @Test
   void datesAndTimes() throws SQLException {
     check(
         singles(TIME),
-        "year(x); quarter(x); month(x); day(x); hour(x); minute(x); second(x); to_date(x); "
+        "year(x); quarter(x); month(x); day(x); to_date(x); "
             + "date_add(x, 1); date_sub(x, 400); year(date_sub(x, 400)); month(date_add(x, 999999)); "
             + "CAST(date_add(x, 1) AS string); CAST(date_sub(x, 1) AS timestamp)");
     check(pairs(TIME), "datediff(x, y)");
+  }
+
+  /** Shortcuts and reused results are in Java, so EXPLAIN does not show them. */
+  @Test
+  void shortcutsOnTimesAndTheirTexts() throws SQLException {
+    List<Source> times = all(List.of(TIME, TIME_TEXT));
+    String calls =
+        "year(x); quarter(x); month(x); day(x); hour(x); minute(x); second(x); to_date(x); "
+            + "CAST(x AS date); CAST(x AS timestamp); date_add(x, 1); date_sub(x, 400); "
+            + "date_add(x, 2000000000); datediff(x, '2000-02-29'); unix_timestamp(x); "
+            + "to_unix_timestamp(x, 'yyyy-MM-dd HH:mm:ss'); from_utc_timestamp(x, 'PST'); "
+            + "from_utc_timestamp(x, 'Europe/Berlin'); to_utc_timestamp(x, 'Europe/Berlin'); "
+            + "to_utc_timestamp(x, 'GMT+5'); hour(CAST(x AS timestamp)); add_months(x, 1)";
+    for (String setting :
+        List.of(
+            "hive.local.time.zone=Europe/Berlin",
+            "hive.datetime.formatter=SIMPLE",
+            "hive.datetime.formatter=DATETIME",
+            "hive.local.time.zone=LOCAL")) {
+      Sql.run(duckDb, "SET " + setting);
+      Sql.run(hive, "SET " + setting);
+      checkAnswers(singles(times), List.of(calls.split("; ")));
+    }
+    checkAnswers(pairs(times), List.of("datediff(x, y)", "year(x)", "last_day(y)"));
   }
 
   @Test
@@ -205,13 +237,20 @@ class NativeBuiltinsTest {
   private static void check(List<String> queries, String calls) throws SQLException {
     List<String> items = List.of(calls.split("; "));
     Set<String> neverNative = new HashSet<>(items);
-    List<String> differences = new ArrayList<>();
     for (String query : queries) {
       for (String item : List.copyOf(neverNative)) {
         if (isNative(query.replace("ITEMS", item))) {
           neverNative.remove(item);
         }
       }
+    }
+    checkAnswers(queries, items);
+    assertThat(neverNative).as("calls that were never native").isEmpty();
+  }
+
+  private static void checkAnswers(List<String> queries, List<String> items) {
+    List<String> differences = new ArrayList<>();
+    for (String query : queries) {
       String together = query.replace("ITEMS", String.join(", ", items));
       List<String> expected = answer(hive, together);
       if (expected.size() == 1 || !expected.equals(answer(duckDb, together))) {
@@ -219,7 +258,6 @@ class NativeBuiltinsTest {
       }
     }
     assertThat(String.join("\n", differences)).isEmpty();
-    assertThat(neverNative).as("calls that were never native").isEmpty();
   }
 
   private static boolean isNative(String sql) throws SQLException {

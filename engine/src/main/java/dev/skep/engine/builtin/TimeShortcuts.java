@@ -1,0 +1,228 @@
+package dev.skep.engine.builtin;
+
+import static dev.skep.engine.table.text.PlainValues.OTHER;
+
+import com.google.common.collect.ImmutableMap;
+import dev.skep.engine.table.text.PlainValues;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongUnaryOperator;
+import java.util.function.ToIntFunction;
+import org.apache.hadoop.hive.common.type.Timestamp;
+import org.apache.hadoop.hive.ql.udf.UDFDayOfMonth;
+import org.apache.hadoop.hive.ql.udf.UDFHour;
+import org.apache.hadoop.hive.ql.udf.UDFMinute;
+import org.apache.hadoop.hive.ql.udf.UDFMonth;
+import org.apache.hadoop.hive.ql.udf.UDFSecond;
+import org.apache.hadoop.hive.ql.udf.UDFYear;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDate;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDateAdd;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDateDiff;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDateSub;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFFromUtcTimestamp;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFQuarter;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFTimestamp;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFToDate;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFToUnixTimeStamp;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFToUtcTimestamp;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFUnixTimeStamp;
+import org.apache.hadoop.hive.serde2.io.DateWritableV2;
+import org.apache.hadoop.hive.serde2.io.TimestampWritableV2;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.jspecify.annotations.Nullable;
+
+/** Functions on timestamps, and on the texts in which most tables hold their dates and times. */
+final class TimeShortcuts {
+  private static final int DAY = 86_400;
+
+  /** From here to the last second, all of Hive's calendars and formatters agree with Java's. */
+  private static final long FIRST_SECOND = LocalDate.of(1901, 1, 1).toEpochDay() * DAY;
+
+  private static final long LAST_SECOND = LocalDate.of(9999, 1, 1).toEpochDay() * DAY;
+  private static final String USUAL_PATTERN = "yyyy-MM-dd HH:mm:ss";
+
+  private static final Map<Class<?>, Rule> RULES =
+      ImmutableMap.<Class<?>, Rule>builder()
+          .put(UDFYear.class, calendar(LocalDate::getYear))
+          .put(GenericUDFQuarter.class, calendar(day -> (day.getMonthValue() + 2) / 3))
+          .put(UDFMonth.class, calendar(LocalDate::getMonthValue))
+          .put(UDFDayOfMonth.class, calendar(LocalDate::getDayOfMonth))
+          .put(UDFHour.class, number(second -> Math.floorMod(second, DAY) / 3600))
+          .put(UDFMinute.class, number(second -> Math.floorMod(second, 3600) / 60))
+          .put(UDFSecond.class, number(second -> Math.floorMod(second, 60)))
+          .put(GenericUDFDate.class, (_, _) -> day(0))
+          .put(GenericUDFToDate.class, (_, _) -> day(0))
+          .put(GenericUDFDateAdd.class, (call, _) -> shiftedDay(call, 1))
+          .put(GenericUDFDateSub.class, (call, _) -> shiftedDay(call, -1))
+          .put(GenericUDFDateDiff.class, (call, _) -> isTime(call, 1) ? difference() : null)
+          .put(GenericUDFTimestamp.class, (_, _) -> timestamp(second -> second))
+          .put(GenericUDFUnixTimeStamp.class, TimeShortcuts::unixTime)
+          .put(GenericUDFToUnixTimeStamp.class, TimeShortcuts::unixTime)
+          .put(GenericUDFFromUtcTimestamp.class, (call, _) -> shiftedZone(call, true))
+          .put(GenericUDFToUtcTimestamp.class, (call, _) -> shiftedZone(call, false))
+          .buildOrThrow();
+
+  private TimeShortcuts() {}
+
+  private interface Rule {
+    @Nullable Shortcut apply(Site call, ZoneId session);
+  }
+
+  static @Nullable Shortcut find(Class<?> builtin, Site call, ZoneId session) {
+    return RULES.get(builtin) instanceof Rule rule && call.count() > 0 && isTime(call, 0)
+        ? rule.apply(call, session)
+        : null;
+  }
+
+  private static boolean isTime(Site call, int argument) {
+    return call.is(argument, PrimitiveCategory.STRING)
+        || call.is(argument, PrimitiveCategory.DATE)
+        || call.is(argument, PrimitiveCategory.TIMESTAMP);
+  }
+
+  private static Rule calendar(ToIntFunction<LocalDate> field) {
+    return number(second -> field.applyAsInt(LocalDate.ofEpochDay(Math.floorDiv(second, DAY))));
+  }
+
+  private static Rule number(LongUnaryOperator ofSecond) {
+    return (_, _) -> {
+      IntWritable result = new IntWritable();
+      return arguments -> {
+        long second = second(arguments[0].get());
+        if (second == OTHER) {
+          return null;
+        }
+        result.set((int) ofSecond.applyAsLong(second));
+        return result;
+      };
+    };
+  }
+
+  private static @Nullable Shortcut shiftedDay(Site call, int sign) {
+    return call.whole(1) instanceof Long days ? day(sign * days.intValue()) : null;
+  }
+
+  private static Shortcut day(int added) {
+    DateWritableV2 result = new DateWritableV2();
+    return arguments -> {
+      long second = second(arguments[0].get());
+      if (second == OTHER) {
+        return null;
+      }
+      result.set((int) Math.floorDiv(second, DAY) + added);
+      return result;
+    };
+  }
+
+  private static Shortcut difference() {
+    IntWritable result = new IntWritable();
+    return arguments -> {
+      long end = second(arguments[0].get());
+      long start = second(arguments[1].get());
+      if (end == OTHER || start == OTHER) {
+        return null;
+      }
+      result.set((int) (Math.floorDiv(end, DAY) - Math.floorDiv(start, DAY)));
+      return result;
+    };
+  }
+
+  private static Shortcut timestamp(LongUnaryOperator shift) {
+    TimestampWritableV2 result = new TimestampWritableV2();
+    return arguments -> {
+      Object value = arguments[0].get();
+      long second = second(value);
+      long shifted = second == OTHER ? OTHER : shift.applyAsLong(second);
+      if (shifted == OTHER) {
+        return null;
+      }
+      result.set(Timestamp.ofEpochSecond(shifted, (int) nanos(value)));
+      return result;
+    };
+  }
+
+  private static @Nullable Shortcut shiftedZone(Site call, boolean fromUtc) {
+    if (!(call.constant(1) instanceof String name)) {
+      return null;
+    }
+    ZoneRules rules;
+    try {
+      rules = ZoneId.of(name, ZoneId.SHORT_IDS).getRules();
+    } catch (DateTimeException e) {
+      return null;
+    }
+    return timestamp(
+        fromUtc
+            ? second -> second + rules.getOffset(Instant.ofEpochSecond(second)).getTotalSeconds()
+            : second -> toUtc(second, rules));
+  }
+
+  private static @Nullable Shortcut unixTime(Site call, ZoneId session) {
+    if (call.count() > 1 && !USUAL_PATTERN.equals(call.constant(1))) {
+      return null;
+    }
+    ZoneRules rules = session.getRules();
+    LongWritable result = new LongWritable();
+    return arguments -> {
+      Object value = arguments[0].get();
+      // Whether a text may leave out its time or add a fraction depends on the formatter.
+      boolean whole =
+          !(value instanceof Text text) || text.getLength() == PlainValues.TIMESTAMP_LENGTH;
+      long local = whole ? second(value) : OTHER;
+      // Before 1970, Hive's two formatters take offsets from different tables.
+      long second = local < 0 ? OTHER : toUtc(local, rules);
+      if (second == OTHER) {
+        return null;
+      }
+      result.set(second);
+      return result;
+    };
+  }
+
+  /** {@code OTHER} where a change of the clocks skips or repeats this time. */
+  private static long toUtc(long local, ZoneRules rules) {
+    List<ZoneOffset> offsets =
+        rules.getValidOffsets(LocalDateTime.ofEpochSecond(local, 0, ZoneOffset.UTC));
+    return offsets.size() == 1 ? local - offsets.getFirst().getTotalSeconds() : OTHER;
+  }
+
+  /** The seconds since 1970 of a usual date or time, with no zone; else {@code OTHER}. */
+  private static long second(@Nullable Object value) {
+    long second = OTHER;
+    if (value instanceof Text text) {
+      second = parse(text);
+    } else if (value instanceof TimestampWritableV2 timestamp) {
+      second = timestamp.getSeconds();
+    } else if (value instanceof DateWritableV2 date) {
+      second = (long) date.getDays() * DAY;
+    }
+    return second < FIRST_SECOND || second > LAST_SECOND ? OTHER : second;
+  }
+
+  private static long parse(Text text) {
+    if (text.getLength() == PlainValues.DATE_LENGTH) {
+      long day = PlainValues.epochDay(text.getBytes(), 0);
+      return day == OTHER ? OTHER : day * DAY;
+    }
+    return text.getLength() < PlainValues.TIMESTAMP_LENGTH || nanos(text) == OTHER
+        ? OTHER
+        : PlainValues.epochSecond(text.getBytes(), 0);
+  }
+
+  private static long nanos(@Nullable Object value) {
+    if (value instanceof Text text && text.getLength() > PlainValues.TIMESTAMP_LENGTH) {
+      return PlainValues.nanos(text.getBytes(), PlainValues.TIMESTAMP_LENGTH, text.getLength());
+    }
+    return value instanceof TimestampWritableV2 timestamp ? timestamp.getNanos() : 0;
+  }
+}

@@ -1,0 +1,37 @@
+package dev.skep.engine.function;
+
+import dev.skep.engine.builtin.Shortcut;
+import java.util.Arrays;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.jspecify.annotations.Nullable;
+
+/** A built-in's call that tries a shortcut before it asks Hive's class. */
+final class Shortened extends Value {
+  private final Shortcut shortcut;
+  private final Value[] arguments;
+  private final Value whole;
+
+  Shortened(Shortcut shortcut, Value[] arguments, Value whole) {
+    super(whole.inspector());
+    this.shortcut = shortcut;
+    this.arguments = arguments;
+    this.whole = whole;
+  }
+
+  static Value of(Shortcut shortcut, Value[] arguments, Value call) {
+    Value[] writables = Arrays.stream(arguments).map(Shortened::writable).toArray(Value[]::new);
+    return Specialized.create(
+        Value.class, Shortened.class, arguments, shortcut, writables, writable(call));
+  }
+
+  @Override
+  public @Nullable Object get() {
+    Object result = shortcut.apply(arguments);
+    return result != null ? result : whole.get();
+  }
+
+  private static Value writable(Value value) {
+    ObjectInspector inspector = value.inspector();
+    return Values.convert(value, Values.writableInspector(Values.typeOf(inspector)));
+  }
+}
