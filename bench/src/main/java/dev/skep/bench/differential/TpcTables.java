@@ -2,14 +2,12 @@ package dev.skep.bench.differential;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.skep.bench.TpcH;
 import io.trino.tpcds.Results;
 import io.trino.tpcds.Session;
 import io.trino.tpcds.Table;
 import io.trino.tpcds.column.Column;
 import io.trino.tpcds.column.ColumnType;
-import io.trino.tpch.TpchColumnType;
-import io.trino.tpch.TpchEntity;
-import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -28,13 +26,8 @@ final class TpcTables {
   private TpcTables() {}
 
   static void createH(Servers servers) throws IOException, SQLException {
-    for (TpchTable<?> table : TpchTable.getTables()) {
-      servers.table(
-          table.getTableName(),
-          table.getColumns().stream()
-              .map(column -> column.getColumnName() + " " + type(column.getType()))
-              .collect(joining(", ")),
-          () -> stream(table.createGenerator(SCALE, 1, 1)).map(TpchEntity::toLine).iterator());
+    for (TpcH table : TpcH.tables(SCALE)) {
+      servers.table(table.name(), table.columns(), table.lines());
     }
   }
 
@@ -72,16 +65,6 @@ final class TpcTables {
 
   private static <T> Stream<T> stream(Iterable<T> items) {
     return StreamSupport.stream(items.spliterator(), false);
-  }
-
-  private static String type(TpchColumnType type) {
-    return switch (type.getBase()) {
-      case INTEGER -> "int";
-      case IDENTIFIER -> "bigint";
-      case DATE -> "date";
-      case DOUBLE -> "decimal(12,2)";
-      case VARCHAR -> "string";
-    };
   }
 
   private static String type(ColumnType type) {

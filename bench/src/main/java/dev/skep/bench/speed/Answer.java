@@ -5,9 +5,24 @@ record Answer(long nanos, long rows, double numbers, long texts) {
   /** Sums of doubles depend on the order of adding. */
   private static final double TOLERANCE = 1e-9;
 
+  /** An answer of which only the count of rows is known. */
+  static Answer ofRows(long nanos, long rows) {
+    return new Answer(nanos, rows, Double.NaN, 0);
+  }
+
+  Answer withTime(long time) {
+    return new Answer(time, rows, numbers, texts);
+  }
+
+  Answer plus(Answer next) {
+    return new Answer(
+        nanos + next.nanos, rows + next.rows, numbers + next.numbers, texts + next.texts);
+  }
+
   boolean agreesWith(Answer other) {
     return rows == other.rows
-        && texts == other.texts
-        && Math.abs(numbers - other.numbers) <= TOLERANCE * Math.abs(numbers);
+        && (Double.isNaN(other.numbers)
+            || (texts == other.texts
+                && Math.abs(numbers - other.numbers) <= TOLERANCE * Math.abs(numbers)));
   }
 }

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
@@ -36,13 +37,17 @@ final class Contender implements AutoCloseable {
     this.jar = jar;
   }
 
+  static Contender overJdbc(String url, Path jar) throws SQLException {
+    return new Contender(new JdbcPeer(url), url, jar);
+  }
+
   Peer peer() {
     return peer;
   }
 
   /** Makes a database of its own, with the tables. */
   void define(Dataset data, Path folder) throws IOException, SQLException {
-    peer.run("DROP DATABASE IF EXISTS " + DATABASE + " CASCADE");
+    dropTables();
     peer.run("CREATE DATABASE " + DATABASE);
     peer.run("USE " + DATABASE);
     for (Dataset.Table table : data.tables()) {
@@ -62,35 +67,69 @@ final class Contender implements AutoCloseable {
     }
   }
 
-  /** The time for one statement, with the answer to the first; null if it cannot be measured. */
-  @Nullable Answer measure(Workload workload) throws Exception {
+  /** Skep's own time for a workload that needs no further connection. */
+  long nanos(Workload workload) throws Exception {
+    return Objects.requireNonNull(measure(workload, Long.MAX_VALUE)).nanos();
+  }
+
+  /**
+   * The workload's time, with its first answer; null if it cannot be measured.
+   *
+   * @param hopeless a scan that takes longer has no chance of being the faster peer's, and is not
+   *     repeated. Null is also given for a series of statements that is cut short there.
+   */
+  @Nullable Answer measure(Workload workload, long hopeless) throws Exception {
     String address = url;
-    Answer first = once(workload, 0);
+    Answer first = new Answer(0, 0, 0, 0);
+    for (String sql : workload.sql(0)) {
+      if (first.nanos() > hopeless) {
+        return null;
+      }
+      first = first.plus(once(sql));
+    }
     long nanos =
         switch (workload.kind()) {
-          case SCAN, FETCH -> Collections.min(repeat(() -> once(workload, 0).nanos()));
-          case SMALL -> median(() -> once(workload, runs.incrementAndGet()).nanos());
+          case SCAN, FETCH ->
+              first.nanos() > hopeless
+                  ? first.nanos()
+                  : Collections.min(repeat(() -> time(workload, 0)));
+          case SMALL -> median(() -> time(workload, runs.incrementAndGet()));
+          case OPEN -> address == null ? -1 : median(() -> open(address));
           case CONNECT -> address == null ? -1 : median(() -> connectAndCall(address, workload));
           case CROWD -> address == null ? -1 : crowd(address, workload);
         };
-    return nanos < 0 ? null : new Answer(nanos, first.rows(), first.numbers(), first.texts());
+    return nanos < 0 ? null : first.withTime(nanos);
   }
 
-  private Answer once(Workload workload, long run) throws IOException, SQLException {
-    Answer answer = peer.run(workload.sql(run));
-    if (!workload.sql().contains(Workload.COPY)) {
+  private long time(Workload workload, long run) throws IOException, SQLException {
+    long nanos = 0;
+    for (String sql : workload.sql(run)) {
+      nanos += once(sql).nanos();
+    }
+    return nanos;
+  }
+
+  private Answer once(String sql) throws IOException, SQLException {
+    Answer answer = peer.run(sql);
+    if (!sql.contains(Workload.COPY)) {
       return answer;
     }
     Answer copy = peer.run("SELECT count(*), sum(amount), max(name) FROM " + Workload.COPY);
     peer.run("DROP TABLE " + Workload.COPY);
-    return new Answer(answer.nanos(), copy.rows(), copy.numbers(), copy.texts());
+    return copy.withTime(answer.nanos());
+  }
+
+  private static long open(String address) throws SQLException {
+    long start = System.nanoTime();
+    new JdbcPeer(address).close();
+    return System.nanoTime() - start;
   }
 
   private long connectAndCall(String address, Workload workload) throws IOException, SQLException {
     long start = System.nanoTime();
     try (Peer session = new JdbcPeer(address)) {
       addFunctions(session, List.of("Strip"));
-      session.run(workload.sql(runs.incrementAndGet()));
+      session.run(workload.sql(runs.incrementAndGet()).getFirst());
     }
     return System.nanoTime() - start;
   }
@@ -101,7 +140,8 @@ final class Contender implements AutoCloseable {
         () -> {
           try (Peer session = new JdbcPeer(address)) {
             addFunctions(session, List.of("Strip"));
-            Callable<Long> query = () -> session.run(workload.sql(runs.incrementAndGet())).nanos();
+            Callable<Long> query =
+                () -> session.run(workload.sql(runs.incrementAndGet()).getFirst()).nanos();
             together.await(1, TimeUnit.MINUTES);
             repeat(query);
             return repeat(query).size();
@@ -133,10 +173,12 @@ final class Contender implements AutoCloseable {
     return times;
   }
 
+  void dropTables() throws IOException, SQLException {
+    peer.run("DROP DATABASE IF EXISTS " + DATABASE + " CASCADE");
+  }
+
   @Override
   public void close() throws IOException, SQLException {
-    try (peer) {
-      peer.run("DROP DATABASE IF EXISTS " + DATABASE + " CASCADE");
-    }
+    peer.close();
   }
 }

@@ -1,10 +1,15 @@
 package dev.skep.bench.speed;
 
+import dev.skep.bench.TpcH;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The files that all servers read. Every value follows from its row's number and the seed. */
-record Dataset(long rows, int groups, int seed) {
+record Dataset(long rows, int groups, int seed, List<TpcH> tpcH) {
   private static final int BLOCK = 1000;
   private static final String SALES =
       "id bigint, customer int, amount double, quantity int, name string, note string, sold date, price decimal(9,2)";
@@ -35,18 +40,43 @@ record Dataset(long rows, int groups, int seed) {
 
   List<Table> tables() {
     String million = "SELECT id, customer, amount, name FROM sales WHERE id < 1000000";
-    return List.of(
-        new Table("sales", SALES, "parquet", sales()),
-        new Table("sales_orc", SALES, "orc", "SELECT * FROM sales"),
-        new Table("sales_text", SALES, "text", "SELECT * FROM sales"),
-        new Table("ten", SALES, "parquet", "SELECT * FROM sales WHERE id < 10"),
-        new Table("million", FETCHED, "parquet", million),
-        new Table("million_text", FETCHED, "text", million),
-        new Table(
-            "customers",
-            "customer int, region string",
-            "parquet",
-            "SELECT n, concat('region ', n %% 25) FROM %s c".formatted(numbers(groups))));
+    List<Table> tables =
+        new ArrayList<>(
+            List.of(
+                new Table("sales", SALES, "parquet", sales()),
+                new Table("sales_orc", SALES, "orc", "SELECT * FROM sales"),
+                new Table("sales_text", SALES, "text", "SELECT * FROM sales"),
+                new Table("ten", SALES, "parquet", "SELECT * FROM sales WHERE id < 10"),
+                new Table("million", FETCHED, "parquet", million),
+                new Table("million_text", FETCHED, "text", million),
+                new Table(
+                    "customers",
+                    "customer int, region string",
+                    "parquet",
+                    "SELECT n, concat('region ', n %% 25) FROM %s c".formatted(numbers(groups)))));
+    for (TpcH table : tpcH) {
+      tables.add(
+          new Table(
+              table.name(),
+              table.columns(),
+              "parquet",
+              "SELECT * FROM " + table.name() + "_lines"));
+    }
+    return tables;
+  }
+
+  /** Fills the folders of tables that Skep has defined. */
+  void write(Peer skep, Path folder) throws IOException, SQLException {
+    for (TpcH table : tpcH) {
+      Path lines = Files.createDirectory(folder.resolve(table.name() + "_lines"));
+      Files.write(lines.resolve("rows"), table.lines());
+      skep.run(
+          "CREATE EXTERNAL TABLE %s_lines (%s) ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' LOCATION '%s'"
+              .formatted(table.name(), table.columns(), lines));
+    }
+    for (Table table : tables()) {
+      skep.run("INSERT OVERWRITE TABLE " + table.name() + " " + table.query());
+    }
   }
 
   /**

@@ -6,9 +6,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 
-/** One connection to Skep or to a HiveServer2. */
+/** One connection to Skep or to a HiveServer2, with the settings that its driver comes with. */
 final class JdbcPeer implements Peer {
-  private static final int FETCH_SIZE = 10_000;
 
   private final Connection connection;
 
@@ -23,7 +22,6 @@ final class JdbcPeer implements Peer {
     double numbers = 0;
     long texts = 0;
     try (Statement statement = connection.createStatement()) {
-      statement.setFetchSize(FETCH_SIZE);
       if (statement.execute(sql)) {
         ResultSet result = statement.getResultSet();
         int columns = result.getMetaData().getColumnCount();

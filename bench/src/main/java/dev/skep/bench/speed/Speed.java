@@ -1,6 +1,7 @@
 package dev.skep.bench.speed;
 
 import dev.skep.bench.ScratchServer;
+import dev.skep.bench.TpcH;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,11 +28,16 @@ import org.jspecify.annotations.Nullable;
 public final class Speed {
   private static final String SKEP = "Skep";
   private static final String THRIFT = "Skep, Hive's driver";
+  private static final String SHELL = "Skep, shell";
   private static final String HIVE = "HiveServer2";
   private static final String SPARK = "Spark";
 
+  /** At this many times Spark's time, no warming up could make HiveServer2 the faster peer. */
+  private static final long BEATEN = 2;
+
   private final Path root;
   private final Map<String, String> options;
+  private final Pattern only;
   private final Dataset data;
   private final Map<String, Contender> contenders = new LinkedHashMap<>();
   private boolean allAgree = true;
@@ -38,11 +45,14 @@ public final class Speed {
   private Speed(Path root, Map<String, String> options) {
     this.root = root;
     this.options = options;
+    only = Pattern.compile(options.getOrDefault("--only", ""), Pattern.CASE_INSENSITIVE);
+    double scale = Double.parseDouble(options.getOrDefault("--tpch-scale", "1"));
     data =
         new Dataset(
             Long.parseLong(options.getOrDefault("--rows", "10000000")),
             Integer.parseInt(options.getOrDefault("--groups", "100000")),
-            Integer.parseInt(options.getOrDefault("--seed", "1")));
+            Integer.parseInt(options.getOrDefault("--seed", "1")),
+            only.matcher("TPC-H").find() ? TpcH.tables(scale) : List.of());
   }
 
   /** Takes the checkout's folder, and then the options that {@code bench/speed} lists. */
@@ -53,6 +63,8 @@ public final class Speed {
             "--groups",
             "--seed",
             "--only",
+            "--tpch-scale",
+            "--tpch-queries",
             "--hive",
             "--hive-tasks",
             "--spark-class-path");
@@ -76,11 +88,12 @@ public final class Speed {
         System.out.println(
             "| Work | "
                 + String.join(" | ", contenders.keySet())
-                + " | Ratio | Ratio, Hive's driver | Target | Of the limit |");
-        System.out.println("|---".repeat(contenders.size() + 5) + "|");
-        Pattern only =
-            Pattern.compile(options.getOrDefault("--only", ""), Pattern.CASE_INSENSITIVE);
-        for (Workload workload : Workload.ALL) {
+                + " | Ratio | Ratio, Hive's driver | Ratio, shell | Target | Of the limit |");
+        System.out.println("|---".repeat(contenders.size() + 6) + "|");
+        List<Workload> workloads = new ArrayList<>(Workload.ALL);
+        workloads.add(
+            Workload.tpcH(Path.of(Objects.requireNonNull(options.get("--tpch-queries")))));
+        for (Workload workload : workloads) {
           if (only.matcher(workload.name()).find()) {
             measure(workload, server);
           }
@@ -88,9 +101,15 @@ public final class Speed {
         print("Start to first answer", starts, 2.5, "");
         System.out.println("\nThe idle daemon and its warm workers hold " + idleMib + " MiB.");
       } finally {
+        if (contenders.get(HIVE) instanceof Contender hive) {
+          hive.dropTables();
+        }
         for (Contender contender : contenders.values()) {
           contender.close();
         }
+      }
+      if (only.matcher("Growth").find()) {
+        new Growth(server, data).print();
       }
     }
     return allAgree;
@@ -123,13 +142,10 @@ public final class Speed {
     Contender skep = connect(SKEP, server.url(false), jar);
     skep.define(data, server.files());
     System.err.println("Writing " + data.rows() + " rows in each format");
-    for (Dataset.Table table : data.tables()) {
-      skep.peer().run("INSERT OVERWRITE TABLE " + table.name() + " " + table.query());
-    }
+    data.write(skep.peer(), server.files());
     connect(THRIFT, server.url(true), jar);
-    if (options.get("--hive") instanceof String url) {
-      connect(HIVE, url, jar).define(data, server.files());
-    }
+    contenders.put(
+        SHELL, new Contender(new ShellPeer(root, server.url(false), server.files()), null, jar));
     if (options.get("--spark-class-path") instanceof String classPath) {
       long start = System.nanoTime();
       Peer spark = new SparkPeer(classPath, server.files().resolve("spark"));
@@ -139,13 +155,16 @@ public final class Speed {
       starts.put(SPARK, System.nanoTime() - start);
       contender.define(data, server.files());
     }
+    if (options.get("--hive") instanceof String url) {
+      connect(HIVE, url, jar).define(data, server.files());
+    }
     for (Contender contender : contenders.values()) {
       contender.addFunctions();
     }
   }
 
   private Contender connect(String name, String url, Path jar) throws SQLException {
-    Contender contender = new Contender(new JdbcPeer(url), url, jar);
+    Contender contender = Contender.overJdbc(url, jar);
     contenders.put(name, contender);
     return contender;
   }
@@ -154,7 +173,12 @@ public final class Speed {
     Map<String, Long> times = new HashMap<>();
     Answer expected = null;
     for (Map.Entry<String, Contender> entry : contenders.entrySet()) {
-      Answer answer = entry.getValue().measure(workload);
+      boolean shared = entry.getKey().equals(HIVE) && workload.kind() == Workload.Kind.SCAN;
+      long hopeless =
+          shared && times.get(SPARK) instanceof Long spark
+              ? BEATEN * hiveShare() * spark
+              : Long.MAX_VALUE;
+      Answer answer = entry.getValue().measure(workload, hopeless);
       if (answer == null) {
         continue;
       }
@@ -171,7 +195,6 @@ public final class Speed {
                 + " "
                 + answer);
       }
-      boolean shared = entry.getKey().equals(HIVE) && workload.kind() == Workload.Kind.SCAN;
       times.put(entry.getKey(), shared ? answer.nanos() / hiveShare() : answer.nanos());
     }
     String ofLimit = "";
@@ -205,7 +228,11 @@ public final class Speed {
             .orElse(null);
     cells.addAll(
         List.of(
-            ratio(peer, times.get(SKEP)), ratio(peer, times.get(THRIFT)), target + "x", ofLimit));
+            ratio(peer, times.get(SKEP)),
+            ratio(peer, times.get(THRIFT)),
+            ratio(peer, times.get(SHELL)),
+            target + "x",
+            ofLimit));
     System.out.println("| " + String.join(" | ", cells) + " |");
   }
 

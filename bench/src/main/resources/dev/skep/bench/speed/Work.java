@@ -1,5 +1,8 @@
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
 import java.util.function.ToLongBiFunction;
+import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.ql.exec.UDAF;
 import org.apache.hadoop.hive.ql.exec.UDAFEvaluator;
 import org.apache.hadoop.hive.ql.exec.UDF;
@@ -9,6 +12,7 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
 import org.apache.hadoop.hive.serde2.io.DoubleWritable;
+import org.apache.hadoop.hive.serde2.objectinspector.ListObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
@@ -39,6 +43,12 @@ public class Work implements ToLongBiFunction<String, Object[][]> {
         if (row[2] != null) {
           text.set((byte[]) row[2]);
           checksum += strip.evaluate(text, "ha").getLength();
+        }
+      }
+    } else if (function.equals("half")) {
+      for (Object[] row : rows) {
+        if (row[2] != null) {
+          checksum += Half.of(new String((byte[]) row[2], UTF_8)).getBytes(UTF_8).length;
         }
       }
     } else {
@@ -91,12 +101,53 @@ public class Work implements ToLongBiFunction<String, Object[][]> {
     @Override
     public Object evaluate(DeferredObject[] arguments) throws HiveException {
       String text = input.getPrimitiveJavaObject(arguments[0].get());
-      return text == null ? null : text.substring(0, text.length() / 2);
+      return text == null ? null : of(text);
+    }
+
+    static String of(String text) {
+      return text.substring(0, text.length() / 2);
     }
 
     @Override
     public String getDisplayString(String[] arguments) {
       return "half(" + arguments[0] + ")";
+    }
+  }
+
+  public static class Tax extends UDF {
+    private static final HiveDecimal RATE = HiveDecimal.create("1.19");
+
+    public HiveDecimal evaluate(HiveDecimal price) {
+      return price == null ? null : price.multiply(RATE);
+    }
+  }
+
+  /** The length of an array's longest text. */
+  public static class Longest extends GenericUDF {
+    private transient ListObjectInspector list;
+    private transient StringObjectInspector texts;
+
+    @Override
+    public ObjectInspector initialize(ObjectInspector[] arguments) {
+      list = (ListObjectInspector) arguments[0];
+      texts = (StringObjectInspector) list.getListElementObjectInspector();
+      return PrimitiveObjectInspectorFactory.javaIntObjectInspector;
+    }
+
+    @Override
+    public Object evaluate(DeferredObject[] arguments) throws HiveException {
+      Object array = arguments[0].get();
+      int longest = 0;
+      for (int i = 0; i < list.getListLength(array); i++) {
+        String text = texts.getPrimitiveJavaObject(list.getListElement(array, i));
+        longest = Math.max(longest, text.length());
+      }
+      return longest;
+    }
+
+    @Override
+    public String getDisplayString(String[] arguments) {
+      return "longest(" + arguments[0] + ")";
     }
   }
 
