@@ -24,10 +24,14 @@ final class Peer {
     server.run("SET hive.vectorized.execution.enabled=false");
   }
 
-  Answer ask(String sql) throws IOException, SQLException {
+  Answer ask(String query) throws IOException, SQLException {
+    // Hive's lexer lacks ANTI, and its optimizer's own anti joins lose rows.
+    String sql =
+        query.replaceFirst(
+            "(?<from>SELECT .*) LEFT ANTI (?<join>JOIN .*?)(?= ;; |$)",
+            "SET hive.auto.convert.anti.join=false ;; ${from} LEFT ${join} WHERE b.id IS NULL ;; SET hive.auto.convert.anti.join=true");
     if (!Files.exists(file(sql))) {
-      // Hive's lexer lacks the keyword ANTI, so it gets the outer join that means the same.
-      store(sql, server.ask(sql.replaceFirst("LEFT ANTI (JOIN .*)", "LEFT $1 WHERE b.id IS NULL")));
+      store(sql, server.ask(sql));
     }
     return load(sql);
   }

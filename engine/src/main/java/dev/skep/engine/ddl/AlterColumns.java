@@ -63,7 +63,7 @@ final class AlterColumns {
                               name ->
                                   indexOf(columns, name) < 0
                                       && indexOf(draft.partitionColumns, name) < 0));
-              draft.constraints.addAll(constraints);
+              Declarations.add(constraints, draft);
             });
   }
 

@@ -104,7 +104,7 @@ final class AlterTable {
       case HiveParser.TOK_ALTERTABLE_ADDCONSTRAINT ->
           edit(
               draft ->
-                  draft.constraints.addAll(Declarations.constraints(context, clause, List.of())));
+                  Declarations.add(Declarations.constraints(context, clause, List.of()), draft));
       case HiveParser.TOK_ALTERTABLE_DROPCONSTRAINT -> edit(this::dropConstraint);
       case HiveParser.TOK_ALTERTABLE_OWNER ->
           List.of(

@@ -1,5 +1,6 @@
 package dev.skep.engine.ddl;
 
+import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.sql.Syntax;
@@ -21,12 +22,17 @@ public final class Ddl {
   private final StatementCode code;
   private final TableReader reader;
   private final TableWriter writer;
+  private final Consumer<TableSnapshot> verifier;
 
-  public Ddl(StatementContext context, StatementCode code, TableReader reader, TableWriter writer) {
+  /**
+   * @param verifier fails if a table's constraints do not bind, or a row of the snapshot breaks one
+   */
+  public Ddl(StatementContext context, StatementCode code, TableReader reader, TableWriter writer, Consumer<TableSnapshot> verifier) {
     this.context = context;
     this.code = code;
     this.reader = reader;
     this.writer = writer;
+this.verifier = verifier;
   }
 
   /** Whether {@link #run} takes this statement, if only to refuse it by name. */
@@ -39,6 +45,13 @@ public final class Ddl {
     requireDeveloper(context);
     List<Change> changes =
         planner(tree).orElseThrow(() -> Syntax.unsupported(tree)).apply(this, tree);
+    for (Change change : changes) {
+      if (change instanceof Change.CreateTable created) {
+        verifier.accept(new TableSnapshot(created.table(), 0, List.of()));
+      } else if (change instanceof Change.AlterTable alter) {
+        verifier.accept(new TableSnapshot(alter.altered(), 0, List.of()));
+      }
+    }
     if (!changes.isEmpty()) {
       commit.accept(changes);
     }
@@ -82,7 +95,7 @@ public final class Ddl {
               : Optional.of(Ddl::alterTable);
       case HiveParser.TOK_MSCK -> Optional.of((ddl, t) -> new Repair(ddl.context, t).changes());
       case HiveParser.TOK_LOAD ->
-          Optional.of((ddl, t) -> new LoadData(ddl.context, ddl.reader, ddl.writer, t).changes());
+          Optional.of((ddl, t) -> new LoadData(ddl.context, ddl.reader, ddl.writer, ddl.verifier, t).changes());
       case HiveParser.TOK_UPDATE_TABLE -> acid("UPDATE");
       case HiveParser.TOK_DELETE_FROM -> acid("DELETE");
       case HiveParser.TOK_MERGE -> acid("MERGE");

@@ -1,5 +1,8 @@
 package dev.skep.engine.ddl;
 
+import dev.skep.protocol.table.TableDraft;
+import java.util.stream.Stream;
+import java.util.Set;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.sql.Syntax;
 import dev.skep.protocol.table.Buckets;
@@ -13,14 +16,17 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 
-/** Reads the clauses that are recorded but change no answer: buckets and disabled constraints. */
+/** Reads a table's buckets and constraints. */
 final class Declarations {
   private static final Map<Integer, Constraint.Kind> KINDS =
       Map.of(
           HiveParser.TOK_PRIMARY_KEY, Constraint.Kind.PRIMARY_KEY,
           HiveParser.TOK_FOREIGN_KEY, Constraint.Kind.FOREIGN_KEY,
           HiveParser.TOK_UNIQUE, Constraint.Kind.UNIQUE,
-          HiveParser.TOK_NOT_NULL, Constraint.Kind.NOT_NULL);
+          HiveParser.TOK_NOT_NULL, Constraint.Kind.NOT_NULL,
+HiveParser.TOK_DEFAULT_VALUE, Constraint.Kind.DEFAULT,
+HiveParser.TOK_CHECK_CONSTRAINT, Constraint.Kind.CHECK);
+private static final Set<Constraint.Kind> KEYS = Set.of(Constraint.Kind.PRIMARY_KEY, Constraint.Kind.FOREIGN_KEY, Constraint.Kind.UNIQUE);
 
   private Declarations() {}
 
@@ -57,34 +63,63 @@ final class Declarations {
       } else if (node.getType() == HiveParser.TOK_TABCOL) {
         constraints.addAll(
             constraints(context, node, List.of(Names.identifier(Syntax.child(node, 0)))));
-      } else if (node.getType() == HiveParser.TOK_DEFAULT_VALUE) {
-        throw Syntax.unsupported("DEFAULT values of columns");
-      } else if (node.getType() == HiveParser.TOK_CHECK_CONSTRAINT) {
-        throw Syntax.unsupported("CHECK constraints");
       }
     }
     return constraints;
   }
 
+  /** A column's new NOT NULL or DEFAULT takes the place of its old one. */
+  static void add(List<Constraint> constraints, TableDraft draft) {
+    for (Constraint added : constraints) {
+      if (added.kind() == Constraint.Kind.NOT_NULL || added.kind() == Constraint.Kind.DEFAULT) {
+        draft.constraints.removeIf(
+            old -> old.kind() == added.kind() && old.columns().equals(added.columns()));
+      }
+      draft.constraints.add(added);
+    }
+  }
+
   private static Constraint constraint(
       StatementContext context, ASTNode node, Constraint.Kind kind, List<String> column) {
-    if (!Syntax.has(node, HiveParser.TOK_DISABLE) || Syntax.has(node, HiveParser.TOK_VALIDATE)) {
+    boolean enforced = !Syntax.has(node, HiveParser.TOK_DISABLE);
+    if (enforced && KEYS.contains(kind)) {
       throw Syntax.unsupported(
           "enforced "
               + Syntax.words(node)
               + " constraints. Add DISABLE NOVALIDATE to record the constraint without enforcing it");
     }
+    if (Syntax.has(node, HiveParser.TOK_VALIDATE)) {
+      throw Syntax.unsupported("VALIDATE on a constraint. Say NOVALIDATE");
+    }
+    boolean isCheck = kind == Constraint.Kind.CHECK;
     List<String> columns =
-        Syntax.optional(node, HiveParser.TOK_TABCOLNAME).map(Names::identifiers).orElse(column);
+        isCheck
+            ? columnsIn(node).distinct().toList()
+            : Syntax.optional(node, HiveParser.TOK_TABCOLNAME).map(Names::identifiers).orElse(column);
+    String detail =
+        isCheck || kind == Constraint.Kind.DEFAULT
+            ? node.getText()
+            : Syntax.optional(node, HiveParser.TOK_TABNAME)
+                .map(parent -> references(context, parent, columns))
+                .orElse("");
     String name =
         Syntax.optional(node, HiveParser.TOK_CONSTRAINT_NAME)
             .map(given -> Names.identifier(Syntax.child(given, 0)))
-            .orElse(kind.name().toLowerCase(Locale.ROOT) + "_" + String.join("_", columns));
-    String detail =
-        Syntax.optional(node, HiveParser.TOK_TABNAME)
-            .map(parent -> references(context, parent, columns))
-            .orElse("");
-    return new Constraint(name, kind, columns, detail, Syntax.has(node, HiveParser.TOK_RELY));
+            .orElse(
+                kind.name().toLowerCase(Locale.ROOT)
+                    + "_"
+                    + (isCheck ? Integer.toHexString(detail.hashCode()) : String.join("_", columns)));
+    return new Constraint(
+        name, kind, columns, detail, Syntax.has(node, HiveParser.TOK_RELY), enforced);
+  }
+
+  private static Stream<String> columnsIn(ASTNode node) {
+    return switch (node.getType()) {
+      case HiveParser.TOK_SUBQUERY_EXPR ->
+          throw Syntax.invalid(node, "Subqueries are not allowed in Check Constraints");
+      case HiveParser.TOK_TABLE_OR_COL -> Stream.of(Names.identifier(Syntax.child(node, 0)));
+      default -> Syntax.children(node).stream().flatMap(Declarations::columnsIn);
+    };
   }
 
   private static String references(
@@ -107,6 +142,13 @@ final class Declarations {
 
   /** The table with its buckets and constraints following columns that were renamed. */
   static Table follow(Table table, Map<String, String> renamed) {
+    for (Constraint each : table.constraints()) {
+      if (each.kind() == Constraint.Kind.CHECK
+          && each.columns().stream().anyMatch(renamed::containsKey)) {
+        throw Syntax.invalid(
+            "The constraint %s names the column: ALTER TABLE DROP CONSTRAINT first".formatted(each.name()));
+      }
+    }
     return table.edited(
         draft -> {
           draft.constraints.replaceAll(
@@ -116,7 +158,7 @@ final class Declarations {
                       old.kind(),
                       follow(old.columns(), renamed),
                       old.detail(),
-                      old.rely()));
+                      old.rely(), old.enforced()));
           Buckets old = draft.buckets;
           if (old != null) {
             draft.buckets =

@@ -1,5 +1,6 @@
 package dev.skep.engine.ddl;
 
+import java.util.function.Consumer;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.ddl.check.LoadCheck;
 import dev.skep.engine.plan.Column;
@@ -31,16 +32,18 @@ final class LoadData {
   private final StatementContext context;
   private final TableReader reader;
   private final TableWriter writer;
+  private final Consumer<TableSnapshot> verifier;
   private final ASTNode tree;
   private final TableSnapshot snapshot;
   private final Table table;
   private final FileSystems files;
   private final boolean overwrite;
 
-  LoadData(StatementContext context, TableReader reader, TableWriter writer, ASTNode tree) {
+  LoadData(StatementContext context, TableReader reader, TableWriter writer, Consumer<TableSnapshot> verifier, ASTNode tree) {
     this.context = context;
     this.reader = reader;
     this.writer = writer;
+this.verifier = verifier;
     this.tree = tree;
     this.snapshot = TableLookup.table(context, Syntax.child(Syntax.child(tree, 1), 0), "LOAD DATA");
     this.table = snapshot.table();
@@ -71,13 +74,14 @@ final class LoadData {
     String folder = folder(values);
     if (folder == null) {
       List<DataFile> copies = copy(sources, table, stage(null), false);
-      return List.of(
+ verify(table, values, copies);
+ return List.of(
           new Change.WriteFiles(table.name(), snapshot.revision(), values, copies, overwrite));
     }
     String root = table.location();
     // A stage in a new partition's own folder would leave that folder behind if the load failed.
     String stage = stage(root != null && folder.startsWith(root + "/") ? root : folder);
-    copy(sources, table, stage, true);
+    verify(table, values, copy(sources, table, stage, true));
     return List.of(
         new Change.PublishFolder(stage, folder, overwrite),
         new Change.AddPartition(table.name(), new Partition(values, folder, List.of()), true));
@@ -106,10 +110,24 @@ final class LoadData {
     }
     List<Partition> all =
         List.of(new Partition(List.of(), null, copy(sources, flat, stage(null), false)));
+    Table withStatic =
+        flat.edited(
+            draft ->
+                draft.partitionColumns =
+                    table.partitionColumns().subList(0, spec.staticValues().size()));
+    verify(withStatic, spec.staticValues(), all.getFirst().files());
     String rows = reader.sql(new TableSnapshot(flat, snapshot.revision(), all), all, columns);
     return writer
         .write(snapshot, rows, false, List.copyOf(columns.values()), spec.staticValues(), overwrite)
         .changes();
+  }
+
+  private void verify(Table layout, List<String> values, List<DataFile> copies) {
+    verifier.accept(
+        new TableSnapshot(
+            layout.edited(draft -> draft.location = null),
+            snapshot.revision(),
+            List.of(new Partition(values, null, copies))));
   }
 
   private List<DataFile> copy(

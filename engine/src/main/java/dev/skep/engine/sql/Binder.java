@@ -67,8 +67,8 @@ public final class Binder {
 
   /** The rows that the INSERT clauses of one statement write. */
   public interface InsertSources {
-    /** Values that are written out take the type of their target, where there is one. */
-    Relation bind(ASTNode insert, List<TypeInfo> targetTypes);
+    /** Values that are written out take the types of their targets' defaults, if those are given. */
+    Relation bind(ASTNode insert, List<Expr> defaults);
   }
 
   public InsertSources insertSources(ASTNode query) {

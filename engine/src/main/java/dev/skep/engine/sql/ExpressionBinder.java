@@ -55,13 +55,14 @@ record ExpressionBinder(
     if (literal != null) {
       return literal;
     }
+    if (ValuesBinder.isDefault(node)) {
+      throw Syntax.invalid(node, "DEFAULT can only stand in the VALUES of an INSERT");
+    }
     return switch (node.getType()) {
       case HiveParser.TOK_TABLE_OR_COL -> column(child(node, 0));
       case HiveParser.DOT -> dotted(child(node, 0), child(node, 1));
       case HiveParser.TOK_SUBQUERY_EXPR -> new SubqueryBinder(this).bind(node);
       case HiveParser.TOK_ALLCOLREF -> throw Syntax.invalid(node, "* cannot stand here");
-      case HiveParser.TOK_DEFAULT_VALUE ->
-          throw Syntax.invalid(node, "DEFAULT can only stand in the VALUES of an INSERT");
       case HiveParser.TOK_PARAMETER ->
           throw Syntax.invalid(node, "a ? needs a prepared statement that gives it a value");
       default -> new CallBinder(this).bind(node);

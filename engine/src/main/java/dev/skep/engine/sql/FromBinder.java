@@ -1,5 +1,7 @@
 package dev.skep.engine.sql;
 
+import dev.skep.engine.plan.Plan.SortKey;
+import dev.skep.engine.plan.Projection;
 import static dev.skep.engine.sql.Syntax.child;
 import static dev.skep.engine.sql.Syntax.children;
 import static dev.skep.engine.sql.Syntax.find;
@@ -33,8 +35,7 @@ final class FromBinder {
           new QueryBinder(binder, surroundings)
               .query(child(node, 0))
               .as(Names.identifier(child(node, 1)));
-      case HiveParser.TOK_LATERAL_VIEW -> lateralView(node, false);
-      case HiveParser.TOK_LATERAL_VIEW_OUTER -> lateralView(node, true);
+      case HiveParser.TOK_LATERAL_VIEW, HiveParser.TOK_LATERAL_VIEW_OUTER -> lateralView(node, bind(child(node, 1)));
       case HiveParser.TOK_JOIN, HiveParser.TOK_CROSSJOIN -> join(node, Kind.INNER);
       case HiveParser.TOK_LEFTOUTERJOIN -> join(node, Kind.LEFT);
       case HiveParser.TOK_RIGHTOUTERJOIN -> join(node, Kind.RIGHT);
@@ -42,15 +43,43 @@ final class FromBinder {
       case HiveParser.TOK_LEFTSEMIJOIN -> join(node, Kind.SEMI);
       case HiveParser.TOK_LEFTANTISEMIJOIN -> join(node, Kind.ANTI);
       case HiveParser.TOK_UNIQUEJOIN -> throw Syntax.unsupported("UNIQUEJOIN");
-      case HiveParser.TOK_PTBLFUNCTION ->
-          throw Syntax.unsupported(
-              "partitioned table functions, such as " + child(node, 0).getText());
+      case HiveParser.TOK_PTBLFUNCTION -> noop(node);
       default -> throw Syntax.unsupported(node.getText() + " in FROM");
     };
   }
 
-  private Relation lateralView(ASTNode node, boolean outer) {
-    Relation source = bind(child(node, 1));
+  /** Of the partitioned table functions, those that pass their rows on in the partitions' order. */
+  private Relation noop(ASTNode node) {
+    String name = Names.identifier(child(node, 0));
+    if (!name.matches("noop(withmap)?(streaming)?")) {
+      throw Syntax.unsupported("the partitioned table function " + name);
+    }
+    boolean named = child(node, 1).getType() == HiveParser.Identifier;
+    Relation source = bind(child(node, named ? 2 : 1));
+    ExpressionBinder rows = ExpressionBinder.over(binder, surroundings, source.names());
+    List<SortKey> keys = new ArrayList<>();
+    if (find(node, HiveParser.TOK_PARTITIONINGSPEC) instanceof ASTNode spec) {
+      for (ASTNode clause : children(spec)) {
+        boolean orders =
+            clause.getType() == HiveParser.TOK_ORDERBY || clause.getType() == HiveParser.TOK_SORTBY;
+        keys.addAll(orders ? rows.sortKeys(clause) : rows.ascending(rows.bindAll(children(clause))));
+      }
+    }
+    Projection projection = new Projection(source.plan(), binder.columns());
+    keys.replaceAll(key -> key.on(projection.operand(key.value())));
+    Plan sorted = new Plan.Sort(projection.build(), keys);
+    if (!named) {
+      return new Relation(sorted, source.names());
+    }
+    List<Named> visible = rows.scope().star(null);
+    return Relation.of(
+        binder.project(sorted, visible),
+        Names.identifier(child(node, 1)),
+        visible.stream().map(Named::name).toList());
+  }
+
+  Relation lateralView(ASTNode node, Relation source) {
+    boolean outer = node.getType() == HiveParser.TOK_LATERAL_VIEW_OUTER;
     ASTNode item = child(child(node, 0), 0);
     ExpressionBinder rows = ExpressionBinder.over(binder, surroundings, source.names());
     TableCall call = TableCall.find(rows, item);

@@ -56,7 +56,7 @@ final class QueryBinder {
     ASTNode from = find(query, HiveParser.TOK_FROM);
     if (from == null) {
       Relation oneRow = new Relation(Plan.Values.ONE_ROW, List.of());
-      return (block, types) -> new SelectBinder(binder, inside, block).bind(oneRow, types);
+      return (block, defaults) -> new SelectBinder(binder, inside, block).bind(oneRow, defaults);
     }
     CommonTable source =
         new CommonTable(
@@ -64,7 +64,7 @@ final class QueryBinder {
             "FROM",
             () -> new FromBinder(binder, inside).bind(child(from, 0)),
             Syntax.blocks(query).size() > 1);
-    return (block, types) -> new SelectBinder(binder, inside, block).bind(source.read(), types);
+    return (block, defaults) -> new SelectBinder(binder, inside, block).bind(source.read(), defaults);
   }
 
   /** A CTE may use any other of its clause. Its own name means what it meant outside. */

@@ -43,11 +43,15 @@ final class SelectBinder {
     distinct = select.getType() == HiveParser.TOK_SELECTDI;
   }
 
-  Relation bind(Relation from, List<TypeInfo> targetTypes) {
+  Relation bind(Relation source, List<Expr> defaults) {
     ASTNode first = items.getFirst();
     if (ValuesBinder.isValues(first)) {
-      return finish(new ValuesBinder(over(List.of())).bind(first, targetTypes));
+      return finish(new ValuesBinder(over(List.of())).bind(first, defaults));
     }
+    // Each SELECT after a leading FROM may have a lateral view of its own.
+    ASTNode view = find(block, HiveParser.TOK_LATERAL_VIEW, HiveParser.TOK_LATERAL_VIEW_OUTER);
+    Relation from =
+        view == null ? source : new FromBinder(binder, surroundings).lateralView(view, source);
     ExpressionBinder rows = over(from.names());
     Plan filtered = Plans.filter(from.plan(), conditions(HiveParser.TOK_WHERE, rows));
     Grouping grouping = new Grouping(rows, filtered);

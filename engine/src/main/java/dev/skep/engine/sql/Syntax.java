@@ -30,7 +30,12 @@ public record Syntax(String text, ASTNode tree, TokenRewriteStream tokens) {
       ASTNode root = result.getTree().isNil() ? child(result.getTree(), 0) : result.getTree();
       Nesting.checkTree(root);
       antiJoins.restore(root, result.getTokenRewriteStream());
-      return new Syntax(text, root, result.getTokenRewriteStream());
+      Syntax syntax = new Syntax(text, root, result.getTokenRewriteStream());
+      if (root.getType() == HiveParser.TOK_CREATETABLE
+          || root.getType() == HiveParser.TOK_ALTERTABLE) {
+        syntax.noteConstraints(root);
+      }
+      return syntax;
     } catch (ParseException e) {
       throw new SkepException(ErrorCode.SYNTAX, String.valueOf(e.getMessage()), e);
     } catch (SkepException e) {
@@ -38,6 +43,22 @@ public record Syntax(String text, ASTNode tree, TokenRewriteStream tokens) {
     } catch (RuntimeException e) {
       // Some of the grammar's own checks throw past the parser's error handling.
       throw new SkepException(ErrorCode.SYNTAX, e.toString(), e);
+    }
+  }
+
+  /** The catalog keeps a DEFAULT or CHECK as it was written, so that becomes its node's text. */
+  private void noteConstraints(ASTNode node) {
+    boolean stored =
+        node.getType() == HiveParser.TOK_CHECK_CONSTRAINT
+            || node.getType() == HiveParser.TOK_DEFAULT_VALUE;
+    if (stored && node.getChildCount() > 0) {
+      ASTNode value = child(node, child(node, 0).getType() == HiveParser.TOK_CONSTRAINT_NAME ? 1 : 0);
+      node.token = new CommonToken(node.getType(),
+              IntStream.rangeClosed(value.getTokenStartIndex(), value.getTokenStopIndex())
+                  .mapToObj(this::source)
+                  .collect(Collectors.joining()));
+    } else if (node.getType() != HiveParser.TOK_QUERY) {
+      children(node).forEach(this::noteConstraints);
     }
   }
 

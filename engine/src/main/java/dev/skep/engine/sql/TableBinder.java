@@ -1,5 +1,6 @@
 package dev.skep.engine.sql;
 
+import org.apache.hadoop.hive.serde2.io.DoubleWritable;
 import static dev.skep.engine.sql.Syntax.child;
 import static dev.skep.engine.sql.Syntax.childrenFrom;
 import static dev.skep.engine.sql.Syntax.find;
@@ -51,7 +52,7 @@ final class TableBinder {
           switch (clause.getType()) {
             case HiveParser.Identifier -> relation;
             case HiveParser.TOK_TABLEBUCKETSAMPLE -> bucket(relation, clause, snapshot);
-            case HiveParser.TOK_TABLESPLITSAMPLE -> firstRows(relation, clause);
+            case HiveParser.TOK_TABLESPLITSAMPLE -> split(relation, clause);
             case HiveParser.TOK_TABLEPROPERTIES ->
                 throw Syntax.unsupported("table properties in FROM");
             default -> throw Syntax.unsupported("time travel (FOR SYSTEM_TIME or SYSTEM_VERSION)");
@@ -78,7 +79,7 @@ final class TableBinder {
     return snapshot;
   }
 
-  private Relation read(TableSnapshot snapshot, String alias) {
+  Relation read(TableSnapshot snapshot, String alias) {
     Table table = snapshot.table();
     if (table.viewText() != null) {
       return view(table, table.viewText()).as(alias);
@@ -117,13 +118,25 @@ final class TableBinder {
     }
   }
 
-  private static Relation firstRows(Relation relation, ASTNode sample) {
-    if (child(sample, 0).getType() != HiveParser.TOK_ROWCOUNT) {
-      throw Syntax.unsupported(
-          "TABLESAMPLE by percent or size: sample by ROWS, or by BUCKET ON rand()");
+  private Relation split(Relation relation, ASTNode sample) {
+    ASTNode amount = child(sample, 1);
+    Plan rows =
+        switch (child(sample, 0).getType()) {
+          case HiveParser.TOK_ROWCOUNT -> new Plan.Limit(relation.plan(), 0, Syntax.count(amount));
+          case HiveParser.TOK_PERCENT -> new Plan.Filter(relation.plan(), List.of(drawn(amount)));
+          default -> throw Syntax.unsupported("TABLESAMPLE by size: sample by ROWS or PERCENT");
+        };
+    return new Relation(rows, relation.names());
+  }
+
+  /** Hive draws whole blocks of a file, and so all of a small table. This draws rows. */
+  private Expr drawn(ASTNode percent) {
+    double share = Double.parseDouble(percent.getText()) / 100;
+    if (share > 1) {
+      throw Syntax.invalid(percent, "Sampling percentage should be between 0 and 100");
     }
-    return new Relation(
-        new Plan.Limit(relation.plan(), 0, Syntax.count(child(sample, 1))), relation.names());
+    Expr limit = new Expr.Literal(TypeInfoFactory.doubleTypeInfo, new DoubleWritable(share));
+    return binder.calls().builtin("<", List.of(binder.calls().builtin("rand", List.of()), limit));
   }
 
   /** The rows whose hash falls into one bucket of several. */

@@ -37,13 +37,13 @@ final class ValuesBinder {
     return isCallOf(call, "inline") && child(call, 0).getToken().getTokenIndex() < 0;
   }
 
-  /** With target types, each value is cast straight to its own, so that none loses digits. */
-  Relation bind(ASTNode item, List<TypeInfo> targetTypes) {
+  /** In an INSERT, each value is cast straight to its default's type, so that none loses digits. */
+  Relation bind(ASTNode item, List<Expr> defaults) {
     List<ASTNode> rowTrees = childrenFrom(child(child(item, 0), 1), 1);
     List<List<Expr>> rows = new ArrayList<>();
     for (ASTNode row : rowTrees) {
       binder.context().checkCancelled();
-      rows.add(values(row, !targetTypes.isEmpty()));
+      rows.add(values(row, defaults));
       if (rows.getLast().size() != rows.getFirst().size()) {
         throw Syntax.invalid(
             row,
@@ -60,7 +60,7 @@ final class ValuesBinder {
       List<TypeInfo> types = distinctTypes(rows, i);
       // A column of one type is cast afterwards, as a whole, which is faster.
       TypeInfo type =
-          types.size() != 1 && i < targetTypes.size() ? targetTypes.get(i) : common(types, item);
+          types.size() != 1 && i < defaults.size() ? defaults.get(i).type() : common(types, item);
       for (List<Expr> row : rows) {
         Expr value = row.get(i);
         row.set(i, CallBinder.checking(item, "values", () -> binder.cast(value, type)));
@@ -71,16 +71,21 @@ final class ValuesBinder {
         new Plan.Values(columns, rows), null, names(item, rowTrees.getFirst(), columns.size()));
   }
 
-  private List<Expr> values(ASTNode row, boolean inserted) {
+  private List<Expr> values(ASTNode row, List<Expr> defaults) {
     List<Expr> values = new ArrayList<>();
     for (ASTNode value : childrenFrom(row, 1)) {
-      if (inserted && value.getType() == HiveParser.TOK_DEFAULT_VALUE) {
-        values.add(new Expr.Literal(TypeInfoFactory.voidTypeInfo, null));
+      if (values.size() < defaults.size() && isDefault(value)) {
+        values.add(defaults.get(values.size()));
       } else if (value.getType() != HiveParser.TOK_ALIAS) {
         values.add(expressions.bind(value));
       }
     }
     return values;
+  }
+
+  static boolean isDefault(ASTNode node) {
+    return node.getType() == HiveParser.TOK_TABLE_OR_COL
+        && Syntax.has(node, HiveParser.TOK_DEFAULT_VALUE);
   }
 
   private static List<TypeInfo> distinctTypes(List<List<Expr>> rows, int column) {

@@ -1,5 +1,6 @@
 package dev.skep.engine.statement;
 
+import dev.skep.engine.sql.Constraints;
 import static dev.skep.engine.sql.Syntax.child;
 import static dev.skep.engine.sql.Syntax.find;
 
@@ -91,7 +92,8 @@ final class Insert implements Planned {
     written.addAll(partition.dynamicColumns());
     List<TableColumn> given =
         listed(find(destination, HiveParser.TOK_TABCOLNAME), written, partition);
-    Plan source = sources.bind(block, given.stream().map(binder::type).toList()).plan();
+    Constraints constraints = new Constraints(binder, table);
+    Plan source = sources.bind(block, given.stream().map(constraints::defaultOf).toList()).plan();
     if (source.columns().size() != given.size()) {
       throw mismatch(
           target,
@@ -104,14 +106,14 @@ final class Insert implements Planned {
       int position = given.indexOf(column);
       values.add(
           position < 0
-              ? new Expr.Literal(binder.type(column), null)
+              ? constraints.defaultOf(column)
               : converted(source.columns().get(position), column, target, table));
     }
     if (find(destination, HiveParser.TOK_IFNOTEXISTS) != null
         && exists(snapshot, partition, target)) {
       return;
     }
-    Plan plan = binder.optimize(binder.compute(source, values));
+    Plan plan = binder.optimize(constraints.guard(binder.compute(source, values), staticValues));
     clauses.add(
         new Clause(
             new Step((overwrite ? "Overwrite " : "Insert into ") + table.name(), plan),

@@ -2,6 +2,9 @@ package dev.skep.engine.statement;
 
 import com.google.common.base.Suppliers;
 import dev.skep.engine.ResultSink;
+import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.table.Constraint;
+import dev.skep.engine.sql.Constraints;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.ddl.Ddl;
 import dev.skep.engine.ddl.TableDefinition;
@@ -133,7 +136,14 @@ public final class Workspace implements PlanRunner {
   }
 
   void runDdl(ASTNode tree) {
-    new Ddl(context, code, reader, writer()).run(tree, this::commit);
+    new Ddl(context, code, reader, writer(), this::verify).run(tree, this::commit);
+  }
+
+  private void verify(TableSnapshot rows) {
+    if (rows.table().constraints().stream().anyMatch(Constraint::enforced)) {
+      Plan plan = new Constraints(binder, rows.table()).verify(rows);
+      execution.run("SELECT count(*) FROM (" + sql(binder.optimize(plan)) + ")");
+    }
   }
 
   TableDefinition definition(ASTNode createTable) {

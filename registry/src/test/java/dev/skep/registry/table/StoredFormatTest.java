@@ -40,7 +40,7 @@ class StoredFormatTest {
                 null,
                 new Buckets(List.of("a"), List.of(new Buckets.SortColumn("a", true)), 4),
                 List.of(
-                    new Constraint("pk", Constraint.Kind.PRIMARY_KEY, List.of("a"), "", true))));
+                    new Constraint("pk", Constraint.Kind.PRIMARY_KEY, List.of("a"), "", true, false))));
   }
 
   @Test

@@ -130,8 +130,9 @@ final class CreateStatements {
           case FOREIGN_KEY ->
               "ADD %s FOREIGN KEY (%s) REFERENCES %s"
                   .formatted(named, columns, constraint.detail());
-          case NOT_NULL ->
-              "CHANGE COLUMN %s %s %s %s NOT NULL"
+          case CHECK -> "ADD %s CHECK (%s)".formatted(named, constraint.detail());
+          case NOT_NULL, DEFAULT ->
+              "CHANGE COLUMN %s %s %s %s %s"
                   .formatted(
                       columns,
                       columns,
@@ -139,12 +140,13 @@ final class CreateStatements {
                           .filter(column -> constraint.columns().contains(column.name()))
                           .map(column -> TypeText.quoted(column.type()))
                           .collect(joining()),
-                      named);
+                      named,
+constraint.kind() == Constraint.Kind.DEFAULT ? "DEFAULT " + constraint.detail() : "NOT NULL");
         };
     return alter
         + " "
         + clause
-        + " DISABLE NOVALIDATE "
+        + (constraint.enforced() ? " ENABLE" : " DISABLE") + " NOVALIDATE "
         + (constraint.rely() ? "RELY;" : "NORELY;");
   }
 
