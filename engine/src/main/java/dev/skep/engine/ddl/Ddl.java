@@ -1,6 +1,5 @@
 package dev.skep.engine.ddl;
 
-import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.sql.Syntax;
@@ -9,6 +8,7 @@ import dev.skep.engine.table.TableWriter;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.TableSnapshot;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -27,12 +27,17 @@ public final class Ddl {
   /**
    * @param verifier fails if a table's constraints do not bind, or a row of the snapshot breaks one
    */
-  public Ddl(StatementContext context, StatementCode code, TableReader reader, TableWriter writer, Consumer<TableSnapshot> verifier) {
+  public Ddl(
+      StatementContext context,
+      StatementCode code,
+      TableReader reader,
+      TableWriter writer,
+      Consumer<TableSnapshot> verifier) {
     this.context = context;
     this.code = code;
     this.reader = reader;
     this.writer = writer;
-this.verifier = verifier;
+    this.verifier = verifier;
   }
 
   /** Whether {@link #run} takes this statement, if only to refuse it by name. */
@@ -95,7 +100,9 @@ this.verifier = verifier;
               : Optional.of(Ddl::alterTable);
       case HiveParser.TOK_MSCK -> Optional.of((ddl, t) -> new Repair(ddl.context, t).changes());
       case HiveParser.TOK_LOAD ->
-          Optional.of((ddl, t) -> new LoadData(ddl.context, ddl.reader, ddl.writer, ddl.verifier, t).changes());
+          Optional.of(
+              (ddl, t) ->
+                  new LoadData(ddl.context, ddl.reader, ddl.writer, ddl.verifier, t).changes());
       case HiveParser.TOK_UPDATE_TABLE -> acid("UPDATE");
       case HiveParser.TOK_DELETE_FROM -> acid("DELETE");
       case HiveParser.TOK_MERGE -> acid("MERGE");

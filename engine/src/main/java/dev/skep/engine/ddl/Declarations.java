@@ -1,18 +1,18 @@
 package dev.skep.engine.ddl;
 
-import dev.skep.protocol.table.TableDraft;
-import java.util.stream.Stream;
-import java.util.Set;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.sql.Syntax;
 import dev.skep.protocol.table.Buckets;
 import dev.skep.protocol.table.Constraint;
 import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableDraft;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 
@@ -20,13 +20,20 @@ import org.apache.hadoop.hive.ql.parse.HiveParser;
 final class Declarations {
   private static final Map<Integer, Constraint.Kind> KINDS =
       Map.of(
-          HiveParser.TOK_PRIMARY_KEY, Constraint.Kind.PRIMARY_KEY,
-          HiveParser.TOK_FOREIGN_KEY, Constraint.Kind.FOREIGN_KEY,
-          HiveParser.TOK_UNIQUE, Constraint.Kind.UNIQUE,
-          HiveParser.TOK_NOT_NULL, Constraint.Kind.NOT_NULL,
-HiveParser.TOK_DEFAULT_VALUE, Constraint.Kind.DEFAULT,
-HiveParser.TOK_CHECK_CONSTRAINT, Constraint.Kind.CHECK);
-private static final Set<Constraint.Kind> KEYS = Set.of(Constraint.Kind.PRIMARY_KEY, Constraint.Kind.FOREIGN_KEY, Constraint.Kind.UNIQUE);
+          HiveParser.TOK_PRIMARY_KEY,
+          Constraint.Kind.PRIMARY_KEY,
+          HiveParser.TOK_FOREIGN_KEY,
+          Constraint.Kind.FOREIGN_KEY,
+          HiveParser.TOK_UNIQUE,
+          Constraint.Kind.UNIQUE,
+          HiveParser.TOK_NOT_NULL,
+          Constraint.Kind.NOT_NULL,
+          HiveParser.TOK_DEFAULT_VALUE,
+          Constraint.Kind.DEFAULT,
+          HiveParser.TOK_CHECK_CONSTRAINT,
+          Constraint.Kind.CHECK);
+  private static final Set<Constraint.Kind> KEYS =
+      Set.of(Constraint.Kind.PRIMARY_KEY, Constraint.Kind.FOREIGN_KEY, Constraint.Kind.UNIQUE);
 
   private Declarations() {}
 
@@ -95,7 +102,9 @@ private static final Set<Constraint.Kind> KEYS = Set.of(Constraint.Kind.PRIMARY_
     List<String> columns =
         isCheck
             ? columnsIn(node).distinct().toList()
-            : Syntax.optional(node, HiveParser.TOK_TABCOLNAME).map(Names::identifiers).orElse(column);
+            : Syntax.optional(node, HiveParser.TOK_TABCOLNAME)
+                .map(Names::identifiers)
+                .orElse(column);
     String detail =
         isCheck || kind == Constraint.Kind.DEFAULT
             ? node.getText()
@@ -108,7 +117,9 @@ private static final Set<Constraint.Kind> KEYS = Set.of(Constraint.Kind.PRIMARY_
             .orElse(
                 kind.name().toLowerCase(Locale.ROOT)
                     + "_"
-                    + (isCheck ? Integer.toHexString(detail.hashCode()) : String.join("_", columns)));
+                    + (isCheck
+                        ? Integer.toHexString(detail.hashCode())
+                        : String.join("_", columns)));
     return new Constraint(
         name, kind, columns, detail, Syntax.has(node, HiveParser.TOK_RELY), enforced);
   }
@@ -146,7 +157,8 @@ private static final Set<Constraint.Kind> KEYS = Set.of(Constraint.Kind.PRIMARY_
       if (each.kind() == Constraint.Kind.CHECK
           && each.columns().stream().anyMatch(renamed::containsKey)) {
         throw Syntax.invalid(
-            "The constraint %s names the column: ALTER TABLE DROP CONSTRAINT first".formatted(each.name()));
+            "The constraint %s names the column: ALTER TABLE DROP CONSTRAINT first"
+                .formatted(each.name()));
       }
     }
     return table.edited(
@@ -158,7 +170,8 @@ private static final Set<Constraint.Kind> KEYS = Set.of(Constraint.Kind.PRIMARY_
                       old.kind(),
                       follow(old.columns(), renamed),
                       old.detail(),
-                      old.rely(), old.enforced()));
+                      old.rely(),
+                      old.enforced()));
           Buckets old = draft.buckets;
           if (old != null) {
             draft.buckets =

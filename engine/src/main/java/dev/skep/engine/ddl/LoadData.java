@@ -1,6 +1,5 @@
 package dev.skep.engine.ddl;
 
-import java.util.function.Consumer;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.ddl.check.LoadCheck;
 import dev.skep.engine.plan.Column;
@@ -21,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
@@ -39,11 +39,16 @@ final class LoadData {
   private final FileSystems files;
   private final boolean overwrite;
 
-  LoadData(StatementContext context, TableReader reader, TableWriter writer, Consumer<TableSnapshot> verifier, ASTNode tree) {
+  LoadData(
+      StatementContext context,
+      TableReader reader,
+      TableWriter writer,
+      Consumer<TableSnapshot> verifier,
+      ASTNode tree) {
     this.context = context;
     this.reader = reader;
     this.writer = writer;
-this.verifier = verifier;
+    this.verifier = verifier;
     this.tree = tree;
     this.snapshot = TableLookup.table(context, Syntax.child(Syntax.child(tree, 1), 0), "LOAD DATA");
     this.table = snapshot.table();
@@ -74,8 +79,8 @@ this.verifier = verifier;
     String folder = folder(values);
     if (folder == null) {
       List<DataFile> copies = copy(sources, table, stage(null), false);
- verify(table, values, copies);
- return List.of(
+      verify(table, values, copies);
+      return List.of(
           new Change.WriteFiles(table.name(), snapshot.revision(), values, copies, overwrite));
     }
     String root = table.location();

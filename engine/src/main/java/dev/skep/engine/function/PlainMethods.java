@@ -6,6 +6,7 @@ import com.google.common.primitives.Primitives;
 import com.google.common.reflect.TypeToken;
 import dev.skep.engine.function.Values.Held;
 import dev.skep.engine.loader.legacy.LegacyInspectors;
+import dev.skep.engine.loader.legacy.SqlFields;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
@@ -13,8 +14,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentLengthException;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory.ObjectInspectorOptions;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils.ObjectInspectorCopyOption;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
@@ -90,7 +89,7 @@ final class PlainMethods {
   }
 
   private static ObjectInspector inspectorOf(Type type) {
-    return ObjectInspectorFactory.getReflectionObjectInspector(type, ObjectInspectorOptions.JAVA);
+    return SqlFields.inspectorOf(type);
   }
 
   /** Several times faster than the converter, which calls {@link Text#toString}. */

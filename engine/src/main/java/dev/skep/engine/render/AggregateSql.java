@@ -81,7 +81,7 @@ final class AggregateSql {
 
   String window(WindowCall window) {
     AggregateCall call = window.call();
-    String over = " OVER (" + specification(window) + ")";
+    String over = over(window);
     String function = AggregateRenderings.windowFunction(call.function().implementation());
     if (function == null) {
       return call(call, "", over);
@@ -93,6 +93,10 @@ final class AggregateSql {
             window.ignoreNulls() ? " IGNORE NULLS" : "",
             over,
             DuckTypes.sql(call.column().type()));
+  }
+
+  String over(WindowCall window) {
+    return " OVER (" + specification(window) + ")";
   }
 
   private String specification(WindowCall window) {

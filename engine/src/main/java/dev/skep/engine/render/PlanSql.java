@@ -28,6 +28,7 @@ public final class PlanSql {
   private final TableReader tables;
   private final ExpressionSql expressions;
   private final AggregateSql aggregates;
+  private final WindowSql windows;
   private final IdentityHashMap<Plan, String> sharedTables = new IdentityHashMap<>();
 
   public PlanSql(
@@ -42,6 +43,7 @@ public final class PlanSql {
     CallPlacement placement = new CallPlacement(context.conf());
     expressions = new ExpressionSql(execution, placement, columns, this::select);
     aggregates = new AggregateSql(execution, placement, expressions);
+    windows = new WindowSql(execution, stages, aggregates, columns);
   }
 
   /** A SELECT of the plan's columns. Shared sources are computed on the way. */
@@ -54,7 +56,7 @@ public final class PlanSql {
       case Plan.Filter filter -> filter(filter);
       case Plan.Join _ -> selectOf(plan.columns()) + from(plan);
       case Plan.Aggregate aggregate -> aggregate(aggregate);
-      case Plan.Window window -> window(window);
+      case Plan.Window window -> windows.select(window, from(window.input()));
       case Plan.Sort sort ->
           selectOf(plan.columns()) + from(sort.input()) + AggregateSql.orderBy(sort.keys());
       case Plan.Limit limit ->
@@ -82,7 +84,7 @@ public final class PlanSql {
   }
 
   /** SQL has no rows without columns. */
-  private static String selectItems(List<String> items) {
+  static String selectItems(List<String> items) {
     return "SELECT " + (items.isEmpty() ? "true" : String.join(", ", items));
   }
 
@@ -196,15 +198,6 @@ public final class PlanSql {
             ? " FROM (SELECT *, row_number() OVER () AS place FROM (" + select(input) + "))"
             : from(input);
     return selectItems(items) + from + AggregateSql.groupBy(aggregate);
-  }
-
-  private String window(Plan.Window window) {
-    List<String> items =
-        new ArrayList<>(window.input().columns().stream().map(Column::sqlName).toList());
-    for (Plan.WindowCall call : window.calls()) {
-      items.add(aggregates.window(call) + " AS " + call.call().column().sqlName());
-    }
-    return selectItems(items) + from(window.input());
   }
 
   private String setOperation(Plan.SetOperation operation) {

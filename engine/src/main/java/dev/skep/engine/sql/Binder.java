@@ -67,7 +67,9 @@ public final class Binder {
 
   /** The rows that the INSERT clauses of one statement write. */
   public interface InsertSources {
-    /** Values that are written out take the types of their targets' defaults, if those are given. */
+    /**
+     * Values that are written out take the types of their targets' defaults, if those are given.
+     */
     Relation bind(ASTNode insert, List<Expr> defaults);
   }
 

@@ -1,7 +1,5 @@
 package dev.skep.engine.sql;
 
-import dev.skep.engine.plan.Plan.SortKey;
-import dev.skep.engine.plan.Projection;
 import static dev.skep.engine.sql.Syntax.child;
 import static dev.skep.engine.sql.Syntax.children;
 import static dev.skep.engine.sql.Syntax.find;
@@ -11,6 +9,8 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plan.Join.Kind;
+import dev.skep.engine.plan.Plan.SortKey;
+import dev.skep.engine.plan.Projection;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +35,8 @@ final class FromBinder {
           new QueryBinder(binder, surroundings)
               .query(child(node, 0))
               .as(Names.identifier(child(node, 1)));
-      case HiveParser.TOK_LATERAL_VIEW, HiveParser.TOK_LATERAL_VIEW_OUTER -> lateralView(node, bind(child(node, 1)));
+      case HiveParser.TOK_LATERAL_VIEW, HiveParser.TOK_LATERAL_VIEW_OUTER ->
+          lateralView(node, bind(child(node, 1)));
       case HiveParser.TOK_JOIN, HiveParser.TOK_CROSSJOIN -> join(node, Kind.INNER);
       case HiveParser.TOK_LEFTOUTERJOIN -> join(node, Kind.LEFT);
       case HiveParser.TOK_RIGHTOUTERJOIN -> join(node, Kind.RIGHT);
@@ -62,7 +63,8 @@ final class FromBinder {
       for (ASTNode clause : children(spec)) {
         boolean orders =
             clause.getType() == HiveParser.TOK_ORDERBY || clause.getType() == HiveParser.TOK_SORTBY;
-        keys.addAll(orders ? rows.sortKeys(clause) : rows.ascending(rows.bindAll(children(clause))));
+        keys.addAll(
+            orders ? rows.sortKeys(clause) : rows.ascending(rows.bindAll(children(clause))));
       }
     }
     Projection projection = new Projection(source.plan(), binder.columns());

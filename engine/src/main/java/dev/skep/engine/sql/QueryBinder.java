@@ -64,7 +64,8 @@ final class QueryBinder {
             "FROM",
             () -> new FromBinder(binder, inside).bind(child(from, 0)),
             Syntax.blocks(query).size() > 1);
-    return (block, defaults) -> new SelectBinder(binder, inside, block).bind(source.read(), defaults);
+    return (block, defaults) ->
+        new SelectBinder(binder, inside, block).bind(source.read(), defaults);
   }
 
   /** A CTE may use any other of its clause. Its own name means what it meant outside. */

@@ -21,7 +21,6 @@ import java.util.Objects;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.jspecify.annotations.Nullable;
 
 /** Binds one query block, from WHERE to LIMIT. Hive's tree calls every block a TOK_INSERT. */

@@ -52,8 +52,11 @@ public record Syntax(String text, ASTNode tree, TokenRewriteStream tokens) {
         node.getType() == HiveParser.TOK_CHECK_CONSTRAINT
             || node.getType() == HiveParser.TOK_DEFAULT_VALUE;
     if (stored && node.getChildCount() > 0) {
-      ASTNode value = child(node, child(node, 0).getType() == HiveParser.TOK_CONSTRAINT_NAME ? 1 : 0);
-      node.token = new CommonToken(node.getType(),
+      ASTNode value =
+          child(node, child(node, 0).getType() == HiveParser.TOK_CONSTRAINT_NAME ? 1 : 0);
+      node.token =
+          new CommonToken(
+              node.getType(),
               IntStream.rangeClosed(value.getTokenStartIndex(), value.getTokenStopIndex())
                   .mapToObj(this::source)
                   .collect(Collectors.joining()));

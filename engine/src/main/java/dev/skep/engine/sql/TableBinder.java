@@ -1,6 +1,5 @@
 package dev.skep.engine.sql;
 
-import org.apache.hadoop.hive.serde2.io.DoubleWritable;
 import static dev.skep.engine.sql.Syntax.child;
 import static dev.skep.engine.sql.Syntax.childrenFrom;
 import static dev.skep.engine.sql.Syntax.find;
@@ -22,6 +21,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.apache.hadoop.hive.serde2.io.DoubleWritable;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.jspecify.annotations.Nullable;
 

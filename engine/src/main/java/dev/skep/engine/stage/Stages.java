@@ -6,6 +6,7 @@ import dev.skep.engine.function.TableFunction;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Plan.AggregateCall;
 import dev.skep.engine.script.Script;
 import dev.skep.engine.script.Transform;
 import java.util.List;
@@ -53,6 +54,21 @@ public final class Stages {
     Stage.Readers readers = input -> new Expansion(execution, input, call);
     return execution.source(
         new Stage(execution, childSql, inputs, call.outputs(), parallel, readers));
+  }
+
+  /**
+   * For each frame, the id of its last row as the key, and the call's result.
+   *
+   * @param inputs a row's id, its place in its partition, the sizes of its frame and partition, and
+   *     then the call's arguments; sorted by partition and place
+   * @param onUnreliable is told if the results must be dropped
+   */
+  public String runningFrames(
+      String childSql, List<Column> inputs, AggregateCall call, Column key, Runnable onUnreliable) {
+    Stage.Readers readers =
+        input -> new RunningFrames(execution.functions(), input, inputs, call, onUnreliable);
+    return execution.source(
+        new Stage(execution, childSql, inputs, List.of(key, call.column()), false, readers));
   }
 
   public String transform(

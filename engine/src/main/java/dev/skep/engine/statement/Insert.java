@@ -1,6 +1,5 @@
 package dev.skep.engine.statement;
 
-import dev.skep.engine.sql.Constraints;
 import static dev.skep.engine.sql.Syntax.child;
 import static dev.skep.engine.sql.Syntax.find;
 
@@ -14,6 +13,7 @@ import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Binder;
+import dev.skep.engine.sql.Constraints;
 import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.table.Destination;
 import dev.skep.engine.table.Written;

@@ -2,9 +2,6 @@ package dev.skep.engine.statement;
 
 import com.google.common.base.Suppliers;
 import dev.skep.engine.ResultSink;
-import dev.skep.protocol.table.TableSnapshot;
-import dev.skep.protocol.table.Constraint;
-import dev.skep.engine.sql.Constraints;
 import dev.skep.engine.StatementContext;
 import dev.skep.engine.ddl.Ddl;
 import dev.skep.engine.ddl.TableDefinition;
@@ -19,12 +16,15 @@ import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
 import dev.skep.engine.render.PlanSql;
 import dev.skep.engine.sql.Binder;
+import dev.skep.engine.sql.Constraints;
 import dev.skep.engine.stage.Stages;
 import dev.skep.engine.table.Destination;
 import dev.skep.engine.table.TableReader;
 import dev.skep.engine.table.TableWriter;
 import dev.skep.engine.table.Written;
 import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.Constraint;
+import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
 import java.util.List;
 import java.util.function.DoubleConsumer;
@@ -142,7 +142,7 @@ public final class Workspace implements PlanRunner {
   private void verify(TableSnapshot rows) {
     if (rows.table().constraints().stream().anyMatch(Constraint::enforced)) {
       Plan plan = new Constraints(binder, rows.table()).verify(rows);
-      execution.run("SELECT count(*) FROM (" + sql(binder.optimize(plan)) + ")");
+      execution.run("SELECT count(*) FROM (" + sql.select(binder.optimize(plan)) + ")");
     }
   }
 

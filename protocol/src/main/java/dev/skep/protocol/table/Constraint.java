@@ -5,7 +5,8 @@ import java.util.List;
 /**
  * A rule for a table's columns.
  *
- * @param detail the parent table and columns of a foreign key, or the expression of a DEFAULT or CHECK, as SQL; otherwise empty
+ * @param detail the parent table and columns of a foreign key, or the expression of a DEFAULT or
+ *     CHECK, as SQL; otherwise empty
  * @param enforced whether writes obey it; never so for keys
  */
 public record Constraint(
@@ -16,7 +17,7 @@ public record Constraint(
     FOREIGN_KEY,
     UNIQUE,
     NOT_NULL,
- DEFAULT,
- CHECK
+    DEFAULT,
+    CHECK
   }
 }

@@ -40,7 +40,8 @@ class StoredFormatTest {
                 null,
                 new Buckets(List.of("a"), List.of(new Buckets.SortColumn("a", true)), 4),
                 List.of(
-                    new Constraint("pk", Constraint.Kind.PRIMARY_KEY, List.of("a"), "", true, false))));
+                    new Constraint(
+                        "pk", Constraint.Kind.PRIMARY_KEY, List.of("a"), "", true, false))));
   }
 
   @Test

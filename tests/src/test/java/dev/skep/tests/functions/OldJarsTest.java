@@ -94,6 +94,8 @@ class OldJarsTest {
         "Writables",
         "Inspected",
         "Latest",
+        "Span",
+        "Millis",
         "Days");
     run(
         connection,
@@ -116,6 +118,13 @@ class OldJarsTest {
             """);
     assertThat(row(connection, "SELECT old_latest(ts) FROM t"))
         .isEqualTo("2024-02-28 23:30:00.123");
+    assertThat(row(connection, "SELECT old_span(d, ts) FROM t"))
+        .isEqualTo("{\"days\":[\"2024-02-28\"],\"last\":\"2024-02-28 23:30:00.123456789\"}");
+    assertThat(
+            row(
+                connection,
+                "SELECT old_millis(ts), hour(old_millis(ts)), old_nextday(old_millis(ts))" + known))
+        .isEqualTo("2024-02-28 23:30:00.123 | 23 | 2024-02-29 23:30:00.123");
     assertThat(rows(connection, "SELECT old_days(d)" + known))
         .containsExactly("2024-02-28", "2024-02-29");
   }

@@ -10,6 +10,7 @@ import java.lang.classfile.CodeTransform;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.classfile.instruction.NewObjectInstruction;
+import java.lang.classfile.instruction.ReturnInstruction;
 import java.lang.classfile.instruction.TypeCheckInstruction;
 import java.lang.constant.ClassDesc;
 import java.util.List;
@@ -23,14 +24,17 @@ final class CodeRewriter implements CodeTransform {
   private final Linker linker;
   private final boolean sqlDates;
   private final SerDes serDe;
+  private final boolean returnsToHive;
 
   /** Objects made by {@code new} whose constructors are yet to be called. */
   private int unconstructed;
 
   /**
    * @param sqlDates whether the class expects {@code java.sql}'s dates where Hive's API says Object
+   * @param returnsToHive whether Hive takes the Object that the method returns for one of its dates
    */
-  CodeRewriter(Linker linker, boolean sqlDates, SerDes serDe) {
+  CodeRewriter(Linker linker, boolean sqlDates, SerDes serDe, boolean returnsToHive) {
+    this.returnsToHive = returnsToHive;
     this.linker = linker;
     this.sqlDates = sqlDates;
     this.serDe = serDe;
@@ -56,6 +60,10 @@ final class CodeRewriter implements CodeTransform {
           when sqlDates && DATES.contains(check.type().asInternalName()) -> {
         Conversions.toSql(code);
         code.with(check);
+      }
+      case ReturnInstruction end when returnsToHive -> {
+        Conversions.toHive(code);
+        code.with(end);
       }
       case NewObjectInstruction created -> {
         unconstructed++;

@@ -11,15 +11,18 @@ import java.lang.classfile.MethodTransform;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.attribute.SignatureAttribute;
+import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.reflect.AccessFlag;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /**
  * The methods that Hive finds by reflection, such as {@code evaluate}. Hive 4 takes a {@code
  * java.sql.Date} in one for a struct, so such a method is renamed, and one with Hive's types, which
- * calls it, takes its name.
+ * calls it, takes its name. A method that overrides one of Hive's with the old dates, as an
+ * inspector's do, gets such a twin beside it.
  */
 final class EntryPoints {
   private static final String SUFFIX = "$sql";
@@ -59,6 +62,13 @@ final class EntryPoints {
             .filter(t -> isEntryPoint(classes, t, name));
     if (owner.isEmpty()) {
       builder.transformMethod(method, body);
+      if (needsTwin(method)) {
+        builder.withMethodBody(
+            name,
+            Types.modern(method.methodTypeSymbol()),
+            ClassFile.ACC_PUBLIC,
+            code -> forward(code, method, name, Opcode.INVOKESPECIAL));
+      }
       return;
     }
     MethodTypeDesc type = method.methodTypeSymbol();
@@ -83,11 +93,28 @@ final class EntryPoints {
               .findAttribute(Attributes.signature())
               .map(EntryPoints::modern)
               .ifPresent(bridge::with);
-          bridge.withCode(code -> forward(code, method, newName));
+          bridge.withCode(code -> forward(code, method, newName, Opcode.INVOKEVIRTUAL));
         });
   }
 
-  private void forward(CodeBuilder code, MethodModel method, String target) {
+  private boolean needsTwin(MethodModel method) {
+    String name = method.methodName().stringValue();
+    MethodTypeDesc modern = Types.modern(method.methodTypeSymbol());
+    if (modern.equals(method.methodTypeSymbol())
+        || name.equals(ConstantDescs.INIT_NAME)
+        || method.code().isEmpty()
+        || method.flags().has(AccessFlag.STATIC)
+        || model.flags().has(AccessFlag.INTERFACE)) {
+      return false;
+    }
+    List<ClassIndex.Type> declarers =
+        classes.lineage(model.thisClass().asInternalName()).stream()
+            .filter(type -> type.declares(name, modern))
+            .toList();
+    return !declarers.isEmpty() && declarers.getFirst().host();
+  }
+
+  private void forward(CodeBuilder code, MethodModel method, String target, Opcode call) {
     MethodTypeDesc type = method.methodTypeSymbol();
     MethodTypeDesc modern = Types.modern(type);
     boolean isStatic = method.flags().has(AccessFlag.STATIC);
@@ -98,7 +125,7 @@ final class EntryPoints {
       code.loadLocal(TypeKind.from(type.parameterType(i)), code.parameterSlot(i));
       Conversions.convert(code, modern.parameterType(i), type.parameterType(i));
     }
-    Opcode opcode = isStatic ? Opcode.INVOKESTATIC : Opcode.INVOKEVIRTUAL;
+    Opcode opcode = isStatic ? Opcode.INVOKESTATIC : call;
     code.invoke(opcode, model.thisClass().asSymbol(), target, type, false);
     Conversions.convert(code, type.returnType(), modern.returnType());
     code.return_(TypeKind.from(type.returnType()));

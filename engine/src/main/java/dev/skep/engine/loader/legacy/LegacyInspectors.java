@@ -20,7 +20,27 @@ public final class LegacyInspectors {
   private static final JavaDateObjectInspector DATE = new DateInspector();
   private static final JavaTimestampObjectInspector TIMESTAMP = new TimestampInspector();
 
+  private static final ObjectInspector SQL_DATE =
+      new DateInspector() {
+        @Override
+        public @Nullable Object set(@Nullable Object old, @Nullable Date value) {
+          return LegacyValues.toSql(value);
+        }
+      };
+  private static final ObjectInspector SQL_TIMESTAMP =
+      new TimestampInspector() {
+        @Override
+        public @Nullable Object set(@Nullable Object old, @Nullable Timestamp value) {
+          return LegacyValues.toSql(value);
+        }
+      };
+
   private LegacyInspectors() {}
+
+  /** The inspector through which Hive's converters make a {@code java.sql} date or timestamp. */
+  static ObjectInspector making(Class<?> sqlType) {
+    return sqlType == java.sql.Date.class ? SQL_DATE : SQL_TIMESTAMP;
+  }
 
   /**
    * An inspector of the same type, through which to read what user code returns. It is the given
@@ -59,7 +79,7 @@ public final class LegacyInspectors {
             fields.stream().map(StructField::getFieldName).toList(), tolerant);
   }
 
-  private static final class DateInspector extends JavaDateObjectInspector {
+  private static class DateInspector extends JavaDateObjectInspector {
     @Override
     public @Nullable Date getPrimitiveJavaObject(@Nullable Object value) {
       return (Date) LegacyValues.toHive(value);
@@ -83,7 +103,7 @@ public final class LegacyInspectors {
     }
   }
 
-  private static final class TimestampInspector extends JavaTimestampObjectInspector {
+  private static class TimestampInspector extends JavaTimestampObjectInspector {
     @Override
     public @Nullable Timestamp getPrimitiveJavaObject(@Nullable Object value) {
       return (Timestamp) LegacyValues.toHive(value);

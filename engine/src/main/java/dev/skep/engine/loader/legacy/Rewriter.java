@@ -14,6 +14,7 @@ import java.lang.classfile.MethodModel;
 import java.lang.classfile.attribute.StackMapTableAttribute;
 import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.constant.ConstantDescs;
 import java.nio.BufferUnderflowException;
 import java.util.Arrays;
 
@@ -71,7 +72,7 @@ public final class Rewriter {
     ClassTransform methods =
         (builder, element) -> {
           if (element instanceof MethodModel method) {
-            CodeRewriter code = new CodeRewriter(linker, sqlDates, serDe);
+            CodeRewriter code = new CodeRewriter(linker, sqlDates, serDe, inspects(model, method));
             entryPoints.write(builder, method, (target, part) -> copy(target, part, code));
           } else {
             builder.with(element);
@@ -79,6 +80,14 @@ public final class Rewriter {
         };
     return CLASS_FILE.transformClass(
         model, methods.andThen(ClassTransform.endHandler(serDe::finish)));
+  }
+
+  private boolean inspects(ClassModel model, MethodModel method) {
+    return method.methodName().equalsString("getPrimitiveJavaObject")
+        && method.methodTypeSymbol().returnType().equals(ConstantDescs.CD_Object)
+        && classes.isSubtype(
+            model.thisClass().asInternalName(),
+            Types.HIVE + "serde2/objectinspector/PrimitiveObjectInspector");
   }
 
   private static void copy(MethodBuilder method, MethodElement part, CodeRewriter rewriter) {

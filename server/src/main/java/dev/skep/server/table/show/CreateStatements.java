@@ -141,12 +141,15 @@ final class CreateStatements {
                           .map(column -> TypeText.quoted(column.type()))
                           .collect(joining()),
                       named,
-constraint.kind() == Constraint.Kind.DEFAULT ? "DEFAULT " + constraint.detail() : "NOT NULL");
+                      constraint.kind() == Constraint.Kind.DEFAULT
+                          ? "DEFAULT " + constraint.detail()
+                          : "NOT NULL");
         };
     return alter
         + " "
         + clause
-        + (constraint.enforced() ? " ENABLE" : " DISABLE") + " NOVALIDATE "
+        + (constraint.enforced() ? " ENABLE" : " DISABLE")
+        + " NOVALIDATE "
         + (constraint.rely() ? "RELY;" : "NORELY;");
   }
 

@@ -119,17 +119,19 @@ final class FormattedDetails {
                   case FOREIGN_KEY -> "# Foreign Keys";
                   case UNIQUE -> "# Unique Constraints";
                   case NOT_NULL -> "# Not Null Constraints";
-case DEFAULT -> "# Default Constraints";
-case CHECK -> "# Check Constraints";
+                  case DEFAULT -> "# Default Constraints";
+                  case CHECK -> "# Check Constraints";
                 }));
         field("Table:", table.name().toString());
       }
       for (Constraint constraint : ofKind) {
         field("Constraint Name:", constraint.name());
         constraint.columns().forEach(column -> field("Column Name:", column));
-if (kind == Constraint.Kind.DEFAULT || kind == Constraint.Kind.CHECK) {
-field(kind == Constraint.Kind.CHECK ? "Check Value:" : "Default Value:", constraint.detail());
-}
+        if (kind == Constraint.Kind.DEFAULT || kind == Constraint.Kind.CHECK) {
+          field(
+              kind == Constraint.Kind.CHECK ? "Check Value:" : "Default Value:",
+              constraint.detail());
+        }
       }
     }
   }
