@@ -75,7 +75,7 @@ final class Judge {
     }
     // Shrinking makes sure that a known fault hides no other, but is slow where Hive needs Tez.
     boolean skips =
-        query.family() != Family.EXPRESSION
+        Set.of(Family.WINDOW, Family.JOIN, Family.SUBQUERY).contains(query.family())
             && difference(query, answer)
                 .flatMap(report -> known.reason(query.sql(), report))
                 .isPresent();

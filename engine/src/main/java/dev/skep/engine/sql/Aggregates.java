@@ -24,6 +24,9 @@ final class Aggregates {
   /** A sum divided by a count has fewer digits than a longer average. Hive's windows keep them. */
   private static final int EXACT_QUOTIENT_DIGITS = 28;
 
+  /** A quotient keeps 6 of its 38 digits for its fraction. */
+  private static final int QUOTIENT_WHOLE_DIGITS = 32;
+
   private Aggregates() {}
 
   static Arguments arguments(ASTNode call, ExpressionBinder rows, boolean windowed) {
@@ -57,6 +60,7 @@ final class Aggregates {
     TypeInfo type = CallBinder.checking(at, function.name(), () -> function.resultType(arguments));
     if (function.implementation() != GenericUDAFAverage.class
         || !(type instanceof DecimalTypeInfo average)
+        || average.precision() - average.scale() > QUOTIENT_WHOLE_DIGITS
         || (arguments.windowed() && average.precision() > EXACT_QUOTIENT_DIGITS)) {
       return calls.add(function, arguments, type);
     }
