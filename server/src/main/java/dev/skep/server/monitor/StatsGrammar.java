@@ -91,7 +91,7 @@ final class StatsGrammar implements Grammar {
     return stats.sums(function, step, since).stream()
         .sorted(
             Comparator.comparing(StatsCatalog.Sum::function)
-                .thenComparing(StatsCatalog.Sum::version)
+                .thenComparingInt(StatsCatalog.Sum::version)
                 .thenComparing(sum -> Objects.requireNonNullElse(sum.period(), Instant.EPOCH)))
         .map(StatsGrammar::row)
         .toList();
