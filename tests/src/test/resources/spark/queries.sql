@@ -6,7 +6,9 @@ SELECT p, count(*), sum(id), count(DISTINCT INPUT__FILE__NAME) FROM lines WHERE 
 SELECT count(*), count(k), sum(v), sum(d), sum(f), min(s), max(t), avg(v), avg(d), round(stddev(v), 9), percentile(v, 0.5) FROM a
 SELECT count(*), sum(v), max(s), average(f), tally(v), collect_list(v) FROM a WHERE id < 0
 SELECT count(*), sum(v) FROM nothing
-SELECT k, count(*), average(f), distinct_count(s), tally(v), sort_array(collect_set(s)), sum(cast(d AS decimal(38,2))), ndv(v) FROM a GROUP BY k
+SELECT k, count(*), average(f), distinct_count(s), tally(v), sort_array(collect_set(s)), ndv(v) FROM a GROUP BY k
+SELECT sum(cast(if(id < 2, repeat('9', 38), '1') AS decimal(38,0))) FROM (SELECT id FROM a UNION ALL SELECT 7) u
+SELECT dense_rank(20) WITHIN GROUP (ORDER BY v) FROM lines JOIN a USING (id)
 SELECT k, span(v), count(*) FROM a GROUP BY k
 SELECT f, c, day, t, count(*) FROM a GROUP BY f, c, day, t
 SELECT m, r, count(*) FROM a GROUP BY m, r

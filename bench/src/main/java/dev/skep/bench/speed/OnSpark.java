@@ -21,7 +21,7 @@ public final class OnSpark {
    * work.
    */
   public static void main(String[] arguments) throws Exception {
-    var data = new Dataset(Long.parseLong(arguments[2]), 100_000, 1);
+    var data = new Dataset(Long.parseLong(arguments[2]), 100_000, 1, List.of());
     Pattern only = Pattern.compile(arguments[3], Pattern.CASE_INSENSITIVE);
     String master = "spark.master=local[" + Runtime.getRuntime().availableProcessors() + "]";
     boolean agree = true;
@@ -34,9 +34,7 @@ public final class OnSpark {
                 null,
                 server.functionJar())) {
       embedded.define(data, server.files());
-      for (Dataset.Table table : data.tables()) {
-        embedded.peer().run("INSERT OVERWRITE TABLE " + table.name() + " " + table.query());
-      }
+      data.write(embedded.peer(), server.files());
       sparkSql.define(data, server.files());
       onSpark.peer().run("SET skep.engine=spark");
       List<Contender> contenders = List.of(embedded, onSpark, sparkSql);
@@ -47,7 +45,8 @@ public final class OnSpark {
           "| Work | Skep, embedded | Skep on Spark | Spark SQL | Ratio |\n|---|---|---|---|---|");
       for (Workload workload : Workload.ALL) {
         boolean oneConnection =
-            workload.kind() != Workload.Kind.CONNECT && workload.kind() != Workload.Kind.CROWD;
+            List.of(Workload.Kind.SCAN, Workload.Kind.FETCH, Workload.Kind.SMALL)
+                .contains(workload.kind());
         if (oneConnection && only.matcher(workload.name()).find()) {
           agree &= measure(workload, contenders);
         }
@@ -60,7 +59,7 @@ public final class OnSpark {
   private static boolean measure(Workload workload, List<Contender> contenders) throws Exception {
     List<Answer> answers = new ArrayList<>();
     for (Contender contender : contenders) {
-      answers.add(Objects.requireNonNull(contender.measure(workload)));
+      answers.add(Objects.requireNonNull(contender.measure(workload, Long.MAX_VALUE)));
     }
     System.out.printf(
         Locale.ROOT,

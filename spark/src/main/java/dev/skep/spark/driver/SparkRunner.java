@@ -53,12 +53,14 @@ final class SparkRunner implements PlanRunner, Application.Observer {
     this.progress = progress;
     context = workspace.context();
     sharesDisk = setup.sharesDisk();
+    Map<String, String> settings = new HashMap<>(setup.settings());
+    settings.putAll(context.session().settings());
     distributor =
         new Distributor(
             workspace.functions(),
             workspace.binder().columns(),
             this::files,
-            Sizing.of(context.session().settings(), application.parallelism()));
+            Sizing.of(settings, application.parallelism()));
     steps = new Steps(workspace, setup.hadoop(), sender);
     jobs = context.own(application.begin(this));
   }

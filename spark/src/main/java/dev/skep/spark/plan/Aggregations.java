@@ -16,7 +16,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFContextNGrams;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCount;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFDenseRank;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMax;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMin;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFSum;
@@ -27,6 +29,10 @@ import org.jspecify.annotations.Nullable;
 final class Aggregations {
   /** Up to here a sum's type has ten digits to spare, so no partial sum overflows into NULL. */
   private static final int SAFE_DIGITS = 28;
+
+  /** Hive's classes that merge several partial results into another answer than one. */
+  private static final Set<Class<?>> MERGE_WRONGLY =
+      Set.of(GenericUDAFDenseRank.class, GenericUDAFContextNGrams.class);
 
   private final Functions functions;
   private final Columns columns;
@@ -48,11 +54,7 @@ final class Aggregations {
 
   private Flow spread(Plan.Aggregate aggregate, Flow input) {
     List<AggregateCall> calls = aggregate.calls();
-    if (calls.stream()
-        .allMatch(
-            call ->
-                merger(call) != null
-                    || SplitAggregate.isPossible(call.function(), call.arguments()))) {
+    if (calls.stream().allMatch(this::hasHalves)) {
       return inHalves(aggregate, input);
     }
     List<Column> read = List.copyOf(Plans.columnsRead(aggregate));
@@ -88,6 +90,18 @@ final class Aggregations {
   private static AggregateCall withoutDistinct(AggregateCall call) {
     return new AggregateCall(
         call.column(), call.function(), plain(call.arguments().values().getFirst()));
+  }
+
+  private boolean hasHalves(AggregateCall call) {
+    Class<?> kind = call.function().implementation();
+    // A partial sum that has overflowed is NULL, which merging would pass over.
+    boolean mayOverflow =
+        kind == GenericUDAFSum.class
+            && call.arguments().values().getFirst().type() instanceof DecimalTypeInfo decimal
+            && decimal.precision() > SAFE_DIGITS;
+    return !mayOverflow
+        && !MERGE_WRONGLY.contains(kind)
+        && (merger(call) != null || SplitAggregate.isPossible(call.function(), call.arguments()));
   }
 
   private Flow inHalves(Plan.Aggregate aggregate, Flow input) {
@@ -131,11 +145,7 @@ final class Aggregations {
     if (kind == GenericUDAFMin.class || kind == GenericUDAFMax.class) {
       return call.function();
     }
-    boolean adds =
-        kind == GenericUDAFCount.class
-            || (kind == GenericUDAFSum.class
-                && !(call.arguments().values().getFirst().type() instanceof DecimalTypeInfo decimal
-                    && decimal.precision() > SAFE_DIGITS));
+    boolean adds = kind == GenericUDAFCount.class || kind == GenericUDAFSum.class;
     return adds && !call.arguments().distinct()
         ? (AggregateFunction) functions.builtin("sum")
         : null;
