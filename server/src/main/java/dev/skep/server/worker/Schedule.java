@@ -25,6 +25,9 @@ final class Schedule<W> {
   /** Starting a JVM at once would slow the statement that took the last spare. */
   static final Duration SPARE_DELAY = Duration.ofMillis(300);
 
+  /** A Spark driver takes longer than this to start, so a busy one is worth waiting for. */
+  static final Duration PATIENCE = Duration.ofSeconds(5);
+
   /** A statement's wish for a worker. */
   static final class Claim<W> {
     final String user;
@@ -32,8 +35,10 @@ final class Schedule<W> {
     final boolean bringsCode;
     final Predicate<W> suits;
 
-    /** Which of the suitable workers it takes before all others. */
+    /** Which of the suitable workers it takes before all others, and waits a while for. */
     Predicate<W> prefers = _ -> false;
+
+    private @Nullable Instant waitingSince;
 
     final CompletableFuture<W> granted = new CompletableFuture<>();
 
@@ -164,7 +169,9 @@ final class Schedule<W> {
                 && retire.add(slot.worker));
 
     int start =
-        isSaturated(recently) ? 0 : Math.max(0, Math.min(unserved(recently), cores) - starting);
+        isSaturated(recently)
+            ? 0
+            : Math.max(0, Math.min(unserved(now, recently), cores) - starting);
     while (start > 0 && slots.size() + starting + start > maxWorkers) {
       Optional<Slot<W>> evicted =
           slots.stream().filter(slot -> !slot.busy).min(Comparator.comparing(slot -> slot.since));
@@ -197,7 +204,8 @@ final class Schedule<W> {
         Comparator.<Claim<W>>comparingInt(claim -> running(claim.user))
             .thenComparingLong(claim -> lastTurn.getOrDefault(claim.user, 0L)));
     for (Claim<W> claim : order) {
-      Slot<W> slot = hasShareLeft(claim.user) ? bestIdle(claim) : null;
+      Slot<W> slot =
+          hasShareLeft(claim.user) && !awaitsPreferred(claim, now) ? bestIdle(claim) : null;
       if (slot != null) {
         spareTaken = slot.last == null ? now : spareTaken;
         slot.owner = claim.bringsCode ? claim.user : slot.owner;
@@ -236,11 +244,26 @@ final class Schedule<W> {
         .orElse(null);
   }
 
+  /** Whether all the workers that it prefers are busy, and it has not waited long. */
+  private boolean awaitsPreferred(Claim<W> claim, Instant now) {
+    List<Slot<W>> preferred =
+        slots.stream()
+            .filter(slot -> claim.prefers.test(slot.worker) && slot.serves(claim))
+            .toList();
+    if (claim.waitingSince == null) {
+      claim.waitingSince = now;
+    }
+    return !preferred.isEmpty()
+        && preferred.stream().allMatch(slot -> slot.busy)
+        && now.isBefore(claim.waitingSince.plus(PATIENCE));
+  }
+
   /** How many waiting statements have no worker that is about to be free. */
-  private int unserved(Instant recently) {
+  private int unserved(Instant now, Instant recently) {
     int count = 0;
     for (Claim<W> claim : queue) {
       if (hasShareLeft(claim.user)
+          && !awaitsPreferred(claim, now)
           && slots.stream().noneMatch(slot -> slot.since.isAfter(recently) && slot.serves(claim))) {
         count++;
       }

@@ -134,6 +134,21 @@ class ScheduleTest {
     assertThat(open).isEmpty();
   }
 
+  @Test
+  void waitsAWhileForABusyWorkerThatItPrefers() {
+    add("a");
+    claim("ann", true);
+    add("b");
+    Claim<String> second = new Claim<>("ann", "other", true, _ -> true);
+    second.prefers = "a"::equals;
+    schedule.queue().add(second);
+    assertThat(advance().start()).isZero();
+    assertThat(second.granted).isNotDone();
+    now = now.plus(Schedule.PATIENCE);
+    advance();
+    assertThat(granted(second)).isEqualTo("b");
+  }
+
   private void add(String... workers) {
     for (String worker : workers) {
       schedule.add(worker, now);

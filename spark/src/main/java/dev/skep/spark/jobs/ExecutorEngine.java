@@ -54,6 +54,10 @@ final class ExecutorEngine {
       Path scratch =
           Files.createTempDirectory(Path.of(Utils.getLocalDir(conf)), "skep").toAbsolutePath();
       Runtime runtime = Runtime.getRuntime();
+      // An executor that loses its driver exits without ending its tasks, or their scripts.
+      runtime.addShutdownHook(
+          new Thread(
+              () -> ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly)));
       long memory =
           runtime.maxMemory() / conf.getInt("spark.executor.cores", runtime.availableProcessors());
       UnaryOperator<@Nullable String> noMarks = _ -> null;

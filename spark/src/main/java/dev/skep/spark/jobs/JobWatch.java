@@ -2,9 +2,11 @@ package dev.skep.spark.jobs;
 
 import dev.skep.spark.link.TaskFailure;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.apache.spark.ExceptionFailure;
 import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.scheduler.StageInfo;
@@ -15,6 +17,7 @@ import scala.jdk.javaapi.CollectionConverters;
 final class JobWatch extends SparkListener {
   private final String group;
   private final Set<Integer> stages = new HashSet<>();
+  private final Set<Integer> endedJobs = new HashSet<>();
   private int tasks;
   private int done;
   private @Nullable TaskFailure failure;
@@ -46,6 +49,16 @@ final class JobWatch extends SparkListener {
         && !thrown.isWorthRetrying()) {
       failure = thrown;
     }
+  }
+
+  @Override
+  public synchronized void onJobEnd(SparkListenerJobEnd job) {
+    endedJobs.add(job.jobId());
+  }
+
+  /** Whether Spark will start no further task of these jobs. */
+  synchronized boolean haveEnded(List<Integer> jobs) {
+    return endedJobs.containsAll(jobs);
   }
 
   synchronized double progress() {

@@ -168,9 +168,7 @@ final class SparkJobs implements Application.Jobs {
       return await(job);
     } catch (RuntimeException e) {
       job.cancel(true);
-      for (int i = 0;
-          i < POLLS_TO_STOP && (!job.isDone() || SparkApplication.runsTasks(spark));
-          i++) {
+      for (int i = 0; i < POLLS_TO_STOP && !hasStopped(job); i++) {
         Uninterruptibles.sleepUninterruptibly(POLL);
       }
       throw e;
@@ -178,6 +176,11 @@ final class SparkJobs implements Application.Jobs {
       reports.value().forEach(observer::report);
       reports.reset();
     }
+  }
+
+  private boolean hasStopped(JavaFutureAction<?> job) {
+    return spark.isStopped()
+        || (watch.haveEnded(job.jobIds()) && !SparkApplication.runsTasks(spark));
   }
 
   private <T> T await(JavaFutureAction<T> job) {

@@ -10,6 +10,7 @@ import dev.skep.tests.Await;
 import dev.skep.tests.Fixtures;
 import dev.skep.tests.Project;
 import dev.skep.tests.SkepServer;
+import dev.skep.tests.Sql;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -28,10 +30,14 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A standalone master with two executor processes, and the warehouse on HDFS. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class SparkClusterTest {
   @TempDir static Path folder;
 
@@ -182,6 +188,34 @@ class SparkClusterTest {
             () -> run(main, "INSERT OVERWRITE TABLE lines SELECT fails_on(id, 999) FROM numbers"))
         .hasMessageContainingAll("Function fails_on", "cannot digest 999");
     assertThat(row(main, "SELECT count(*), sum(id) FROM lines")).isEqualTo("1000 | 499500");
+  }
+
+  /** Last, because on a slow machine a cancel may cost the application. */
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void aCancelEndsTheScriptsOnTheExecutors() throws Exception {
+    try (Statement statement = main.createStatement()) {
+      Future<?> query =
+          Hold.inBackground(
+              () ->
+                  Sql.rows(
+                      statement.executeQuery(
+                          "SELECT TRANSFORM(id) USING 'sleep 600' AS x FROM numbers")));
+      Await.until("a script runs", SparkClusterTest::scriptsRun);
+      List<ProcessHandle> scripts =
+          cluster.executors().stream().flatMap(ProcessHandle::descendants).toList();
+      statement.cancel();
+      assertThatThrownBy(query::get).hasMessageContaining("cancelled");
+      Await.until(
+          "the scripts are gone",
+          () -> scripts.stream().allMatch(script -> script.info().command().isEmpty()));
+    }
+  }
+
+  private static boolean scriptsRun() {
+    return cluster.executors().stream()
+        .flatMap(ProcessHandle::descendants)
+        .anyMatch(child -> child.info().command().orElse("").endsWith("/sleep"));
   }
 
   @Test
