@@ -9,6 +9,9 @@ abstract class Call extends Value {
   long calls;
   long nulls;
 
+  /** Set where other users' functions run in the same batch. */
+  TimeShares.@Nullable Share share;
+
   Call(ObjectInspector inspector, Boundary boundary) {
     super(inspector);
     this.boundary = boundary;
@@ -45,6 +48,7 @@ abstract class Call extends Value {
         return result;
       }
       calls++;
+      TimeShares.Share sampled = share != null && share.begin() ? share : null;
       Object value;
       try {
         // The batch runs under one loader, but a tree may mix functions from several jars.
@@ -54,6 +58,10 @@ abstract class Call extends Value {
                 : evaluateUnderOwnLoader();
       } catch (Throwable thrown) {
         throw boundary.failure(thrown);
+      } finally {
+        if (sampled != null) {
+          sampled.end();
+        }
       }
       if (value == null) {
         nulls++;

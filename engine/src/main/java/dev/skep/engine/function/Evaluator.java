@@ -119,7 +119,10 @@ public final class Evaluator {
     Value[] arguments = build(tree.arguments());
     Call call = own.call(() -> Call.of(function, arguments, row));
     calls.add(call);
-    Value value = shares != null && function.isUserCode() ? shares.watch(call, own) : call;
+    if (shares != null && function.isUserCode()) {
+      call.share = shares.add(own);
+    }
+    Value value = call;
     if (Specialized.anyVaries(arguments) && functions.shortcut(tree) instanceof Shortcut shortcut) {
       value = Shortened.of(shortcut, arguments, value);
     }

@@ -2,7 +2,6 @@ package dev.skep.engine.function;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Divides a batch's time among several functions that are evaluated together, on one thread. A
@@ -15,7 +14,7 @@ final class TimeShares {
   /** Small statements have too few rows for a sample. */
   private static final int FIRST_ROWS = 16;
 
-  private final List<Sampled> parts = new ArrayList<>();
+  private final List<Share> parts = new ArrayList<>();
   private long rows;
   private int untilSample;
 
@@ -24,8 +23,8 @@ final class TimeShares {
 
   private long inArguments;
 
-  Value watch(Call call, Boundary boundary) {
-    Sampled part = new Sampled(call, boundary);
+  Share add(Boundary boundary) {
+    Share part = new Share(boundary);
     parts.add(part);
     return part;
   }
@@ -43,41 +42,42 @@ final class TimeShares {
 
   void divide(long elapsed) {
     double total = 0;
-    for (Sampled part : parts) {
+    for (Share part : parts) {
       total += part.own;
     }
-    for (Sampled part : parts) {
+    for (Share part : parts) {
       part.boundary.addTime(total == 0 ? 0 : Math.round(elapsed * (part.own / total)));
     }
   }
 
-  private final class Sampled extends Value {
-    private final Call call;
+  /**
+   * One call's part. The call itself reports to it, since a node around it would hinder inlining.
+   */
+  final class Share {
     private final Boundary boundary;
     private double own;
+    private long start;
+    private long inEarlierArguments;
 
-    Sampled(Call call, Boundary boundary) {
-      super(call.inspector());
-      this.call = call;
+    private Share(Boundary boundary) {
       this.boundary = boundary;
     }
 
-    @Override
-    public @Nullable Object get() {
-      return weight == 0 ? call.get() : timed();
+    /** Whether this row is in the sample, in which case {@link #end} must follow. */
+    boolean begin() {
+      if (weight == 0) {
+        return false;
+      }
+      inEarlierArguments = inArguments;
+      inArguments = 0;
+      start = System.nanoTime();
+      return true;
     }
 
-    private @Nullable Object timed() {
-      long before = inArguments;
-      inArguments = 0;
-      long start = System.nanoTime();
-      try {
-        return call.get();
-      } finally {
-        long elapsed = System.nanoTime() - start;
-        own += (double) weight * (elapsed - inArguments);
-        inArguments = before + elapsed;
-      }
+    void end() {
+      long elapsed = System.nanoTime() - start;
+      own += (double) weight * (elapsed - inArguments);
+      inArguments = inEarlierArguments + elapsed;
     }
   }
 }

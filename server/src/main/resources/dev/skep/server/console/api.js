@@ -114,5 +114,9 @@ export async function uploadJar(file, path) {
 
 /** The whole result of a statement that was kept open. @param {string} id */
 export async function fetchCsv(id) {
-  return (await post("csv", JSON.stringify({ id }))).blob();
+  const file = await (await post("csv", JSON.stringify({ id }))).blob().catch(() => null);
+  // A proxy may pass on a download that broke off as if it were whole.
+  const { error } = await call("poll", { id, keep: true });
+  if (error !== null || file === null) throw new Error(error ?? "The download broke off.");
+  return file;
 }

@@ -165,8 +165,7 @@ function resultCard(result) {
       h("a", { href: url, download: "result.csv" }).click();
       setTimeout(() => URL.revokeObjectURL(url), 60000);
     } catch (failure) {
-      const reason = await call("poll", { id: result.id, keep: true }).catch(() => ({}));
-      notify(`Nothing was downloaded. ${reason.error ?? failure.message}`, "bad");
+      notify(`Nothing was downloaded. ${failure.message}`, "bad");
     }
     button.removeAttribute("aria-busy");
   };
