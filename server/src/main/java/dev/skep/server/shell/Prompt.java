@@ -9,6 +9,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jline.keymap.KeyMap;
 import org.jline.reader.Binding;
@@ -96,7 +97,7 @@ final class Prompt {
       builder.variable(LineReader.HISTORY_FILE, historyFile);
     }
     LineReader reader = builder.build();
-    bindKeysTypedAhead(reader.getKeyMaps().get(LineReader.MAIN));
+    bindKeysTypedAhead(Objects.requireNonNull(reader.getKeyMaps().get(LineReader.MAIN)));
     return reader;
   }
 

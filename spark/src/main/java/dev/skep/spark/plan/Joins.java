@@ -6,7 +6,7 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Types;
-import dev.skep.spark.wire.Work.Key;
+import dev.skep.spark.wire.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +22,7 @@ final class Joins {
   private final Sizing sizing;
   private final Subqueries subqueries;
 
-  private record Equality(Expr left, Expr right, Key.Form form) {}
+  private record Equality(Expr left, Expr right, Work.Key.Form form) {}
 
   Joins(Columns columns, Sizing sizing, Subqueries subqueries) {
     this.columns = columns;
@@ -76,11 +76,11 @@ final class Joins {
       Flow side, List<Equality> equalities, Function<Equality, Expr> value, int partitions) {
     List<Plan.Assignment> values =
         new ArrayList<>(side.columns().stream().map(Plan.Assignment::keep).toList());
-    List<Key> keys = new ArrayList<>();
+    List<Work.Key> keys = new ArrayList<>();
     for (Equality equality : equalities) {
       Column column = columns.create(value.apply(equality).type());
       values.add(new Plan.Assignment(column, value.apply(equality)));
-      keys.add(new Key(column, equality.form()));
+      keys.add(new Work.Key(column, equality.form()));
     }
     return side.each(rows -> new Plan.Project(rows, values))
         .partition(side.columns(), keys, partitions);
@@ -113,15 +113,15 @@ final class Joins {
   }
 
   /** Empty where equal values might not hash alike. */
-  private static Optional<Key.Form> form(TypeInfo left, TypeInfo right) {
+  private static Optional<Work.Key.Form> form(TypeInfo left, TypeInfo right) {
     if (left.equals(right)) {
-      return Types.isPrimitive(left) ? Optional.of(Key.Form.VALUE) : Optional.empty();
+      return Types.isPrimitive(left) ? Optional.of(Work.Key.Form.VALUE) : Optional.empty();
     }
     if (isExact(left) && isExact(right)) {
-      return Optional.of(Key.Form.DIGITS);
+      return Optional.of(Work.Key.Form.DIGITS);
     }
     return Types.isText(left) && Types.isText(right)
-        ? Optional.of(Key.Form.TRIMMED)
+        ? Optional.of(Work.Key.Form.TRIMMED)
         : Optional.empty();
   }
 

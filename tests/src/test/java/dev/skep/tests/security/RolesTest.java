@@ -66,11 +66,13 @@ class RolesTest {
     Path dtd = Files.writeString(data.resolve("words.dtd"), "<!ENTITY word 'private'>");
     try (Connection reader = connect("reader")) {
       for (String function : List.of("xpath", "xpath_string", "xpath_boolean", "xpath_number")) {
-        String outside = "SELECT %s('<!DOCTYPE a SYSTEM \"%s\"><a>&word;</a>', 'a/text()')";
-        assertThatThrownBy(() -> Sql.rows(reader, outside.formatted(function, dtd.toUri())))
-            .hasMessageContaining("External DTD");
-        String property = "SELECT %s('<a/>', concat('system-pro', 'perty (\"user.dir\")'))";
-        assertThatThrownBy(() -> Sql.rows(reader, property.formatted(function)))
+        String outside =
+            "SELECT %s('<!DOCTYPE a SYSTEM \"%s\"><a>&word;</a>', 'a/text()')"
+                .formatted(function, dtd.toUri());
+        assertThatThrownBy(() -> Sql.rows(reader, outside)).hasMessageContaining("External DTD");
+        String property =
+            "SELECT %s('<a/>', concat('system-pro', 'perty (\"user.dir\")'))".formatted(function);
+        assertThatThrownBy(() -> Sql.rows(reader, property))
             .hasMessageContaining("Not supported: system-property()");
       }
       assertThat(
