@@ -30,6 +30,8 @@ public final class SkepServer implements AutoCloseable {
   private SkepServer(List<String> arguments) throws IOException {
     this.scratch = Files.createTempDirectory("skep-test").toRealPath();
     this.arguments = arguments;
+    // Now, because a folder that appears beside the home later has the idle workers replaced.
+    Files.createDirectory(scratch.resolve("files"));
     Runtime.getRuntime().addShutdownHook(cleanUp);
   }
 
@@ -66,7 +68,7 @@ public final class SkepServer implements AutoCloseable {
 
   /** A new folder outside the home, which goes when the server is closed. */
   public Path newFolder() throws IOException {
-    return Files.createTempDirectory(Files.createDirectories(scratch.resolve("files")), "folder");
+    return Files.createTempDirectory(scratch.resolve("files"), "folder");
   }
 
   public int port() {

@@ -2,6 +2,7 @@ package dev.skep.engine.script;
 
 import dev.skep.engine.StatementContext;
 import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.Posix;
 import dev.skep.protocol.SkepException;
 import java.io.File;
 import java.nio.file.Files;
@@ -30,6 +31,10 @@ final class ScriptCommand {
     String wrapper = context.conf().getVar(ConfVars.SCRIPT_WRAPPER);
     if (wrapper != null) {
       words.addAll(0, List.of(ScriptOperator.splitArgs(wrapper)));
+    }
+    // In a group of its own, a script's `kill 0` does not reach the worker.
+    if (Posix.isLinux()) {
+      onPath("setsid").ifPresent(setsid -> words.addFirst(setsid.toString()));
     }
     ProcessBuilder builder = new ProcessBuilder(words).directory(folder.toFile());
     Map<String, String> environment = builder.environment();

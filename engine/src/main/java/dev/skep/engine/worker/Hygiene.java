@@ -14,10 +14,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TimeZone;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
+import org.joda.time.DateTimeZone;
 
 /** Looks for what a statement has left behind in the JVM. A clean check takes microseconds. */
 final class Hygiene {
@@ -29,20 +28,15 @@ final class Hygiene {
   private static final int MAX_OPEN_FILES = 2000;
   private static final long NATIVE_ALLOWANCE = 1L << 30;
 
-  /** Threads that the engine, the JDK and Hadoop keep for everyone. */
-  private static final Pattern SHARED_THREADS =
-      Pattern.compile(
-          "(skep-|process reaper|ForkJoinPool|VirtualThread|Keep-Alive|Cleaner-|Java2D |org\\.apache\\.hadoop\\.|IPC |LeaseRenewer|s3a-|Timer for 's3a).*");
-
   private final Map<Object, Object> properties = new HashMap<>(System.getProperties());
   private final Map<String, Object> globals = globals();
-  private final Set<Thread> ownThreads = Set.copyOf(threads());
+  private final StrayThreads threads = new StrayThreads();
   private long measuredAt = System.nanoTime();
 
   /** Why this worker must not run another statement, if so. */
   Optional<String> leftovers() {
     return changedState()
-        .or(() -> persisting(this::strayThread))
+        .or(() -> persisting(threads::find))
         .or(() -> persisting(Hygiene::childProcess))
         .or(Hygiene::heap)
         .or(this::nativeResources);
@@ -67,7 +61,7 @@ final class Hygiene {
 
   private static Map<String, Object> globals() {
     return Map.of(
-        "default time zone", TimeZone.getDefault(),
+        "default time zone", List.of(TimeZone.getDefault(), DateTimeZone.getDefault()),
         "default locale",
             List.of(
                 Locale.getDefault(),
@@ -76,38 +70,6 @@ final class Hygiene {
         "standard streams", Arrays.asList(System.in, System.out, System.err),
         "handler of uncaught exceptions",
             Optional.ofNullable(Thread.getDefaultUncaughtExceptionHandler()));
-  }
-
-  private Optional<String> strayThread() {
-    for (Thread thread : threads()) {
-      if (!ownThreads.contains(thread) && !isShared(thread)) {
-        return Optional.of("the statement left the thread '" + thread.getName() + "' running");
-      }
-    }
-    return Optional.empty();
-  }
-
-  /**
-   * DuckDB's threads join the JVM as daemons; one that user code starts inherits that code's
-   * loader.
-   */
-  private static boolean isShared(Thread thread) {
-    if (thread.getName().startsWith("ForkJoinPool")) {
-      return thread.getState() != Thread.State.RUNNABLE;
-    }
-    ClassLoader loader = thread.getContextClassLoader();
-    return SHARED_THREADS.matcher(thread.getName()).matches()
-        || (thread.isDaemon()
-            && (loader == null || loader.equals(ClassLoader.getSystemClassLoader())));
-  }
-
-  private static List<Thread> threads() {
-    ThreadGroup root = Thread.currentThread().getThreadGroup();
-    while (root.getParent() != null) {
-      root = root.getParent();
-    }
-    Thread[] threads = new Thread[root.activeCount() + 16];
-    return Arrays.asList(threads).subList(0, root.enumerate(threads));
   }
 
   private static Optional<String> childProcess() {

@@ -29,6 +29,7 @@ public final class WorkerMain {
 
   public static void main(String[] arguments) {
     PrintStream errors = System.err;
+    ExitDeadline.install(errors);
     try {
       serve();
     } catch (Throwable failure) {

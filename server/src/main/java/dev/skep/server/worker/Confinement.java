@@ -114,6 +114,9 @@ public final class Confinement {
           new FutureTask<>(
               () -> {
                 Landlock.restrictThread(version, reach.rules());
+                if (version >= Landlock.SIGNAL_VERSION) {
+                  Seccomp.restrictThread();
+                }
                 return builder.start();
               });
       // The JDK waits for each process on a pooled thread. If the restricted thread had to create

@@ -113,6 +113,9 @@ final class WorkerProcess {
           + (heap >> 20)
           + " MiB (worker.heap)";
     }
+    if (tail.contains("A shutdown hook did not end")) {
+      return "made the worker exit (System.exit), and a shutdown hook did not end";
+    }
     return switch (tail.contains("A fatal error has been detected by the Java Runtime")
         ? ABORTED
         : code) {

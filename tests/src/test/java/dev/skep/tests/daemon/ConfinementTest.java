@@ -1,6 +1,7 @@
 package dev.skep.tests.daemon;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.skep.tests.Project;
@@ -84,6 +85,17 @@ class ConfinementTest {
         String.join(", ", Stream.of(threads).map(id -> "attempt('signal', '" + id + "')").toList());
     assertThat(Sql.row(session, "SELECT " + calls).split(" \\| ")).containsOnly("denied");
     assertThat(attempt("signal", "$PPID")).isEqualTo("allowed");
+  }
+
+  @Test
+  void aScriptSetsItsOwnLimitsButNotTheDaemons() throws SQLException {
+    String limit = "SELECT TRANSFORM(1) USING 'prlimit --msgqueue=4096 %s' AS word";
+    assertThat(Sql.row(session, limit.formatted("echo set"))).isEqualTo("set");
+    assertThatThrownBy(() -> Sql.rows(session, limit.formatted("--pid " + server.process().pid())))
+        .hasMessageContaining("exit code 1");
+    assertThat(Path.of("/proc/" + server.process().pid() + "/limits"))
+        .content()
+        .doesNotContainPattern("msgqueue size +4096 ");
   }
 
   @Test

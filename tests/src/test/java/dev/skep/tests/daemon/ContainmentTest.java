@@ -55,6 +55,7 @@ class ContainmentTest {
   @CsvSource({
     "initialize, exit, exit with code 7",
     "close, exit, exit with code 7",
+    "evaluate, exit-stuck, a shutdown hook did not end",
     "evaluate, crash, native code"
   })
   void aDeathNamesTheFunctionAndWhatItDid(String when, String what, String words)
@@ -65,7 +66,7 @@ class ContainmentTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"zone", "locale", "property", "timer", "keep"})
+  @ValueSource(strings = {"zone", "locale", "property", "timer", "pooled", "virtual", "keep"})
   void leftoversRetireTheWorker(String what) throws SQLException {
     Unruly.awaitEnd(Unruly.act(session, what));
   }
@@ -103,6 +104,15 @@ class ContainmentTest {
           .containsOnlyDigits()
           .isNotEqualTo(Sql.row(eve, "SELECT * FROM worker"));
     }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aScriptThatSignalsItsGroupSparesTheWorker() throws SQLException {
+    long worker = Unruly.act(session, "nothing");
+    assertThatThrownBy(() -> Sql.rows(session, "SELECT TRANSFORM(1) USING 'sh -c \"kill 0\"'"))
+        .hasMessageContainingAll("The script", "exit code 143");
+    assertThat(Unruly.act(session, "nothing")).isEqualTo(worker);
   }
 
   @Test
