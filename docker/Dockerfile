@@ -13,7 +13,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* \
     && groupadd --gid 10001 skep \
     && useradd --uid 10001 --gid skep --create-home skep \
-    && install -d -o skep -g skep -m 0700 /var/lib/skep /var/cache/skep /var/backups/skep
+    && install -d -o skep -g skep -m 0700 /var/lib/skep /var/lib/skep/backups /var/cache/skep
 COPY --from=build /opt/skep /opt/skep
 COPY docker/healthcheck /opt/skep/bin/healthcheck
 

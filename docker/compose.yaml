@@ -24,7 +24,7 @@ services:
       - "127.0.0.1:${HIVE2_PORT:-10000}:10000"
     volumes:
       - home:/var/lib/skep
-      - backups:/var/backups/skep
+      - backups:/var/lib/skep/backups
     secrets:
       - admin_password
       - postgres_password

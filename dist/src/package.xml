@@ -33,6 +33,10 @@
       <excludes><exclude>target/**</exclude><exclude>src/test/**</exclude><exclude>pom.xml</exclude></excludes>
     </fileSet>
     <fileSet>
+      <directory>../sdk/include</directory>
+      <outputDirectory>sdk/include</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>target/licenses</directory>
       <outputDirectory>licenses</outputDirectory>
     </fileSet>

@@ -1,5 +1,7 @@
 package dev.skep.registry;
 
+import java.util.List;
+import java.util.function.BiFunction;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
@@ -76,9 +78,7 @@ public final class Catalog implements AutoCloseable {
   public <T> T read(Function<Handle, T> queries) {
     return jdbi.inTransaction(
         handle -> {
-          if (postgres) {
-            handle.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
-          }
+          isolate(handle);
           return queries.apply(handle);
         });
   }
@@ -106,6 +106,40 @@ public final class Catalog implements AutoCloseable {
         });
   }
 
+  /**
+   * Gives a snapshot together with something outside the catalog that belongs to the same moment.
+   * Writers wait only while {@code moment} runs.
+   */
+  public <M, T> T freeze(Function<Handle, M> moment, BiFunction<Handle, M, T> queries) {
+    // A handle of its own: read() would share this thread's with write().
+    try (Handle handle = jdbi.open()) {
+      return handle.inTransaction(
+          snapshot -> {
+            isolate(snapshot);
+            M seen =
+                write(
+                    writing -> {
+                      // A snapshot begins with its first query.
+                      snapshot.select("SELECT revision FROM catalog_revision").mapTo(long.class).one();
+                      return moment.apply(writing);
+                    });
+            return queries.apply(snapshot, seen);
+          });
+    }
+  }
+
+  /** What SQLite finds wrong with its own file. PostgreSQL has its own tools. */
+  public List<String> damage() {
+    if (postgres) {
+      return List.of();
+    }
+    return read(handle -> handle.select("PRAGMA integrity_check").mapTo(String.class).list())
+        .stream()
+        .filter(finding -> !finding.equals("ok"))
+        .map(finding -> "The catalog is damaged: " + finding)
+        .toList();
+  }
+
   /** A number that grows with every write by any server: what was read at it is still true. */
   public long revision() {
     // Nearly every statement asks, and plain JDBC is several times quicker than a Jdbi handle.
@@ -122,6 +156,12 @@ public final class Catalog implements AutoCloseable {
   @Override
   public void close() {
     pool.close();
+  }
+
+  private void isolate(Handle transaction) {
+    if (postgres) {
+      transaction.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+    }
   }
 
   static SkepException unreadable(SQLException cause) {

@@ -14,7 +14,7 @@ final class Migrations {
   /** The number of the last file in {@code migration/}. */
   static final int LATEST = 2;
 
-  private static final String HISTORY = "schema_history";
+  static final String HISTORY = "schema_history";
 
   private Migrations() {}
 

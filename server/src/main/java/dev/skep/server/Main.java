@@ -1,5 +1,8 @@
 package dev.skep.server;
 
+import dev.skep.server.backup.BackupCommand;
+import dev.skep.server.backup.RestoreCommand;
+import dev.skep.server.backup.CheckCommand;
 import dev.skep.server.auth.UserCommand;
 import dev.skep.server.config.StartupException;
 import dev.skep.server.demo.DemoCommand;
@@ -26,6 +29,9 @@ import picocli.CommandLine.ScopeType;
       InspectCommand.class,
       TryCommand.class,
       UserCommand.class,
+      BackupCommand.class,
+      RestoreCommand.class,
+      CheckCommand.class,
       WarmCommand.class,
       CompletionCommand.class,
     })

@@ -1,5 +1,6 @@
 package dev.skep.tests;
 
+import java.util.function.Consumer;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
@@ -25,7 +26,7 @@ public final class SkepServer implements AutoCloseable {
   private final AtomicInteger databases = new AtomicInteger();
   private final Thread cleanUp = new Thread(this::destroy);
   private Process process;
-  private Path conf = Project.ROOT.resolve("conf");
+  private Consumer<ProcessBuilder> launch = _ -> {};
 
   private SkepServer(List<String> arguments) throws IOException {
     this.scratch = Files.createTempDirectory("skep-test").toRealPath();
@@ -56,9 +57,17 @@ public final class SkepServer implements AutoCloseable {
 
   /** A server of one's own, with this folder in the place of {@code conf}. */
   public static SkepServer start(Path conf, String... arguments) throws IOException {
-    SkepServer server = new SkepServer(List.of(arguments));
-    server.conf = conf;
+    SkepServer server =
+        unstarted(builder -> builder.environment().put("SKEP_CONF", conf.toString()), arguments);
     server.restart();
+    return server;
+  }
+
+  /** One that waits for {@link #restart}, and whose command {@code launch} may change first. */
+  public static SkepServer unstarted(Consumer<ProcessBuilder> launch, String... arguments)
+      throws IOException {
+    SkepServer server = new SkepServer(List.of(arguments));
+    server.launch = launch;
     return server;
   }
 
@@ -147,7 +156,7 @@ public final class SkepServer implements AutoCloseable {
     command.addAll(List.of("--port", "" + port(), "--hive2-port", "" + hive2Port()));
     command.addAll(arguments);
     ProcessBuilder builder = Project.skep(command);
-    builder.environment().put("SKEP_CONF", conf.toString());
+    launch.accept(builder);
     process =
         builder
             .redirectErrorStream(true)

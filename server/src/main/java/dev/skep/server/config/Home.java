@@ -71,6 +71,11 @@ public record Home(Path root) {
     return root.resolve("functions");
   }
 
+  /** Where backups go by default, out of the reach of user code. */
+  public Path backups() {
+    return root.resolve("backups");
+  }
+
   public Path logs() {
     return root.resolve("logs");
   }

@@ -139,7 +139,7 @@ final class Commit {
         continue;
       }
       Path staged = stages.takeFile(file.path());
-      String name = storage.warehouse().newName(String.valueOf(staged.getFileName()));
+      String name = storage.warehouse().newName(staged);
       files.move(LocalStore.uri(staged), storage.warehouse().uri(name));
       adopted.add(new DataFile(name, Files.size(staged), file.writtenColumns()));
     }

@@ -50,14 +50,17 @@ final class Warehouse implements AutoCloseable {
   }
 
   /**
-   * A name within the warehouse that no one can guess. It ends as the file's does, for its codec.
+   * A name within the warehouse that no one can guess. It holds the file's checksum, and ends as the file's name does, for its codec.
    */
-  String newName(String fileName) {
+  String newName(Path file) throws IOException {
+    String fileName = String.valueOf(file.getFileName());
     String id = UUID.randomUUID().toString();
     String suffix = fileName.replaceFirst("^[\\p{XDigit}-]{37}", "").replaceAll("[^\\w.-]", "_");
     return (remote == null ? id.substring(0, 2) : remote)
         + "/"
         + id
+        + "."
+        + WarehouseChecksum.of(file)
         + "-"
         + suffix.substring(Math.max(0, suffix.length() - SUFFIX_CHARACTERS));
   }

@@ -1,5 +1,6 @@
 package dev.skep.tests.functions;
 
+import dev.skep.tests.Postgres;
 import static dev.skep.tests.Sql.row;
 import static dev.skep.tests.Sql.run;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,5 +1,6 @@
 package dev.skep.tests.functions;
 
+import dev.skep.tests.Ports;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.skep.tests.functions;
+package dev.skep.tests;
 
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,8 +1,7 @@
-package dev.skep.tests.functions;
+package dev.skep.tests;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.skep.tests.Project;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -16,22 +15,24 @@ import org.testcontainers.DockerClientFactory;
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
 /** An empty PostgreSQL: in a container where Docker runs, and otherwise the installed one. */
-record Postgres(String url, AutoCloseable server) implements AutoCloseable {
+public record Postgres(String url, AutoCloseable server) implements AutoCloseable {
   private static final boolean ROOT = System.getProperty("user.name").equals("root");
 
-  static Postgres start() throws Exception {
+  public static boolean dockerAnswers() {
     boolean mayHaveDocker =
         System.getenv("DOCKER_HOST") != null || Files.exists(Path.of("/var/run/docker.sock"));
-    if (mayHaveDocker && DockerClientFactory.instance().isDockerAvailable()) {
+    return mayHaveDocker && DockerClientFactory.instance().isDockerAvailable();
+  }
+
+  public static Postgres start() throws Exception {
+    if (dockerAnswers()) {
       PostgreSQLContainer container = new PostgreSQLContainer("postgres:17-alpine");
       container.withUrlParam("user", container.getUsername());
       container.withUrlParam("password", container.getPassword());
       container.start();
       return new Postgres(container.getJdbcUrl(), container);
     }
-    Optional<Path> programs = programs();
-    assumeTrue(programs.isPresent(), "Neither Docker nor PostgreSQL is installed");
-    return installed(programs.get());
+    return installed("any");
   }
 
   @Override
@@ -39,7 +40,10 @@ record Postgres(String url, AutoCloseable server) implements AutoCloseable {
     server.close();
   }
 
-  private static Postgres installed(Path programs) throws Exception {
+  /** The installed one. It asks the user skep for this password, which ends the URL. */
+  public static Postgres installed(String password) throws Exception {
+    assumeTrue(programs().isPresent(), "PostgreSQL is not installed");
+    Path programs = programs().orElseThrow();
     Path folder = Files.createTempDirectory("skep-postgres");
     if (ROOT) {
       Files.setOwner(
@@ -47,6 +51,7 @@ record Postgres(String url, AutoCloseable server) implements AutoCloseable {
           folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
     }
     int port = Ports.free();
+    Files.writeString(folder.resolve("password"), password);
     run(
         folder,
         programs.resolve("initdb"),
@@ -55,7 +60,7 @@ record Postgres(String url, AutoCloseable server) implements AutoCloseable {
         "-U",
         "skep",
         "-A",
-        "trust",
+        "scram-sha-256", "--pwfile=password",
         "-E",
         "UTF8",
         "-N");
@@ -63,7 +68,7 @@ record Postgres(String url, AutoCloseable server) implements AutoCloseable {
     String options = "-h 127.0.0.1 -p " + port + " -k ''";
     run(folder, control, "-D", "data", "-l", "log", "-o", options, "-w", "start");
     return new Postgres(
-        "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=skep",
+        "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=skep&password=" + password,
         () -> {
           run(folder, control, "-D", "data", "-m", "immediate", "-w", "stop");
           Project.deleteFolder(folder);
