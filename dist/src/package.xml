@@ -13,6 +13,7 @@
     <file><source>../sdk/target/skep-sdk.jar</source><outputDirectory>lib</outputDirectory></file>
     <file><source>../jdbc-client/target/skep-jdbc.jar</source><outputDirectory>jdbc</outputDirectory></file>
     <file><source>../examples/target/skep-examples.jar</source><outputDirectory>examples</outputDirectory></file>
+    <file><source>../examples/export-hive-functions</source><outputDirectory>examples</outputDirectory><fileMode>0755</fileMode></file>
     <file><source>../README.md</source></file>
     <file><source>../CHANGELOG.md</source></file>
     <file><source>../LICENSE</source></file>
@@ -30,7 +31,7 @@
     <fileSet>
       <directory>../examples</directory>
       <outputDirectory>examples</outputDirectory>
-      <excludes><exclude>target/**</exclude><exclude>src/test/**</exclude><exclude>pom.xml</exclude></excludes>
+      <excludes><exclude>target/**</exclude><exclude>src/test/**</exclude><exclude>pom.xml</exclude><exclude>export-*</exclude></excludes>
     </fileSet>
     <fileSet>
       <directory>../sdk/include</directory>

@@ -25,13 +25,27 @@ public record Holdings(Handle catalog) {
         """);
   }
 
-  /** By their paths in the warehouse, without those of temporary tables. */
+  /** By their paths in the warehouse, without remote ones and those of temporary tables. */
   public List<Held> tableFiles() {
     return held(
         """
         SELECT path, database_name || '.' || name, size
-        FROM table_files JOIN table_definitions ON id = table_id WHERE session_id = ''
+        FROM table_files JOIN table_definitions ON id = table_id
+        WHERE session_id = '' AND path NOT LIKE '%://%'
         """);
+  }
+
+  /** The tables that have files in a warehouse on HDFS or S3. */
+  public List<String> remoteTables() {
+    return catalog
+        .select(
+            """
+            SELECT DISTINCT database_name || '.' || name
+            FROM table_files JOIN table_definitions ON id = table_id
+            WHERE session_id = '' AND path LIKE '%://%' ORDER BY 1
+            """)
+        .mapTo(String.class)
+        .list();
   }
 
   public List<Folder> folders() {

@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -31,7 +32,7 @@ final class Backup {
    * What was written.
    *
    * @param damage a line for each file that the server had lost or that had changed
-   * @param elsewhere the tables whose folders are outside the home, and so were not copied
+   * @param elsewhere the tables whose files are outside the home, and so were not copied
    */
   record Outcome(int files, List<String> damage, List<String> elsewhere) {}
 
@@ -61,7 +62,8 @@ final class Backup {
       }
     }
     throw new StartupException(
-        "Files are replaced faster than they can be copied, such as " + gone.iterator().next().path());
+        "Files are replaced faster than they can be copied, such as "
+            + gone.iterator().next().path());
   }
 
   private List<StoredFile> homeFiles(Handle frozen) {
@@ -83,9 +85,11 @@ final class Backup {
     }
     Holdings holdings = new Holdings(snapshot);
     elsewhere =
-        holdings.folders().stream()
-            .filter(folder -> !folder.uri().startsWith(external()))
-            .map(Holdings.Folder::table)
+        Stream.concat(
+                holdings.folders().stream()
+                    .filter(folder -> !folder.uri().startsWith(external()))
+                    .map(Holdings.Folder::table),
+                holdings.remoteTables().stream())
             .distinct()
             .toList();
     List<StoredFile> files = new ArrayList<>(homeFiles);

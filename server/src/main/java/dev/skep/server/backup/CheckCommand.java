@@ -47,6 +47,9 @@ public final class CheckCommand extends StorageCommand {
       // A running server may have dropped some meanwhile.
       suspects.keySet().retainAll(new HashSet<>(listed(catalog)));
       damage.addAll(suspects.values());
+      for (String table : catalog.read(handle -> new Holdings(handle).remoteTables())) {
+        System.out.println("Not checked, because they are on HDFS or S3: the files of " + table);
+      }
       return reported(files.size(), damage);
     }
   }

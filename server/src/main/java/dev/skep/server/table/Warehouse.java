@@ -50,17 +50,25 @@ final class Warehouse implements AutoCloseable {
   }
 
   /**
-   * A name within the warehouse that no one can guess. It holds the file's checksum, and ends as the file's name does, for its codec.
+   * A name within the warehouse that no one can guess. It holds the file's checksum, and ends as
+   * the file's name does, for its codec.
    */
   String newName(Path file) throws IOException {
-    String fileName = String.valueOf(file.getFileName());
+    return newName(String.valueOf(file.getFileName()), "." + WarehouseChecksum.of(file));
+  }
+
+  /** The same without a checksum, for a file that was written straight to the remote warehouse. */
+  String newName(String fileName) {
+    return newName(fileName, "");
+  }
+
+  private String newName(String fileName, String checksum) {
     String id = UUID.randomUUID().toString();
     String suffix = fileName.replaceFirst("^[\\p{XDigit}-]{37}", "").replaceAll("[^\\w.-]", "_");
     return (remote == null ? id.substring(0, 2) : remote)
         + "/"
         + id
-        + "."
-        + WarehouseChecksum.of(file)
+        + checksum
         + "-"
         + suffix.substring(Math.max(0, suffix.length() - SUFFIX_CHARACTERS));
   }

@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.tests.Await;
 import dev.skep.tests.Fixtures;
+import dev.skep.tests.Ports;
 import dev.skep.tests.Project;
 import dev.skep.tests.SkepServer;
-import dev.skep.tests.functions.Ports;
 import dev.skep.tests.sqlfile.SqlFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,8 +1,8 @@
 package dev.skep.tests.spark;
 
 import dev.skep.tests.Await;
+import dev.skep.tests.Ports;
 import dev.skep.tests.Project;
-import dev.skep.tests.functions.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
