@@ -40,6 +40,20 @@ class SettingsTest {
   }
 
   @Test
+  void aSlipThatWouldBecomePartOfAValueIsNamed() throws IOException {
+    Map.of(
+            "worker.hidden-paths = \"/srv/keys\"", "has quotes",
+            "worker.hidden-paths = /srv/keys  # ours", "has a comment",
+            "worker.hidden-paths =\u00A0/srv/keys", "has a no-break space")
+        .forEach(
+            (line, slip) ->
+                assertThatThrownBy(() -> load(line, Map.of(), Map.of()))
+                    .hasMessageContainingAll("worker.hidden-paths", slip));
+    assertThat(load("hadoop.a.password='b # c'", Map.of(), Map.of()).family("hadoop."))
+        .containsEntry("a.password", "'b # c'");
+  }
+
+  @Test
   void everySettingIsDocumented() throws IOException {
     String page = Files.readString(Path.of("../docs/settings.md"));
     assertThat(KnownSettings.loader().names())

@@ -56,7 +56,11 @@ public final class SettingsLoader {
   /** Later sources win. The file need not exist. */
   public Settings load(Path file, Map<String, String> environment, Map<String, String> overrides) {
     Map<String, String> given = new HashMap<>();
-    read(file).forEach((key, value) -> put(given, (String) key, (String) value, file.toString()));
+    Properties written = read(file);
+    for (String key : written.stringPropertyNames()) {
+      refuseSlips(key, written.getProperty(key).strip(), file);
+      put(given, key, written.getProperty(key), file.toString());
+    }
     environment.forEach(
         (variable, value) -> {
           if (variable.startsWith(PREFIX) && !NOT_SETTINGS.contains(variable)) {
@@ -67,6 +71,23 @@ public final class SettingsLoader {
     Settings settings = new Settings(given);
     known.values().forEach(settings::get);
     return settings;
+  }
+
+  /** A properties file would keep each of these as part of the value, unnoticed in a path. */
+  private static void refuseSlips(String key, String value, Path file) {
+    String slip;
+    if ((key + value).contains("\u00A0")) {
+      slip = "a no-break space; type a plain one";
+    } else if (key.contains("password")) {
+      return;
+    } else if (value.matches("\"[^\"]*\"|'[^']*'")) {
+      slip = "quotes around its value; leave them out";
+    } else if (value.matches(".*\\s#\\s.*")) {
+      slip = "a comment after its value; give that a line of its own";
+    } else {
+      return;
+    }
+    throw new StartupException("The setting " + key + " in " + file + " has " + slip);
   }
 
   private void put(Map<String, String> given, String key, String value, String source) {

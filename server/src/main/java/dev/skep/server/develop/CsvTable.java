@@ -30,6 +30,13 @@ record CsvTable(List<Column> columns, List<Row> rows, List<Row> titles) {
   private static final Pattern FIGURE =
       Pattern.compile("[-+−(\\p{Sc}\\h]*\\d[-\\d.,:/'’%)\\p{Sc}\\h]*");
 
+  /** The same with a unit or a month's name, such as 12 kg or 29 Feb 2024. */
+  private static final Pattern WORDED_FIGURE =
+      Pattern.compile(
+          FIGURE + "(\\p{L}{1,9}(\\.?[- ]\\d{2,4})?)?|\\p{L}{3,9}\\.? \\d{1,2},? \\d{4}");
+
+  private static final Pattern THOUSANDS = Pattern.compile("[-+]?[1-9]\\d{0,2}\\.\\d{3}");
+
   record Column(int position, String name, CellType type) {}
 
   /**
@@ -98,15 +105,28 @@ record CsvTable(List<Column> columns, List<Row> rows, List<Row> titles) {
                   lines.add(
                       "Warning: %s is text, since line %d is not spelled like 1234.5 or 2024-12-31"
                           .formatted(column.name(), row.line())));
+      if (mayBeThousands(column)) {
+        lines.add(
+            "Warning: the points in %s are read as decimal points, not as thousands"
+                .formatted(column.name()));
+      }
     }
     return lines;
+  }
+
+  private boolean mayBeThousands(Column column) {
+    List<String> pointed =
+        values(rows, column.position()).stream().filter(value -> value.contains(".")).toList();
+    return column.type() == CellType.DOUBLE
+        && !pointed.isEmpty()
+        && pointed.stream().allMatch(THOUSANDS.asMatchPredicate());
   }
 
   /** The row that made text of a column that mostly holds figures. */
   private Optional<Row> oddOneOut(Column column) {
     List<String> values = values(rows, column.position());
     if (column.type() != CellType.STRING
-        || values.stream().filter(FIGURE.asMatchPredicate()).count() * 2 < values.size()) {
+        || values.stream().filter(WORDED_FIGURE.asMatchPredicate()).count() * 2 < values.size()) {
       return Optional.empty();
     }
     return rows.stream()

@@ -53,6 +53,16 @@ class CsvTableTest {
   }
 
   @Test
+  void warnsOfUnitsMonthsAndPointsThatMayBeThousands() throws IOException {
+    assertThat(
+            read("a;b;c;d;e;f\n12 kg;29 Feb 2024;Feb 29, 2024;1.200;1.25;1 High St\n", null)
+                .describe())
+        .filteredOn(line -> line.startsWith("Warning"))
+        .extracting(line -> line.replaceAll("Warning: | is text.*| are read.*", ""))
+        .containsExactly("a", "b", "c", "the points in d");
+  }
+
+  @Test
   void refusesWhatIsAmbiguous() {
     assertThatThrownBy(() -> read("1,a\n2,b\n", null)).hasMessageContaining("--no-header");
     assertThatThrownBy(() -> read("a,b\n1,2\n1,2,3\n", null)).hasMessageContaining("Line 3");
