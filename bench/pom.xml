@@ -24,5 +24,30 @@
 
   <build>
     <finalName>${project.artifactId}</finalName>
+    <plugins>
+      <!-- Also compiles the few classes that start a scratch server, so that this module builds alone. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/java</root>
+                <root>${project.basedir}/../server/src/main/java</root>
+                <root>${project.basedir}/../protocol/src/main/java</root>
+              </compileSourceRoots>
+              <includes>
+                <include>dev/skep/bench/**</include>
+                <include>dev/skep/protocol/Folders.java</include>
+                <include>dev/skep/server/config/Addresses.java</include>
+                <include>dev/skep/server/config/Home.java</include>
+                <include>dev/skep/server/demo/ServerProcess.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>

@@ -93,6 +93,29 @@
   <build>
     <finalName>${project.artifactId}</finalName>
     <plugins>
+      <!-- Also compiles the few classes that start a scratch server, so that this module builds alone. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../server/src/main/java</root>
+                <root>${project.basedir}/../protocol/src/main/java</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>dev/skep/tests/**</include>
+                <include>dev/skep/protocol/Folders.java</include>
+                <include>dev/skep/server/config/Addresses.java</include>
+                <include>dev/skep/server/config/Home.java</include>
+                <include>dev/skep/server/demo/ServerProcess.java</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

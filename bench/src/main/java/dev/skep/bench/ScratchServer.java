@@ -1,20 +1,17 @@
 package dev.skep.bench;
 
+import dev.skep.server.demo.ServerProcess;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Properties;
 import java.util.Random;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
@@ -24,72 +21,51 @@ public final class ScratchServer implements AutoCloseable {
   public record Sample(long memoryMib, long threads, long openFiles, long diskMib) {}
 
   private final Path root;
-  private final Path scratch;
-  private final List<String> settings;
-  private final Properties address = new Properties();
-  private Process process;
+  private final ServerProcess server;
 
-  public ScratchServer(Path root, String... settings) throws IOException, InterruptedException {
+  public ScratchServer(Path root, String... settings) throws IOException {
     this.root = root;
-    this.settings = List.of(settings);
-    this.scratch = Files.createTempDirectory("skep-bench");
-    process = start();
+    server = new ServerProcess(arguments -> command(arguments, settings), Duration.ofMinutes(1));
+    server.restart();
   }
 
   /**
    * @param function the name of a class whose source is a resource beside {@code owner}
    */
   public ScratchServer(Path root, Class<?> owner, String function, String... settings)
-      throws IOException, InterruptedException {
+      throws IOException {
     this(root, settings);
     buildFunctionJar(owner, function);
   }
 
   public Path home() {
-    return scratch.resolve("home");
+    return server.home().root();
   }
 
   /** A folder for files that statements name. */
   public Path files() {
-    return scratch.resolve("files");
+    return server.folder().resolve("files");
   }
 
   public ProcessHandle process() {
-    return process.toHandle();
+    return server.process().toHandle();
   }
 
   /** Sends SIGKILL, and waits until the server is gone. */
   public void kill() {
-    process.destroyForcibly().onExit().join();
+    server.kill();
   }
 
-  public void restart() throws IOException, InterruptedException {
-    kill();
-    process = start();
+  public void restart() throws IOException {
+    server.restart();
   }
 
-  private Process start() throws IOException, InterruptedException {
-    Path home = home();
-    Files.deleteIfExists(home.resolve("server.address"));
-    List<String> command =
-        new ArrayList<>(List.of(root.resolve("bin/skep").toString(), "server", "--no-auth"));
-    command.addAll(List.of("--home", home.toString(), "--port", "0", "--hive2-port", "0"));
-    settings.forEach(setting -> command.addAll(List.of("--set", setting)));
-    Process started =
-        new ProcessBuilder(command)
-            .redirectError(Redirect.INHERIT)
-            .redirectOutput(Redirect.DISCARD)
-            .start();
-    while (!Files.exists(home.resolve("server.address"))) {
-      if (!started.isAlive()) {
-        throw new IOException("The server did not start");
-      }
-      Thread.sleep(10);
-    }
-    try (Reader file = Files.newBufferedReader(home.resolve("server.address"))) {
-      address.load(file);
-    }
-    return started;
+  private ProcessBuilder command(List<String> arguments, String... settings) {
+    ProcessBuilder builder = new ProcessBuilder(root.resolve("bin/skep").toString());
+    builder.command().addAll(arguments);
+    builder.command().add("--no-auth");
+    Stream.of(settings).forEach(setting -> builder.command().add("--set=" + setting));
+    return builder;
   }
 
   public Path functionJar() {
@@ -98,8 +74,8 @@ public final class ScratchServer implements AutoCloseable {
 
   public String url(boolean hive2) {
     return hive2
-        ? "jdbc:hive2://127.0.0.1:" + address.get("hive2.port") + "/default"
-        : "jdbc:skep://127.0.0.1:" + address.get("port") + "/default";
+        ? "jdbc:hive2://127.0.0.1:" + server.addresses().hive2Port() + "/default"
+        : "jdbc:skep://127.0.0.1:" + server.addresses().port() + "/default";
   }
 
   public Connection connect(boolean hive2, String user) throws SQLException {
@@ -107,7 +83,7 @@ public final class ScratchServer implements AutoCloseable {
   }
 
   public List<ProcessHandle> workers() {
-    return process
+    return process()
         .children()
         .filter(child -> child.info().command().orElse("").endsWith("/java"))
         .toList();
@@ -119,32 +95,26 @@ public final class ScratchServer implements AutoCloseable {
   }
 
   public Sample sample() throws IOException {
-    Path proc = Path.of("/proc", String.valueOf(process.pid()));
+    Path proc = Path.of("/proc", String.valueOf(process().pid()));
     List<String> status = Files.readAllLines(proc.resolve("status"));
     try (Stream<Path> files = Files.list(proc.resolve("fd"))) {
       return new Sample(
           field(status, "VmRSS:") >> 10,
           field(status, "Threads:"),
           files.count(),
-          size(scratch.toFile()) >> 20);
+          size(server.folder().toFile()) >> 20);
     }
   }
 
   @Override
   public void close() throws IOException {
-    process.destroy();
-    process.onExit().join();
-    try (Stream<Path> all = Files.walk(scratch)) {
-      for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
-      }
-    }
+    server.close();
   }
 
   private void buildFunctionJar(Class<?> owner, String function) throws IOException {
     Path libraries = root.resolve("engine/target/lib");
     Path source = Files.createDirectory(files()).resolve(function + ".java");
-    Path classes = scratch.resolve("classes");
+    Path classes = server.folder().resolve("classes");
     try (InputStream text = Objects.requireNonNull(owner.getResourceAsStream(function + ".java"))) {
       Files.copy(text, source);
     }

@@ -1,8 +1,7 @@
 package dev.skep.tests;
 
-import java.util.function.Consumer;
+import dev.skep.server.demo.ServerProcess;
 import java.io.IOException;
-import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,30 +9,27 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /** A real {@code bin/skep server} in a scratch home, on free ports. */
 public final class SkepServer implements AutoCloseable {
-  private static final Duration START_LIMIT = Duration.ofMinutes(2);
   private static SkepServer shared;
 
-  private final Path scratch;
-  private final List<String> arguments;
-  private final Properties address = new Properties();
+  private final ServerProcess server;
   private final AtomicInteger databases = new AtomicInteger();
-  private final Thread cleanUp = new Thread(this::destroy);
-  private Process process;
-  private Consumer<ProcessBuilder> launch = _ -> {};
 
-  private SkepServer(List<String> arguments) throws IOException {
-    this.scratch = Files.createTempDirectory("skep-test").toRealPath();
-    this.arguments = arguments;
-    // Now, because a folder that appears beside the home later has the idle workers replaced.
-    Files.createDirectory(scratch.resolve("files"));
-    Runtime.getRuntime().addShutdownHook(cleanUp);
+  private SkepServer(Consumer<ProcessBuilder> launch, String... arguments) throws IOException {
+    server =
+        new ServerProcess(
+            first -> {
+              ProcessBuilder builder = Project.skep(first);
+              builder.command().addAll(List.of(arguments));
+              launch.accept(builder);
+              return builder;
+            },
+            Duration.ZERO);
   }
 
   /** The server without passwords that all tests share. Do not close it. */
@@ -47,7 +43,7 @@ public final class SkepServer implements AutoCloseable {
   /** A server of one's own. Without {@code --no-auth} it asks for passwords. */
   public static SkepServer start(String... arguments) {
     try {
-      SkepServer server = new SkepServer(List.of(arguments));
+      SkepServer server = new SkepServer(_ -> {}, arguments);
       server.restart();
       return server;
     } catch (IOException e) {
@@ -66,26 +62,24 @@ public final class SkepServer implements AutoCloseable {
   /** One that waits for {@link #restart}, and whose command {@code launch} may change first. */
   public static SkepServer unstarted(Consumer<ProcessBuilder> launch, String... arguments)
       throws IOException {
-    SkepServer server = new SkepServer(List.of(arguments));
-    server.launch = launch;
-    return server;
+    return new SkepServer(launch, arguments);
   }
 
   public Path home() {
-    return scratch.resolve("home");
+    return server.home().root();
   }
 
   /** A new folder outside the home, which goes when the server is closed. */
   public Path newFolder() throws IOException {
-    return Files.createTempDirectory(scratch.resolve("files"), "folder");
+    return Files.createTempDirectory(server.folder().resolve("files"), "folder");
   }
 
   public int port() {
-    return Integer.parseInt(address.getProperty("port", "0"));
+    return server.addresses().port();
   }
 
   public int hive2Port() {
-    return Integer.parseInt(address.getProperty("hive2.port", "0"));
+    return server.addresses().hive2Port();
   }
 
   public String url() {
@@ -105,12 +99,12 @@ public final class SkepServer implements AutoCloseable {
   }
 
   public ProcessHandle process() {
-    return process.toHandle();
+    return server.process().toHandle();
   }
 
   /** What the server has printed. */
   public String output() throws IOException {
-    return Project.textSoFar(scratch.resolve("output"));
+    return server.output();
   }
 
   public String log() throws IOException {
@@ -136,56 +130,22 @@ public final class SkepServer implements AutoCloseable {
 
   /** Sends SIGKILL, and waits until the server is gone. */
   public void kill() {
-    process.destroyForcibly().onExit().join();
+    server.kill();
   }
 
   /** Sends SIGTERM, and gives the exit code. */
   public int stop() {
-    process.destroy();
-    return process.onExit().join().exitValue();
+    server.process().destroy();
+    return server.process().onExit().join().exitValue();
   }
 
   /** Kills the server if it runs, and starts it on the same home and ports. */
   public void restart() throws IOException {
-    if (process != null) {
-      kill();
-    }
-    Path announced = home().resolve("server.address");
-    Files.deleteIfExists(announced);
-    List<String> command = new ArrayList<>(List.of("server", "--home", home().toString()));
-    command.addAll(List.of("--port", "" + port(), "--hive2-port", "" + hive2Port()));
-    command.addAll(arguments);
-    ProcessBuilder builder = Project.skep(command);
-    launch.accept(builder);
-    process =
-        builder
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.appendTo(scratch.resolve("output").toFile()))
-            .start();
-    Await.until(
-        "the server is ready", START_LIMIT, () -> Files.exists(announced) || !process.isAlive());
-    if (!process.isAlive()) {
-      throw new IOException("Skep did not start:\n" + output());
-    }
-    address.load(new StringReader(Files.readString(announced)));
+    server.restart();
   }
 
   @Override
   public void close() {
-    Runtime.getRuntime().removeShutdownHook(cleanUp);
-    destroy();
-  }
-
-  private void destroy() {
-    if (process != null) {
-      List<ProcessHandle> workers = process.descendants().toList();
-      kill();
-      workers.forEach(ProcessHandle::destroyForcibly);
-    }
-    try {
-      Project.deleteFolder(scratch);
-    } catch (IOException | UncheckedIOException e) {
-      System.err.println("Could not remove " + scratch + ": " + e);
-    }
+    server.close();
   }
 }

@@ -93,7 +93,7 @@ public record Home(Path root) {
     return root.resolve("lock");
   }
 
-  Path addresses() {
+  public Path addresses() {
     return root.resolve("server.address");
   }
 }

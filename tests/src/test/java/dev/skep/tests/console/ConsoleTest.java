@@ -103,6 +103,7 @@ class ConsoleTest {
   void textStaysTextInPagesAndDownloads() throws Exception {
     signIn("rita", Watched.PASSWORD);
     assertThat(browser.texts("nav a")).containsExactly("Functions", "SQL", "Activity");
+    browser.screenshot("functions");
     browser.press("/");
     browser.press("injected");
     browser.awaitText("tbody", "marked(n) - <img id=injected src=x> & <b>more</b>");
@@ -157,6 +158,10 @@ class ConsoleTest {
 
     browser.click("Workers");
     browser.awaitText("[aria-label=Workers]", "MiB");
+    browser.screenshot("workers");
+    browser.click("Activity");
+    browser.awaitText("main", "dawdle(600000 + n)");
+    browser.screenshot("activity");
     browser.click("Sign out");
     browser.awaitText("button", "Sign in");
   }
