@@ -1,7 +1,5 @@
 package dev.skep.registry;
 
-import java.util.List;
-import java.util.function.BiFunction;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
@@ -12,8 +10,10 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
@@ -120,7 +120,10 @@ public final class Catalog implements AutoCloseable {
                 write(
                     writing -> {
                       // A snapshot begins with its first query.
-                      snapshot.select("SELECT revision FROM catalog_revision").mapTo(long.class).one();
+                      snapshot
+                          .select("SELECT revision FROM catalog_revision")
+                          .mapTo(long.class)
+                          .one();
                       return moment.apply(writing);
                     });
             return queries.apply(snapshot, seen);

@@ -1,9 +1,9 @@
 package dev.skep.server;
 
-import dev.skep.server.backup.BackupCommand;
-import dev.skep.server.backup.RestoreCommand;
-import dev.skep.server.backup.CheckCommand;
 import dev.skep.server.auth.UserCommand;
+import dev.skep.server.backup.BackupCommand;
+import dev.skep.server.backup.CheckCommand;
+import dev.skep.server.backup.RestoreCommand;
 import dev.skep.server.config.StartupException;
 import dev.skep.server.demo.DemoCommand;
 import dev.skep.server.develop.InspectCommand;

@@ -60,7 +60,8 @@ public record Postgres(String url, AutoCloseable server) implements AutoCloseabl
         "-U",
         "skep",
         "-A",
-        "scram-sha-256", "--pwfile=password",
+        "scram-sha-256",
+        "--pwfile=password",
         "-E",
         "UTF8",
         "-N");

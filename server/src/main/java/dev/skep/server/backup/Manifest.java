@@ -16,7 +16,8 @@ import java.util.List;
  *
  * @param external the URI of the home's folder of external tables, with a closing slash
  */
-record Manifest(int format, String taken, String external, String catalogSha256, List<Entry> files) {
+record Manifest(
+    int format, String taken, String external, String catalogSha256, List<Entry> files) {
   static final int FORMAT = 1;
   static final String CATALOG = "catalog.db";
 

@@ -16,7 +16,9 @@ import org.jdbi.v3.core.Handle;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-/** {@code skep restore}. The catalog comes last and at once, so a failed restore can be repeated. */
+/**
+ * {@code skep restore}. The catalog comes last and at once, so a failed restore can be repeated.
+ */
 @Command(
     name = "restore",
     description = "Brings a backup into an empty catalog, on SQLite or PostgreSQL.")
@@ -35,7 +37,8 @@ public final class RestoreCommand extends StorageCommand {
     try (HomeLock lock = HomeLock.acquire(given)) {
       Home home = lock.home();
       // Opening migrates, and the backup itself must stay as it is.
-      Path draft = Files.copy(backup.resolve(Manifest.CATALOG), home.temporary().resolve("restore"));
+      Path draft =
+          Files.copy(backup.resolve(Manifest.CATALOG), home.temporary().resolve("restore"));
       try (Catalog source = Catalog.sqlite(draft);
           Catalog target = CatalogSettings.open(settings, home)) {
         target.update(RestoreCommand::requireEmpty);

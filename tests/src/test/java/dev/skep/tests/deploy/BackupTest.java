@@ -40,14 +40,17 @@ class BackupTest {
         run(
             connection,
             "CREATE FUNCTION f AS 'fixtures.Version' USING JAR '" + Fixtures.jar("v1") + "'",
-            "CREATE OR REPLACE FUNCTION f AS 'fixtures.Version' USING JAR '" + Fixtures.jar("v2") + "'",
+            "CREATE OR REPLACE FUNCTION f AS 'fixtures.Version' USING JAR '"
+                + Fixtures.jar("v2")
+                + "'",
             "CREATE TABLE managed AS SELECT 0 AS n",
             "CREATE EXTERNAL TABLE in_home (n int) PARTITIONED BY (p string)",
             "INSERT INTO in_home PARTITION (p='é b') VALUES (0)",
             "ALTER TABLE in_home ADD PARTITION (p='empty')",
             "CREATE EXTERNAL TABLE elsewhere (n int) LOCATION '" + server.newFolder() + "'",
             "CREATE TEMPORARY TABLE passing AS SELECT 1 AS n");
-        Files.createSymbolicLink(server.home().resolve("external/link"), server.home().resolve("admin.password"));
+        Files.createSymbolicLink(
+            server.home().resolve("external/link"), server.home().resolve("admin.password"));
 
         AtomicBoolean done = new AtomicBoolean();
         FutureTask<Void> writer =
@@ -94,7 +97,8 @@ class BackupTest {
       succeed(skep("restore", "--home", server.home(), second));
       server.restart();
       try (Connection connection = server.connect("admin", password)) {
-        assertThat(rows(connection, "SHOW TABLES")).containsExactly("elsewhere", "in_home", "managed");
+        assertThat(rows(connection, "SHOW TABLES"))
+            .containsExactly("elsewhere", "in_home", "managed");
         // One statement wrote both tables, so they agree at every moment.
         assertThat(row(connection, "SELECT n, p FROM in_home"))
             .isEqualTo(row(connection, "SELECT n, 'é b' FROM managed"));

@@ -45,7 +45,8 @@ class DockerTest {
     Files.copy(DOCKER.resolve("make-secrets"), folder.resolve("make-secrets"));
     Files.writeString(
         folder.resolve("compose.yaml"),
-        Files.readString(DOCKER.resolve("compose.yaml")).replace("context: ..", "context: " + Project.ROOT));
+        Files.readString(DOCKER.resolve("compose.yaml"))
+            .replace("context: ..", "context: " + Project.ROOT));
     succeed(new ProcessBuilder("sh", "make-secrets").directory(folder.toFile()));
   }
 
@@ -53,7 +54,8 @@ class DockerTest {
   void composeAcceptsTheFileAndPublishesOnLoopbackOnly() throws IOException {
     List<String> published = new ArrayList<>();
     for (Map<String, Object> service : services().values()) {
-      ((List<?>) service.getOrDefault("ports", List.of())).forEach(port -> published.add("" + port));
+      ((List<?>) service.getOrDefault("ports", List.of()))
+          .forEach(port -> published.add("" + port));
     }
     assertThat(published).hasSizeGreaterThan(1).allMatch(port -> port.contains("127.0.0.1"));
   }
@@ -113,7 +115,8 @@ class DockerTest {
             .withEnv(Map.of("HIVE2_PORT", port, "HTTP_PORT", "" + Ports.free()))
             .waitingFor("skep", Wait.forHealthcheck().withStartupTimeout(Duration.ofMinutes(5)))) {
       compose.start();
-      mainJob("jdbc:hive2://127.0.0.1:" + port, "/opt/skep/examples/skep-examples.jar", "/run/secrets");
+      mainJob(
+          "jdbc:hive2://127.0.0.1:" + port, "/opt/skep/examples/skep-examples.jar", "/run/secrets");
     }
   }
 
@@ -152,7 +155,9 @@ class DockerTest {
   private Map<String, Map<String, Object>> services() throws IOException {
     assumeTrue(installed("docker-compose"), "docker-compose is not installed");
     Map<String, Map<String, Map<String, Object>>> model =
-        new Yaml().load(succeed(new ProcessBuilder("docker-compose", "config").directory(folder.toFile())));
+        new Yaml()
+            .load(
+                succeed(new ProcessBuilder("docker-compose", "config").directory(folder.toFile())));
     return model.get("services");
   }
 }

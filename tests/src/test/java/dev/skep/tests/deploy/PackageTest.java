@@ -38,7 +38,11 @@ class PackageTest {
     String[] answers = {"| doop ", "| hiveUDF ", " 153.33333333333334 "};
     assertThat(demo).contains(answers).doesNotContain(Project.ROOT.toString());
     List<String> statements =
-        Pattern.compile("(?ms)^skep> (.*?;)$").matcher(demo).results().map(found -> found.group(1)).toList();
+        Pattern.compile("(?ms)^skep> (.*?;)$")
+            .matcher(demo)
+            .results()
+            .map(found -> found.group(1))
+            .toList();
     Path script = Files.write(folder.resolve("demo.sql"), statements);
 
     try (SkepServer server = SkepServer.unstarted(PackageTest::packaged)) {
@@ -46,7 +50,8 @@ class PackageTest {
       String url = server.hive2Url();
       Program without = Program.beeline("-u", url, "-n", "admin", "-f", script.toString());
       Program with =
-          Program.beeline("-u", url, "-n", "admin", "-p", server.adminPassword(), "-f", script.toString());
+          Program.beeline(
+              "-u", url, "-n", "admin", "-p", server.adminPassword(), "-f", script.toString());
       Program.Outcome refused = without.finish("");
       Program.Outcome ran = with.finish("");
       assertThat(refused.output()).contains("Error validating the login").doesNotContain(answers);
@@ -69,7 +74,9 @@ class PackageTest {
             "sdk/include/udf/udf.h")) {
       assertThat(root.resolve(file)).isRegularFile();
     }
-    assertThat(root.resolve("licenses/THIRD-PARTY.txt")).content().contains("org.duckdb:duckdb_jdbc");
+    assertThat(root.resolve("licenses/THIRD-PARTY.txt"))
+        .content()
+        .contains("org.duckdb:duckdb_jdbc");
     assertThat(Project.filesUnder(root, ".jar"))
         .filteredOn(jar -> jar.toFile().length() > 5 << 20)
         .extracting(Path::getFileName)

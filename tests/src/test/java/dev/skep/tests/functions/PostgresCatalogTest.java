@@ -1,11 +1,11 @@
 package dev.skep.tests.functions;
 
-import dev.skep.tests.Postgres;
 import static dev.skep.tests.Sql.row;
 import static dev.skep.tests.Sql.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skep.tests.Postgres;
 import dev.skep.tests.SkepServer;
 import java.nio.file.Path;
 import java.sql.Connection;

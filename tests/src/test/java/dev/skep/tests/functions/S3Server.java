@@ -1,10 +1,10 @@
 package dev.skep.tests.functions;
 
-import dev.skep.tests.Ports;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.tests.Await;
+import dev.skep.tests.Ports;
 import dev.skep.tests.Project;
 import java.io.IOException;
 import java.net.ConnectException;
