@@ -2,7 +2,9 @@ package dev.skep.engine.builtin;
 
 import dev.skep.engine.function.Value;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Exprs;
 import java.time.ZoneId;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFLength;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,9 +15,16 @@ public interface Shortcut {
   /** The result as a reused writable, or null to leave this row to Hive's class. */
   @Nullable Object apply(Value[] arguments);
 
+  /** Whether the arguments must be converted to the standard writables first. */
+  default boolean needsWritables() {
+    return true;
+  }
+
   /** A new shortcut for one call on one thread, if there is any. */
   static @Nullable Shortcut find(Expr.Call call, ZoneId zone) {
-    return TimeShortcuts.find(
-        call.function().implementation(), new Site(call.arguments(), call.type()), zone);
+    Site site = new Site(call.arguments(), call.type());
+    return Exprs.isCallOf(call, GenericUDFLength.class) && site.isUsersString(0)
+        ? new LengthShortcut()
+        : TimeShortcuts.find(call.function().implementation(), site, zone);
   }
 }

@@ -23,6 +23,13 @@ record Site(List<Expr> arguments, TypeInfo result) {
     return Types.category(type(argument)) == category;
   }
 
+  /** Whether the argument is a string that comes straight from a user's function. */
+  boolean isUsersString(int argument) {
+    return arguments.get(argument) instanceof Expr.Call call
+        && call.function().isUserCode()
+        && is(argument, PrimitiveCategory.STRING);
+  }
+
   boolean all(Predicate<TypeInfo> test) {
     return arguments.stream().map(Expr::type).allMatch(test);
   }

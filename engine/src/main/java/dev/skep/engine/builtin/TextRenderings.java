@@ -42,12 +42,14 @@ final class TextRenderings {
 
   private static final Pattern ESCAPED_CHARACTER = Pattern.compile("\\\\\\p{Punct}");
 
+  private static final Rule LENGTH = onText(strict("CAST(length($0) AS INTEGER)"));
+
   private TextRenderings() {}
 
   static Map<Class<?>, Rule> rules() {
     return ImmutableMap.<Class<?>, Rule>builder()
-        .put(GenericUDFLength.class, onText(strict("CAST(length($0) AS INTEGER)")))
-        .put(GenericUDFCharacterLength.class, onText(strict("CAST(length($0) AS INTEGER)")))
+        .put(GenericUDFLength.class, call -> call.isUsersString(0) ? null : LENGTH.apply(call))
+        .put(GenericUDFCharacterLength.class, LENGTH)
         .put(GenericUDFOctetLength.class, onText(strict("CAST(strlen($0) AS INTEGER)")))
         .put(GenericUDFUpper.class, onText(unless(NOT_ASCII, "upper($0)")))
         .put(GenericUDFLower.class, onText(unless(NOT_ASCII, "lower($0)")))

@@ -105,8 +105,13 @@ public final class Memory {
   }
 
   public static void getBytes(long address, byte[] target, int length) {
-    if (length > SHORT_COPY || length < Long.BYTES) {
+    if (length > SHORT_COPY || length < Integer.BYTES) {
       MemorySegment.copy(ALL, JAVA_BYTE, address, target, 0, length);
+      return;
+    }
+    if (length < Long.BYTES) {
+      INTS.set(target, 0, getInt(address));
+      INTS.set(target, length - Integer.BYTES, getInt(address + length - Integer.BYTES));
       return;
     }
     // Four words, which overlap as far as they must, cover any such length without a branch.

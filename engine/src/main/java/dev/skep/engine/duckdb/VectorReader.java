@@ -123,12 +123,13 @@ public final class VectorReader {
   Text getText(int row, Text text) {
     long entry = data + 16L * row;
     int length = Memory.getInt(entry);
-    // A short value's whole field is copied, since a fixed length is quicker.
-    int copied = Math.max(length, DuckTypes.INLINE_BYTES);
-    byte[] bytes = text.getBytes().length >= copied ? text.getBytes() : new byte[copied];
-    Memory.getBytes(
-        length <= DuckTypes.INLINE_BYTES ? entry + 4 : Memory.getLong(entry + 8), bytes, copied);
-    text.set(bytes, 0, length);
+    byte[] bytes = QuickText.resize(text, length);
+    if (length > DuckTypes.INLINE_BYTES) {
+      Memory.getBytes(Memory.getLong(entry + 8), bytes, length);
+    } else {
+      // As much of the whole field is copied as fits, since a fixed length is quicker.
+      Memory.getBytes(entry + 4, bytes, Math.min(bytes.length, DuckTypes.INLINE_BYTES));
+    }
     return text;
   }
 

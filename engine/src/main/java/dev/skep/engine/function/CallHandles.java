@@ -98,10 +98,17 @@ final class CallHandles {
 
   /** {@code (Object writable) -> primitive or box}. */
   private static MethodHandle unwrapping(Class<?> parameter) throws ReflectiveOperationException {
+    Class<?> primitive = Primitives.unwrap(parameter);
     MethodHandle present =
         LOOKUP
-            .findVirtual(writableOf(parameter), "get", methodType(Primitives.unwrap(parameter)))
-            .asType(methodType(parameter, Object.class));
+            .findVirtual(writableOf(parameter), "get", methodType(primitive))
+            .asType(methodType(primitive, Object.class));
+    if (!parameter.isPrimitive()) {
+      // The JIT can undo this boxing, but not that of asType.
+      present =
+          MethodHandles.filterReturnValue(
+              present, LOOKUP.findStatic(parameter, "valueOf", methodType(parameter, primitive)));
+    }
     MethodHandle absent =
         parameter.isPrimitive()
             ? LOOKUP

@@ -19,9 +19,12 @@ final class Shortened extends Value {
   }
 
   static Value of(Shortcut shortcut, Value[] arguments, Value call) {
-    Value[] writables = Arrays.stream(arguments).map(Shortened::writable).toArray(Value[]::new);
+    Value[] given =
+        shortcut.needsWritables()
+            ? Arrays.stream(arguments).map(Shortened::writable).toArray(Value[]::new)
+            : arguments;
     return Specialized.create(
-        Value.class, Shortened.class, arguments, shortcut, writables, writable(call));
+        Value.class, Shortened.class, arguments, shortcut, given, writable(call));
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.skep.engine.function.Functions;
 import dev.skep.engine.plan.Columns;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
+import dev.skep.engine.table.TableReader;
 import java.util.HashSet;
 import java.util.List;
 
@@ -13,14 +14,17 @@ import java.util.List;
  */
 public final class Optimizer {
   private final FilterPushdown filters;
+  private final LookupValues lookups;
 
-  public Optimizer(Functions functions, Columns columns, PartitionPruner partitions) {
+  public Optimizer(
+      Functions functions, Columns columns, PartitionPruner partitions, TableReader tables) {
     filters = new FilterPushdown(new JoinCalls(functions, columns), partitions);
+    lookups = new LookupValues(columns, tables);
   }
 
   /** A plan with the same columns and rows. */
   public Plan optimize(Plan plan) {
-    Plan filtered = filters.push(plan, List.of());
+    Plan filtered = lookups.move(filters.push(plan, List.of()));
     return Plans.select(
         ColumnPruner.prune(filtered, new HashSet<>(plan.columns())), plan.columns());
   }

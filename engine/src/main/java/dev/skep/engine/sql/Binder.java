@@ -46,7 +46,7 @@ public final class Binder {
     this.tables = tables;
     calls = new Calls(functions, columns);
     operators = new Operators(calls, context.conf());
-    optimizer = new Optimizer(functions, columns, new PartitionPruner(context, functions));
+    optimizer = new Optimizer(functions, columns, new PartitionPruner(context, functions), tables);
   }
 
   /** A query and the text to store for it as a view. */

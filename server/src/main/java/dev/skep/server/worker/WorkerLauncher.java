@@ -44,6 +44,8 @@ public final class WorkerLauncher implements AutoCloseable {
           "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
           "--sun-misc-unsafe-memory-access=allow",
           "-XX:+UseParallelGC",
+          // Threads that store a reference for each row would contend for the collector's cards.
+          "-XX:+UseCondCardMark",
           "-XX:+ExitOnOutOfMemoryError",
           "-XX:-CreateCoredumpOnCrash",
           "-XX:-UsePerfData",

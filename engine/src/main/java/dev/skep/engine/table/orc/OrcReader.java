@@ -17,6 +17,7 @@ import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.hadoop.hive.ql.io.orc.OrcInputFormat;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.apache.orc.CompressionKind;
 import org.apache.orc.FileFormatException;
 import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
@@ -158,6 +159,11 @@ public final class OrcReader implements FormatReader {
       try {
         if (scan.unread().areRefused() && byPosition) {
           checkOrder(reader.getSchema());
+        }
+        if (reader.getCompressionKind() == CompressionKind.ZLIB) {
+          options.dataReader(
+              QuickZlib.reader(
+                  files.hadoop(file.location()), file.hadoopPath(), reader.getCompressionSize()));
         }
         evolution = new SchemaEvolution(reader.getSchema(), schema, options);
         if (slice == null) {
