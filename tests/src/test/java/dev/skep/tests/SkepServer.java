@@ -71,7 +71,8 @@ public final class SkepServer implements AutoCloseable {
 
   /** A new folder outside the home, which goes when the server is closed. */
   public Path newFolder() throws IOException {
-    return Files.createTempDirectory(server.folder().resolve("files"), "folder");
+    return Files.createTempDirectory(
+        Files.createDirectories(server.folder().resolve("files")), "folder");
   }
 
   public int port() {
