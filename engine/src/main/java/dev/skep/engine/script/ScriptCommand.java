@@ -27,7 +27,9 @@ final class ScriptCommand {
       throw new SkepException(ErrorCode.INVALID_OPERATION, "The script's command is empty");
     }
     Path folder = context.folder().toAbsolutePath();
-    words.set(0, program(words.getFirst(), folder).toString());
+    Path program = program(words.getFirst(), folder);
+    words.set(0, program.toString());
+    Shebang.of(program).ifPresent(line -> words.addAll(0, interpreter(line, program, folder)));
     String wrapper = context.conf().getVar(ConfVars.SCRIPT_WRAPPER);
     if (wrapper != null) {
       words.addAll(0, List.of(ScriptOperator.splitArgs(wrapper)));
@@ -48,6 +50,27 @@ final class ScriptCommand {
               }
             });
     return builder;
+  }
+
+  private static List<String> interpreter(Shebang line, Path script, Path folder) {
+    if (line.interpreter().endsWith("/env") && line.argument().equals("python")) {
+      return List.of(program("python", folder).toString());
+    }
+    String name = line.interpreter();
+    if (!new File(name).exists() && name.matches("/usr(/local)?/bin/python")) {
+      name = "python";
+    }
+    try {
+      return Stream.of(program(name, folder).toString(), line.argument())
+          .filter(word -> !word.isEmpty())
+          .toList();
+    } catch (SkepException e) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION,
+          "The first line of the script %s names the interpreter %s, which the server does not have"
+              .formatted(script.getFileName(), line.interpreter()),
+          e);
+    }
   }
 
   private static Path program(String name, Path folder) {
