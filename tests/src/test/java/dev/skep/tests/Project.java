@@ -42,7 +42,8 @@ public final class Project {
     if (System.getProperty("it.test") != null) {
       return "off";
     }
-    String folder = TARGET.resolve("cache").toString();
+    // Not in TARGET: whatever tests then created beside it would have the idle workers replaced.
+    String folder = ROOT.resolve("server/target/test-cache").toString();
     if (!warmed) {
       try {
         Process warm = skep(List.of("warm"), folder).redirectErrorStream(true).start();

@@ -30,6 +30,8 @@ public final class SkepServer implements AutoCloseable {
               return builder;
             },
             Duration.ZERO);
+    // Now, because a folder that appears beside the home later has the idle workers replaced.
+    Files.createDirectory(server.folder().resolve("files"));
   }
 
   /** The server without passwords that all tests share. Do not close it. */
@@ -71,8 +73,7 @@ public final class SkepServer implements AutoCloseable {
 
   /** A new folder outside the home, which goes when the server is closed. */
   public Path newFolder() throws IOException {
-    return Files.createTempDirectory(
-        Files.createDirectories(server.folder().resolve("files")), "folder");
+    return Files.createTempDirectory(server.folder().resolve("files"), "folder");
   }
 
   public int port() {

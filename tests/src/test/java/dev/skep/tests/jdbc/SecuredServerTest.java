@@ -3,6 +3,8 @@ package dev.skep.tests.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skep.tests.Await;
+import dev.skep.tests.HiveDriver;
 import dev.skep.tests.Project;
 import dev.skep.tests.SkepServer;
 import dev.skep.tests.Sql;
@@ -19,7 +21,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The driver and the shell against a server with passwords, TLS and small limits. */
+/** Both drivers and the shell against a server with passwords, TLS and small limits. */
 class SecuredServerTest {
   @TempDir private static Path folder;
   private static SkepServer server;
@@ -36,7 +38,7 @@ class SecuredServerTest {
         SkepServer.start(
             "--set=tls.certificate=" + keys,
             "--set=tls.password=changeit",
-            "--set=statement.max-length=64KB",
+            "--set=statement.max-length=128KB",
             "--set=resource.max-size=1MB");
   }
 
@@ -77,6 +79,30 @@ class SecuredServerTest {
             (url, fault) ->
                 assertThatThrownBy(() -> DriverManager.getConnection(url))
                     .hasMessageContaining(fault));
+  }
+
+  @Test
+  void tlsCoversBothPorts() throws Exception {
+    String password = server.adminPassword();
+    String plain = "jdbc:hive2://localhost:" + server.hive2Port() + "/default";
+    String hive2 = plain + ";ssl=true;sslTrustStore=" + keys + ";trustStorePassword=changeit";
+    for (String transport :
+        List.of("", ";auth=noSasl", ";transportMode=http;httpPath=cliservice")) {
+      assertCarriesMuchAndHidesTheKeys(HiveDriver.connect(hive2 + transport, "admin", password));
+    }
+    assertCarriesMuchAndHidesTheKeys(connect("admin", password));
+    assertThatThrownBy(() -> HiveDriver.connect(plain, "admin", password))
+        .hasMessageContaining("Could not open");
+    Await.until("the log names the mismatch", () -> server.log().contains("this port takes TLS"));
+  }
+
+  private static void assertCarriesMuchAndHidesTheKeys(Connection connection) throws SQLException {
+    try (connection) {
+      Sql.run(connection, "SET long=" + "x".repeat(100_000));
+      assertThat(Sql.row(connection, "SET long")).hasSize(100_005);
+      assertThatThrownBy(() -> Sql.run(connection, "ADD FILE " + keys))
+          .hasMessageContaining("Permission denied");
+    }
   }
 
   @Test

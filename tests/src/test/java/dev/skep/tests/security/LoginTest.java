@@ -4,7 +4,6 @@ import static dev.skep.tests.security.Guarded.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.skep.tests.Await;
 import dev.skep.tests.HiveDriver;
 import dev.skep.tests.Project;
 import dev.skep.tests.SkepServer;
@@ -14,23 +13,40 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.TestMethodOrder;
 
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class LoginTest {
   private static final String HTTP = ";transportMode=http;httpPath=cliservice";
   private static SkepServer server;
+  private static Connection idle;
+  private static Socket silent;
+  private static Socket stalled;
 
+  /** These clients' time runs out during the other tests. */
   @BeforeAll
   static void start() throws Exception {
     server = Guarded.server();
+    idle = HiveDriver.connect(server.hive2Url(), "developer", PASSWORD);
+    silent = new Socket(InetAddress.getLoopbackAddress(), server.hive2Port());
+    stalled = new Socket(InetAddress.getLoopbackAddress(), server.hive2Port());
+    stalled.getOutputStream().write(HexFormat.of().parseHex("0100000005504c"));
+  }
+
+  @AfterAll
+  static void hangUp() throws Exception {
+    idle.close();
+    silent.close();
+    stalled.close();
   }
 
   @Test
@@ -54,18 +70,6 @@ class LoginTest {
   }
 
   @Test
-  void beelineNeedsThePassword() throws IOException {
-    String file = server.home().resolve("admin.password").toString();
-    Program with =
-        Program.beeline("-u", server.hive2Url(), "-n", "admin", "-w", file, "-e", "SELECT 6 * 7");
-    Program without = Program.beeline("-u", server.hive2Url(), "-n", "admin", "-e", "SELECT 6 * 7");
-    assertThat(with.finish("").output()).contains("| 42 ");
-    var refused = without.finish("");
-    assertThat(refused.output()).contains("Error validating the login");
-    assertThat(refused.exitCode()).isNotZero();
-  }
-
-  @Test
   void theUserCommandChangesARunningServer() throws Exception {
     assertThat(user("first\r\n", "add", "cli", "--role", "developer").exitCode()).isZero();
     try (Connection thrift = HiveDriver.connect(server.hive2Url(), "cli", "first")) {
@@ -79,15 +83,11 @@ class LoginTest {
   }
 
   @Test
+  @Order(Integer.MAX_VALUE)
   void aStalledClientIsDroppedAndAnIdleOneIsNot() throws Exception {
-    try (Connection idle = HiveDriver.connect(server.hive2Url(), "reader", PASSWORD);
-        Socket silent = new Socket(InetAddress.getLoopbackAddress(), server.hive2Port());
-        Socket stalled = new Socket(InetAddress.getLoopbackAddress(), server.hive2Port())) {
-      stalled.getOutputStream().write(HexFormat.of().parseHex("0100000005504c"));
-      assertThat(stalled.getInputStream().read()).isEqualTo(-1);
-      assertThat(silent.getInputStream().read()).isEqualTo(-1);
-      assertThat(Sql.row(idle, "SHOW CURRENT ROLES")).isEqualTo("reader");
-    }
+    assertThat(stalled.getInputStream().read()).isEqualTo(-1);
+    assertThat(silent.getInputStream().read()).isEqualTo(-1);
+    assertThat(Sql.row(idle, "SHOW CURRENT ROLES")).isEqualTo("developer");
   }
 
   @Test
@@ -106,48 +106,6 @@ class LoginTest {
       for (Connection connection : open) {
         connection.close();
       }
-    }
-  }
-
-  @Test
-  void tlsCoversBothPorts(@TempDir Path folder) throws Exception {
-    String keys = folder.resolve("keys.p12").toString();
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    Program.start(
-            new ProcessBuilder(
-                keytool,
-                "-genkeypair",
-                "-keyalg",
-                "EC",
-                "-dname",
-                "CN=localhost",
-                "-ext",
-                "san=ip:127.0.0.1",
-                "-keystore",
-                keys,
-                "-storepass",
-                "changeit"))
-        .finish("");
-    try (SkepServer secure =
-        SkepServer.start("--set", "tls.certificate=" + keys, "--set", "tls.password=changeit")) {
-      String password = secure.adminPassword();
-      String hive2 =
-          secure.hive2Url() + ";ssl=true;sslTrustStore=" + keys + ";trustStorePassword=changeit";
-      String skep = secure.url() + "?ssl=true&trustStore=" + keys + "&trustStorePassword=changeit";
-      for (String url : List.of(hive2, hive2 + ";auth=noSasl", hive2 + HTTP, skep)) {
-        try (Connection connection =
-            url.equals(skep)
-                ? DriverManager.getConnection(url, "admin", password)
-                : HiveDriver.connect(url, "admin", password)) {
-          Sql.run(connection, "SET long=" + "x".repeat(100_000));
-          assertThat(Sql.row(connection, "SET long")).hasSize(100_005);
-          assertThatThrownBy(() -> Sql.run(connection, "ADD FILE " + keys))
-              .hasMessageContaining("Permission denied");
-        }
-      }
-      assertThatThrownBy(() -> HiveDriver.connect(secure.hive2Url(), "admin", password))
-          .hasMessageContaining("Could not open");
-      Await.until("the log names the mismatch", () -> secure.log().contains("this port takes TLS"));
     }
   }
 
