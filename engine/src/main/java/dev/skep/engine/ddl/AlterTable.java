@@ -70,7 +70,13 @@ final class AlterTable {
           new AlterPartitions(context, snapshot).rename(spec, clause);
       case HiveParser.TOK_ALTERPARTITION_LOCATION ->
           new AlterPartitions(context, snapshot).move(spec, clause);
-      case HiveParser.TOK_ALTERTABLE_COMPACT -> tableChanges();
+      case HiveParser.TOK_ALTERTABLE_COMPACT,
+          HiveParser.TOK_ALTERPARTITION_MERGEFILES,
+          HiveParser.TOK_ALTERPARTITION_UPDATESTATS,
+          HiveParser.TOK_ALTERPARTITION_UPDATECOLSTATS -> {
+        spec.existing(snapshot);
+        yield tableChanges();
+      }
       default ->
           throw Syntax.unsupported(
               Syntax.words(clause)
@@ -116,17 +122,28 @@ final class AlterTable {
           new AlterPartitions(context, snapshot).drop(clause);
       case HiveParser.TOK_ALTERTABLE_COMPACT ->
           throw Syntax.unsupported("ALTER TABLE COMPACT, which is an ACID statement");
-      case HiveParser.TOK_ALTERTABLE_MERGEFILES ->
-          throw Syntax.unsupported(
-              "ALTER TABLE CONCATENATE. INSERT OVERWRITE from the table itself merges its files");
+      case HiveParser.TOK_ALTERTABLE_MERGEFILES, HiveParser.TOK_ALTERPARTITION_MERGEFILES ->
+          tuning(
+              "CONCATENATE left the files as they are. INSERT OVERWRITE from the table itself merges them.");
+      case HiveParser.TOK_ALTERTABLE_SKEWED, HiveParser.TOK_ALTERTABLE_SKEWED_LOCATION ->
+          tuning("SKEWED BY only tunes Hive's joins, and is not recorded.");
       case HiveParser.TOK_ALTERTABLE_EXCHANGEPARTITION ->
           throw Syntax.unsupported("ALTER TABLE EXCHANGE PARTITION");
       case HiveParser.TOK_ALTERTABLE_PARTCOLTYPE ->
           throw Syntax.unsupported("ALTER TABLE PARTITION COLUMN");
-      case HiveParser.TOK_ALTERTABLE_UPDATESTATS, HiveParser.TOK_ALTERTABLE_UPDATECOLSTATS ->
-          throw Syntax.unsupported("ALTER TABLE UPDATE STATISTICS. No statistics are kept");
+      case HiveParser.TOK_ALTERTABLE_UPDATESTATS,
+          HiveParser.TOK_ALTERTABLE_UPDATECOLSTATS,
+          HiveParser.TOK_ALTERPARTITION_UPDATESTATS,
+          HiveParser.TOK_ALTERPARTITION_UPDATECOLSTATS ->
+          tuning("UPDATE STATISTICS had nothing to do: no statistics are kept.");
       default -> throw Syntax.unsupported(clause);
     };
+  }
+
+  /** A clause that changes no answer in Hive, and so need not stop a script. */
+  private List<Change> tuning(String warning) {
+    context.warn(warning);
+    return List.of();
   }
 
   private List<Change> rename() {

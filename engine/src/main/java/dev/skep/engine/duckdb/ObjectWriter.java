@@ -40,14 +40,15 @@ final class ObjectWriter {
   void write(int row, Object value, ObjectInspector inspector) {
     if (vector.category != PrimitiveCategory.UNKNOWN) {
       writePrimitive(row, value, (PrimitiveObjectInspector) inspector);
-    } else if (inspector instanceof StructObjectInspector struct) {
-      writeStruct(row, value, struct);
+    } else if (inspector instanceof UnionObjectInspector union) {
+      // Thrift's is a struct's inspector too.
+      writeUnion(row, value, union);
     } else if (inspector instanceof ListObjectInspector list) {
       writeList(row, value, list);
     } else if (inspector instanceof MapObjectInspector map) {
       writeMap(row, map.getMap(value), map);
     } else {
-      writeUnion(row, value, (UnionObjectInspector) inspector);
+      writeStruct(row, value, (StructObjectInspector) inspector);
     }
   }
 

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotNull;
 
 /** Tests conditions on partition columns once per partition, so that the others are never read. */
 public final class PartitionPruner {
@@ -43,10 +44,16 @@ public final class PartitionPruner {
 
   private boolean holds(Expr condition, List<Column> keys, Partition partition) {
     context.checkCancelled();
+    // Hive drops the default partition here, although a string column shows its name.
+    boolean asksForValue = Exprs.isCallOf(condition, GenericUDFOPNotNull.class);
     Map<Expr, Expr> values = new HashMap<>();
     for (int i = 0; i < keys.size(); i++) {
       Column key = keys.get(i);
-      Object value = PartitionValues.parse(partition.values().get(i), key.type());
+      String text = partition.values().get(i);
+      Object value =
+          asksForValue
+              ? PartitionValues.parse(text, key.type())
+              : PartitionValues.read(text, key.type());
       values.put(new Expr.Ref(key), new Expr.Literal(key.type(), value));
     }
     return Exprs.isTrue(functions.evaluate(Exprs.replace(condition, values)));

@@ -11,7 +11,9 @@ import dev.skep.engine.function.AggregateFunction;
 import dev.skep.engine.function.Function;
 import dev.skep.engine.function.ScalarFunction;
 import dev.skep.engine.function.TableFunction;
+import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Types;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.QualifiedName;
@@ -21,6 +23,7 @@ import dev.skep.protocol.table.Database;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -104,7 +107,7 @@ final class CallBinder {
     }
     return switch (function) {
       case ScalarFunction scalar -> scalar(scalar, node);
-      case AggregateFunction aggregate -> grouping(head).bind(aggregate, node);
+      case AggregateFunction aggregate -> aggregate(aggregate, node);
       case TableFunction _ ->
           throw new SkepException(
               ErrorCode.MISPLACED_UDTF,
@@ -122,6 +125,21 @@ final class CallBinder {
     return macro(Names.identifier(head), head) == null && resolve(head) instanceof TableFunction f
         ? f
         : null;
+  }
+
+  /** In a subquery's condition, a call on the outer query's columns aggregates that query. */
+  private Expr aggregate(AggregateFunction function, ASTNode call) {
+    ExpressionBinder outer = expressions.surroundings().outer();
+    if (expressions.grouping() == null
+        && outer != null
+        && outer.grouping() instanceof Grouping its) {
+      Set<Column> columns = new HashSet<>();
+      expressions.bindAll(arguments(call)).forEach(each -> columns.addAll(Exprs.columns(each)));
+      if (!columns.isEmpty() && its.reads(columns)) {
+        return its.bind(function, call);
+      }
+    }
+    return grouping(child(call, 0)).bind(function, call);
   }
 
   private Expr scalar(ScalarFunction function, ASTNode node) {

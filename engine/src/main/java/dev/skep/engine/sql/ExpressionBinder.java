@@ -10,6 +10,7 @@ import dev.skep.engine.plan.Plan.SortKey;
 import dev.skep.protocol.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
@@ -37,13 +38,15 @@ record ExpressionBinder(
 
   /** For a clause that sees single rows with these names. */
   static ExpressionBinder over(Binder binder, Surroundings surroundings, List<Named> names) {
-    return new ExpressionBinder(
-        binder, surroundings, new Scope(names, surroundings.outer()), null, null);
+    ExpressionBinder outer = surroundings.outer();
+    Scope scope = new Scope(names, Map.of(), outer == null ? null : outer.scope());
+    return new ExpressionBinder(binder, surroundings, scope, null, null);
   }
 
   /** The same, where these names come before all others. */
-  ExpressionBinder preferring(List<Named> names) {
-    return new ExpressionBinder(binder, surroundings, new Scope(names, scope), grouping, windows);
+  ExpressionBinder preferring(List<Named> names, Map<String, Expr> spelled) {
+    return new ExpressionBinder(
+        binder, surroundings, new Scope(names, spelled, scope), grouping, windows);
   }
 
   ExpressionBinder allowing(@Nullable Grouping newGrouping, @Nullable Windows newWindows) {
@@ -54,6 +57,9 @@ record ExpressionBinder(
     Expr literal = Literals.read(node, binder.context().conf().getLocalTimeZone());
     if (literal != null) {
       return literal;
+    }
+    if (scope.findSpelled(node) instanceof Expr known) {
+      return known;
     }
     if (ValuesBinder.isDefault(node)) {
       throw Syntax.invalid(node, "DEFAULT can only stand in the VALUES of an INSERT");

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 
@@ -89,7 +90,10 @@ final class FromBinder {
       throw Syntax.invalid(item, "LATERAL VIEW needs a table function (a UDTF), such as explode");
     }
     Relation generated = call.generate(binder, source.plan(), source.plan().columns(), outer);
-    return new Relation(generated.plan(), together(source.names(), generated.names(), node));
+    // Lateral views may share an alias.
+    return new Relation(
+        generated.plan(),
+        Stream.concat(source.names().stream(), generated.names().stream()).toList());
   }
 
   private Relation join(ASTNode node, Kind kind) {

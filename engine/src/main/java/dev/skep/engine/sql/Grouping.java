@@ -17,9 +17,11 @@ import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
@@ -42,6 +44,7 @@ final class Grouping {
   private final Plan input;
   private final Projection projection;
   private final Map<Expr, Column> keys = new LinkedHashMap<>();
+  private final Map<String, Expr> spelledKeys = new HashMap<>();
   private final Map<Expr, Expr> lifted = new HashMap<>();
   private final Map<Expr, Expr> operands = new HashMap<>();
   private final Map<Call, Plan.AggregateCall> calls = new LinkedHashMap<>();
@@ -59,12 +62,19 @@ final class Grouping {
   void groupBy(ASTNode clause, Function<ASTNode, Expr> bindKey) {
     hasClause = true;
     List<List<Column>> listed = new ArrayList<>();
+    Set<Set<Column>> seen = new HashSet<>();
     for (ASTNode node : children(clause)) {
       if (node.getType() == HiveParser.TOK_GROUPING_SETS_EXPRESSION) {
-        listed.add(children(node).stream().map(key -> key(bindKey.apply(key), key)).toList());
+        List<Column> set =
+            children(node).stream().map(key -> key(bindKey.apply(key), key)).toList();
+        // Unlike standard SQL, Hive answers a repeated set once.
+        if (seen.add(Set.copyOf(set))) {
+          listed.add(set);
+        }
       } else {
         Expr key = bindKey.apply(node);
         Column column = keys.computeIfAbsent(key, projection::column);
+        spelledKeys.put(Syntax.spelling(node), key);
         // A constant stays one: as an argument, the same number means something else.
         if (!(key instanceof Expr.Literal)) {
           lifted.put(key, new Expr.Ref(column));
@@ -105,8 +115,16 @@ final class Grouping {
     return column;
   }
 
+  Map<String, Expr> spelledKeys() {
+    return spelledKeys;
+  }
+
   boolean isKey(@Nullable Expr value) {
     return keys.containsKey(value);
+  }
+
+  boolean reads(Set<Column> columns) {
+    return input.columns().containsAll(columns);
   }
 
   /** Whether the block groups at all. Known once all its expressions are bound. */

@@ -3,12 +3,22 @@ package dev.skep.engine.sql;
 import dev.skep.engine.plan.Expr;
 import dev.skep.protocol.ErrorCode;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.jspecify.annotations.Nullable;
 
-/** The names that an expression may use. Those of the parent count where these have no match. */
-record Scope(List<Named> names, @Nullable Scope parent) {
+/**
+ * The names that an expression may use. Those of the parent count where these have no match.
+ *
+ * @param spelled values that go by their whole {@linkplain Syntax#spelling spelling}, whatever the
+ *     names in it mean here
+ */
+record Scope(List<Named> names, Map<String, Expr> spelled, @Nullable Scope parent) {
+  @Nullable Expr findSpelled(ASTNode node) {
+    return spelled.isEmpty() ? null : spelled.get(Syntax.spelling(node));
+  }
+
   @Nullable Expr find(@Nullable String qualifier, String name, ASTNode at) {
     Expr found = null;
     for (Named candidate : names) {

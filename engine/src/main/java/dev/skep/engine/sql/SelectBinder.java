@@ -137,7 +137,8 @@ final class SelectBinder {
         aliases.add(new Named(null, each.name(), each.value()));
       }
     }
-    ExpressionBinder withAliases = expressions.preferring(aliases);
+    // Under SELECT f(a) AS a ... GROUP BY f(a), f(a) is the key, and not f(f(a)).
+    ExpressionBinder withAliases = expressions.preferring(aliases, grouping.spelledKeys());
     List<Expr> having = conditions(HiveParser.TOK_HAVING, withAliases.allowing(grouping, null));
     List<Expr> qualify = conditions(HiveParser.TOK_QUALIFY, withAliases);
     if (find(block, HiveParser.TOK_HAVING) instanceof ASTNode clause && !grouping.isActive()) {
@@ -165,7 +166,8 @@ final class SelectBinder {
     for (int i = 0; i < columns.size(); i++) {
       outputs.add(selected.get(i).over(columns.get(i)));
     }
-    List<SortKey> order = order(expressions.preferring(aliases(selected, outputs)), outputs);
+    List<SortKey> order =
+        order(expressions.preferring(aliases(selected, outputs), Map.of()), outputs);
 
     Projection projection = new Projection(groups.build(), binder.columns());
     for (int i = 0; i < columns.size(); i++) {

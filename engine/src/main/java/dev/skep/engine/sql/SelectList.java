@@ -89,7 +89,8 @@ final class SelectList {
     }
     if (Syntax.find(node, HiveParser.TOK_WINDOWSPEC) != null) {
       String function = Names.identifier(child(node, 0));
-      if (!REWRITTEN_WINDOWS.contains(function)) {
+      boolean distinct = node.getParent().getParent().getType() == HiveParser.TOK_SELECTDI;
+      if (!distinct && !REWRITTEN_WINDOWS.contains(function)) {
         return function + "_window_" + windowCount;
       }
     }

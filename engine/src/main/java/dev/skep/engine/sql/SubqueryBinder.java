@@ -26,7 +26,7 @@ final class SubqueryBinder {
 
   Expr bind(ASTNode node) {
     ASTNode operator = child(node, 0);
-    Surroundings inside = expressions.surroundings().within(expressions.scope());
+    Surroundings inside = expressions.surroundings().within(expressions);
     Plan plan = new QueryBinder(binder, inside).query(child(node, 1)).plan();
     if (operator.getChildCount() == 0) {
       if (plan.columns().size() != 1) {

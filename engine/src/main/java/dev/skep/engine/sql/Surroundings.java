@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a query inherits from the text around it.
  *
- * @param outer the names that a correlated subquery may use
+ * @param outer the clause whose names and aggregates a correlated subquery may use
  * @param stored whether this is a view's text, which sees nothing temporary
  * @param newView collects the qualified names while a view is being defined
  * @param depth how many views and macros have been unfolded to get here
  */
 record Surroundings(
     Map<String, CommonTable> commonTables,
-    @Nullable Scope outer,
+    @Nullable ExpressionBinder outer,
     boolean stored,
     @Nullable ViewText newView,
     int depth) {
@@ -32,8 +32,8 @@ record Surroundings(
     return new Surroundings(tables, outer, stored, newView, depth);
   }
 
-  Surroundings within(Scope scope) {
-    return new Surroundings(commonTables, scope, stored, newView, depth);
+  Surroundings within(ExpressionBinder clause) {
+    return new Surroundings(commonTables, clause, stored, newView, depth);
   }
 
   /** The surroundings of the text of a view or macro that is used here. */

@@ -118,6 +118,19 @@ public record Syntax(String text, ASTNode tree, TokenRewriteStream tokens) {
     return find(node, type) != null;
   }
 
+  /** An expression's text, apart from blanks, brackets and the letter case of its words. */
+  static String spelling(ASTNode node) {
+    String text = node.getText();
+    return children(node).stream()
+        .map(Syntax::spelling)
+        .collect(
+            Collectors.joining(
+                " ",
+                (node.getType() == HiveParser.StringLiteral ? text : text.toLowerCase(Locale.ROOT))
+                    + "(",
+                ")"));
+  }
+
   /** A clause in words, after its token. */
   public static String words(ASTNode clause) {
     return clause

@@ -90,8 +90,7 @@ final class Insert implements Planned {
 
     List<TableColumn> written = new ArrayList<>(workspace.reader().columns(table));
     written.addAll(partition.dynamicColumns());
-    List<TableColumn> given =
-        listed(find(destination, HiveParser.TOK_TABCOLNAME), written, partition);
+    List<TableColumn> given = listed(find(destination, HiveParser.TOK_TABCOLNAME), written);
     Constraints constraints = new Constraints(binder, table);
     Plan source = sources.bind(block, given.stream().map(constraints::defaultOf).toList()).plan();
     if (source.columns().size() != given.size()) {
@@ -156,8 +155,7 @@ final class Insert implements Planned {
   }
 
   /** The columns that the query supplies, in its order. */
-  private static List<TableColumn> listed(
-      @Nullable ASTNode list, List<TableColumn> written, PartitionSpec partition) {
+  private static List<TableColumn> listed(@Nullable ASTNode list, List<TableColumn> written) {
     if (list == null) {
       return written;
     }
@@ -180,9 +178,6 @@ final class Insert implements Planned {
             identifier, "Duplicate column name detected in insert schema specification: " + name);
       }
       listed.add(column);
-    }
-    if (!listed.containsAll(partition.dynamicColumns())) {
-      throw Syntax.invalid(list, "the column list must name every dynamic partition column");
     }
     return listed;
   }

@@ -10,7 +10,9 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.apache.hadoop.io.BooleanWritable;
+import org.apache.hadoop.io.Text;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between a partition's value as text and as the standard writable of its type. */
@@ -25,6 +27,11 @@ public final class PartitionValues {
     return ObjectInspectorConverters.getConverter(
             javaStringObjectInspector, getStandardWritableObjectInspectorFromTypeInfo(type))
         .convert(text);
+  }
+
+  /** What a query sees. As in Hive, a string column shows the default partition's name. */
+  public static @Nullable Object read(String text, TypeInfo type) {
+    return type.equals(TypeInfoFactory.stringTypeInfo) ? new Text(text) : parse(text, type);
   }
 
   /** NULL and the empty string both go to the default partition. */

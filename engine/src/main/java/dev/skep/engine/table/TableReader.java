@@ -229,9 +229,9 @@ public final class TableReader {
     List<String> texts = part.files().stream().map(value).toList();
     if (texts.stream().allMatch(texts.getFirst()::equals)) {
       return execution.literal(
-          new Expr.Literal(type, PartitionValues.parse(texts.getFirst(), type)));
+          new Expr.Literal(type, PartitionValues.read(texts.getFirst(), type)));
     }
-    var values = texts.stream().map(text -> PartitionValues.parse(text, type)).toList();
+    var values = texts.stream().map(text -> PartitionValues.read(text, type)).toList();
     String list =
         execution.literal(new Expr.Literal(TypeInfoFactory.getListTypeInfo(type), values));
     return "list_extract(" + list + ", CAST(" + part.fileIndex() + " AS BIGINT) + 1)";

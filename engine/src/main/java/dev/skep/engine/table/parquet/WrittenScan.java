@@ -1,5 +1,6 @@
 package dev.skep.engine.table.parquet;
 
+import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory.booleanTypeInfo;
 import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory.floatTypeInfo;
 import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory.stringTypeInfo;
 
@@ -147,6 +148,10 @@ public final class WrittenScan {
   private String primitive(String sql, TypeInfo from, TypeInfo to) {
     if (INTEGERS.contains(from.getTypeName()) && INTEGERS.contains(to.getTypeName())) {
       return "TRY_CAST(" + sql + " AS " + DuckTypes.sql(to) + ")";
+    }
+    if (format.isText() && from.equals(booleanTypeInfo)) {
+      // Text spells these in lower case, unlike Hive's CAST.
+      return convert("CAST(" + sql + " AS VARCHAR)", stringTypeInfo, to, 0);
     }
     var input = new Column(0, from);
     Expr value = new Expr.Ref(input);
