@@ -43,7 +43,7 @@ public final class Project {
       return "off";
     }
     // Not in TARGET: whatever tests then created beside it would have the idle workers replaced.
-    String folder = ROOT.resolve("server/target/test-cache").toString();
+    String folder = ROOT.resolve("target/test-cache").toString();
     if (!warmed) {
       try {
         Process warm = skep(List.of("warm"), folder).redirectErrorStream(true).start();
