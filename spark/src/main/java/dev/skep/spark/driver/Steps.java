@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.hadoop.hive.ql.udf.UDFType;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /** Packs one statement's fragments as steps for Spark, and sends the files that they need. */
@@ -97,9 +98,22 @@ final class Steps {
         id, context.session(), context.startTime(), hadoop, names.permanent(), required);
   }
 
-  /** A task has one thread and its input has one order, so only a function can make it differ. */
+  /**
+   * A task has one thread and its input has one order, so only a function can make it differ, or a
+   * script, which has no way to say whether it does.
+   */
   private static boolean isRepeatable(Plan plan) {
-    return plan.inputs().stream().allMatch(Steps::isRepeatable)
+    boolean varies =
+        switch (plan) {
+          case Plan.Transform _ -> true;
+          case Plan.Generate generate ->
+              generate.function().implementation().getAnnotation(UDFType.class)
+                      instanceof UDFType declared
+                  && !declared.deterministic();
+          default -> false;
+        };
+    return !varies
+        && plan.inputs().stream().allMatch(Steps::isRepeatable)
         && Plans.expressions(plan).stream().noneMatch(expr -> Exprs.anyPart(expr, Steps::varies));
   }
 

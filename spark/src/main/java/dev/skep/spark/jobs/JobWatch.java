@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.spark.ExceptionFailure;
+import org.apache.spark.FetchFailed;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.scheduler.SparkListenerJobStart;
@@ -20,6 +21,7 @@ final class JobWatch extends SparkListener {
   private final Set<Integer> endedJobs = new HashSet<>();
   private int tasks;
   private int done;
+  private int losses;
   private @Nullable TaskFailure failure;
 
   JobWatch(String group) {
@@ -42,6 +44,7 @@ final class JobWatch extends SparkListener {
       return;
     }
     done += task.taskInfo().successful() ? 1 : 0;
+    losses += task.reason() instanceof FetchFailed ? 1 : 0;
     if (failure == null
         && task.reason() instanceof ExceptionFailure reason
         && reason.exception().isDefined()
@@ -59,6 +62,11 @@ final class JobWatch extends SparkListener {
   /** Whether Spark will start no further task of these jobs. */
   synchronized boolean haveEnded(List<Integer> jobs) {
     return endedJobs.containsAll(jobs);
+  }
+
+  /** How many tasks have found a part of a shuffle gone. */
+  synchronized int losses() {
+    return losses;
   }
 
   synchronized double progress() {

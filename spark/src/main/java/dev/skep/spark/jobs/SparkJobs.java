@@ -20,6 +20,7 @@ import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaFutureAction;
 import org.apache.spark.api.java.JavaPairRDD;
@@ -42,7 +43,7 @@ final class SparkJobs implements Application.Jobs {
   /** A result up to this size comes back with its tasks. The rest waits on the executors' disks. */
   private static final long DIRECT_BYTES = 8 << 20;
 
-  private static final int FETCH_ATTEMPTS = 4;
+  private static final int ATTEMPTS = 4;
   private static final Duration POLL = Duration.ofMillis(20);
   private static final int POLLS_PER_REPORT = 25;
   private static final int POLLS_TO_STOP = 500;
@@ -84,15 +85,20 @@ final class SparkJobs implements Application.Jobs {
 
   @Override
   public List<byte[]> collect(List<Step> steps) {
-    return asSpark(() -> run(result(steps), Long.MAX_VALUE)).stream()
+    return startingOver(() -> run(result(steps), Long.MAX_VALUE)).stream()
         .flatMap(head -> head.blocks().stream())
         .toList();
   }
 
   @Override
   public void stream(List<Step> steps, Consumer<byte[]> consumer) {
-    JavaRDD<byte[]> result = asSpark(() -> result(steps).persist(StorageLevel.DISK_ONLY()));
-    List<Head> heads = asSpark(() -> run(result, DIRECT_BYTES / result.getNumPartitions()));
+    List<Head> heads =
+        startingOver(
+            () -> {
+              JavaRDD<byte[]> kept = result(steps).persist(StorageLevel.DISK_ONLY());
+              return run(kept, DIRECT_BYTES / kept.getNumPartitions());
+            });
+    JavaRDD<byte[]> result = results.getLast();
     for (int i = 0; i < heads.size(); i++) {
       int partition = i;
       Iterator<byte[]> blocks =
@@ -106,6 +112,31 @@ final class SparkJobs implements Application.Jobs {
     }
   }
 
+  /**
+   * When a lost shuffle could come out otherwise, Spark gives up a job whose last stage has begun
+   * to finish. Nothing has been delivered or committed by then, so all of it can run again.
+   */
+  private List<Head> startingOver(Supplier<List<Head>> job) {
+    for (int attempt = 1; ; attempt++) {
+      int losses = watch.losses();
+      try {
+        return asSpark(job);
+      } catch (JobFailure e) {
+        if (attempt == ATTEMPTS || watch.losses() == losses || shufflesRepeat()) {
+          throw e;
+        }
+        observer.log("Starting over, since rows that may not come out the same were lost");
+        free();
+      }
+    }
+  }
+
+  private boolean shufflesRepeat() {
+    return shuffles.values().stream()
+        .noneMatch(
+            rows -> rows.outputDeterministicLevel().equals(DeterministicLevel.INDETERMINATE()));
+  }
+
   /** A large partition passes through the driver's disk. One that was lost is computed again. */
   @SuppressWarnings("unchecked")
   private Iterator<byte[]> fetch(JavaRDD<byte[]> result, int partition) {
@@ -115,8 +146,7 @@ final class SparkJobs implements Application.Jobs {
       if (found.isDefined()) {
         return (Iterator<byte[]>) (Iterator<?>) CollectionConverters.asJava(found.get().data());
       }
-      if (attempt == FETCH_ATTEMPTS
-          || result.rdd().outputDeterministicLevel().equals(DeterministicLevel.INDETERMINATE())) {
+      if (attempt == ATTEMPTS || !shufflesRepeat()) {
         throw new JobFailure(
             "a part of the result was lost with its executor, and cannot be computed again");
       }
@@ -210,16 +240,22 @@ final class SparkJobs implements Application.Jobs {
     }
   }
 
+  private void free() {
+    asSpark(
+        () -> {
+          results.forEach(result -> result.unpersist(false));
+          shuffles.values().forEach(shuffled -> shuffled.cleanShuffleDependencies(false));
+          return results;
+        });
+    results.clear();
+    shuffles.clear();
+  }
+
   @Override
   public void close() {
     if (!spark.isStopped()) {
-      asSpark(
-          () -> {
-            spark.removeSparkListener(watch);
-            results.forEach(result -> result.unpersist(false));
-            shuffles.values().forEach(shuffled -> shuffled.cleanShuffleDependencies(false));
-            return results;
-          });
+      spark.removeSparkListener(watch);
+      free();
     }
   }
 }

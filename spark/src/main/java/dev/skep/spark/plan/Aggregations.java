@@ -54,7 +54,7 @@ final class Aggregations {
 
   private Flow spread(Plan.Aggregate aggregate, Flow input) {
     List<AggregateCall> calls = aggregate.calls();
-    if (calls.stream().allMatch(this::hasHalves)) {
+    if (!repeatsASet(aggregate) && calls.stream().allMatch(this::hasHalves)) {
       return inHalves(aggregate, input);
     }
     List<Column> read = List.copyOf(Plans.columnsRead(aggregate));
@@ -76,6 +76,12 @@ final class Aggregations {
       sets.sets().forEach(inEverySet::retainAll);
     }
     return together.apply(input, inEverySet).each(aggregate::withInput);
+  }
+
+  /** Such sets share an id, so their partial results would be merged into one group. */
+  private static boolean repeatsASet(Plan.Aggregate aggregate) {
+    return aggregate.sets() instanceof Plan.GroupingSets(List<List<Column>> sets, var _)
+        && sets.stream().map(Set::copyOf).distinct().count() < sets.size();
   }
 
   /** Whether a count of distinct values is one of rows, once those are distinct in what is read. */

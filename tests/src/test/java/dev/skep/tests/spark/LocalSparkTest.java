@@ -26,12 +26,16 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /**
  * Spark with a local master, where every scan is cut into several tasks and all rows are shuffled.
  */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class LocalSparkTest {
   private static final String PASSWORD = "open-sesame";
   private static final Pattern ORDERED = Pattern.compile(".*(ORDER|SORT) BY [^()]*");
@@ -169,6 +173,20 @@ class LocalSparkTest {
   }
 
   @Test
+  void tasksFillDefaultsAndEnforceConstraints() throws SQLException {
+    run(
+        spark,
+        "CREATE TABLE checked (id int NOT NULL, who string DEFAULT current_user(), CHECK (id < 300))",
+        "INSERT INTO checked (id) SELECT id FROM a");
+    assertThatThrownBy(() -> run(spark, "INSERT INTO checked (id) SELECT k FROM a"))
+        .hasMessageContaining("NOT NULL constraint violated");
+    assertThatThrownBy(() -> run(spark, "INSERT INTO checked (id) SELECT id + 1 FROM a"))
+        .hasMessageContaining("CHECK constraint violated");
+    assertThat(row(embedded, "SELECT who, count(*) FROM checked GROUP BY who"))
+        .isEqualTo("admin | 300");
+  }
+
+  @Test
   void aLargeResultComesBackWholeAndInOrder() throws SQLException {
     List<String> rows = rows(spark, "SELECT id, repeat(s, 20000) FROM a");
     assertThat(rows.equals(rows(embedded, "SELECT id, repeat(s, 20000) FROM a"))).isTrue();
@@ -192,7 +210,9 @@ class LocalSparkTest {
     assertThat(row(spark, "SELECT count(*) FROM a")).isEqualTo("300");
   }
 
+  /** Last, so that no other test pays for the new driver's warming up. */
   @Test
+  @Order(Integer.MAX_VALUE)
   void aDeadDriverCostsOnlyItsStatement() throws Exception {
     Hold hold = Hold.on(server, spark);
     run(spark, "CREATE TABLE unwritten (id int)");

@@ -115,6 +115,32 @@ class SparkClusterTest {
     assertThat(Project.filesUnder(server.home().resolve("warehouse"), "")).isEmpty();
   }
 
+  /** The script deals its rows anew each time, so two of its runs must not meet in one answer. */
+  @Test
+  @Order(Integer.MAX_VALUE - 1)
+  void aLostShuffleThatCannotBeRepeatedIsComputedAgainWhole() throws Exception {
+    Hold hold = Hold.on(server, main);
+    String dealt = "SELECT TRANSFORM(id) USING 'python3 deal.py' AS (k int, id int) FROM numbers";
+    Path script =
+        Files.writeString(
+            server.newFolder().resolve("deal.py"),
+            "import random, sys\nfor id in sys.stdin: print(random.randrange(40), id, sep='\\t', end='')");
+    run(main, "ADD FILE " + script);
+    String query =
+        "SELECT if(k = 0, %s, k), collect_list(id) FROM (%s) d GROUP BY k"
+            .formatted(hold.call("k"), dealt);
+    Future<List<String>> groups = Hold.inBackground(() -> rows(main, query));
+    ProcessHandle held = hold.awaitProcesses(1).getFirst();
+    held.destroyForcibly();
+    held.onExit().join();
+    hold.release();
+
+    assertThat(groups.get())
+        .flatMap(group -> List.of(group.replaceAll(".*\\[|]", "").split(",")))
+        .hasSize(1000)
+        .doesNotHaveDuplicates();
+  }
+
   @Test
   void twoSessionsRunTwoVersionsOfAJarThatTravelsOnce() throws Exception {
     String query = "SELECT DISTINCT %s(cast(id * 0 AS string)) FROM numbers";
