@@ -37,7 +37,8 @@ public record Syntax(String text, ASTNode tree, TokenRewriteStream tokens) {
       }
       return syntax;
     } catch (ParseException e) {
-      throw new SkepException(ErrorCode.SYNTAX, String.valueOf(e.getMessage()), e);
+      String unseen = text.contains("\u00A0") ? " (the text holds a no-break space, U+00A0)" : "";
+      throw new SkepException(ErrorCode.SYNTAX, e.getMessage() + unseen, e);
     } catch (SkepException e) {
       throw e;
     } catch (RuntimeException e) {

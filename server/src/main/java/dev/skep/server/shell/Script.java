@@ -25,7 +25,7 @@ public record Script(String origin, List<Script.Entry> entries) {
 
   /** The origin is a file's name for error messages, or empty. */
   public static Script of(String origin, String saved) {
-    String text = saved.replace("\r\n", "\n");
+    String text = saved.replaceAll(saved.contains("\n") ? "\r\n" : "\r", "\n");
     List<Entry> entries = new ArrayList<>();
     int line = 1;
     int counted = 0;

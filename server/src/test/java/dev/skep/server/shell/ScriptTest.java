@@ -30,6 +30,7 @@ class ScriptTest {
   void aCommandEndsWithItsLine() {
     assertThat(statements("!format csv\nSELECT 1 != 2;"))
         .containsExactly("!format csv", "SELECT 1 != 2");
+    assertThat(statements("!format csv\rSELECT 1;\r")).containsExactly("!format csv", "SELECT 1");
   }
 
   @Test

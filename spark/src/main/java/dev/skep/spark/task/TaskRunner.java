@@ -68,7 +68,9 @@ public final class TaskRunner implements Consumer<Task> {
     Envelope envelope = Codec.decode(task.fragment(), Envelope.class);
     Brief brief = envelope.brief();
     HiveConf conf =
-        confs.computeIfAbsent(brief.hadoop(), Confs::new).with(brief.session().settings());
+        confs
+            .computeIfAbsent(brief.hadoop(), hadoop -> new Confs(hadoop))
+            .with(brief.session().settings());
     Supplier<TaskStatement> contexts = () -> new TaskStatement(brief, task, conf, scratch, marks);
     TaskStatement context = contexts.get();
     List<Throwable> failures = new ArrayList<>();
