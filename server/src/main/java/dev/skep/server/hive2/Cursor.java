@@ -28,6 +28,7 @@ final class Cursor {
   private long rowsSeen;
   private long bytesSeen;
   private boolean canRewind = true;
+  private boolean hasEnded;
 
   Cursor(Operation operation) {
     this.operation = operation;
@@ -69,7 +70,28 @@ final class Cursor {
       nextBatch = 0;
       canRewind = false;
     }
-    return new Page(offset, slices, position < rowsSeen || !operation.isExhausted());
+    hasEnded = position == rowsSeen && operation.isExhausted();
+    return new Page(offset, slices, !hasEnded);
+  }
+
+  /** Drops all but the batch that is being read, once the operation is closed. */
+  synchronized void shrink() {
+    held.subList(0, nextBatch).clear();
+    nextBatch = 0;
+    held.subList(Math.min(1, held.size()), held.size()).clear();
+  }
+
+  /** After {@link #shrink}: one more row or the result's true end, if either is at hand. */
+  synchronized Optional<Page> takeLate() {
+    if (hasEnded) {
+      return Optional.of(new Page(position, List.of(), false));
+    }
+    if (held.isEmpty() || nextRow == held.getFirst().rowCount()) {
+      return Optional.empty();
+    }
+    var row = new Slice(held.getFirst(), nextRow, nextRow + 1);
+    nextRow++;
+    return Optional.of(new Page(position++, List.of(row), true));
   }
 
   synchronized void rewind() {
@@ -80,6 +102,7 @@ final class Cursor {
     nextBatch = 0;
     nextRow = 0;
     position = 0;
+    hasEnded = false;
   }
 
   private boolean awaitBatch(Caller caller) {

@@ -18,6 +18,7 @@ import org.apache.hive.service.rpc.thrift.TCloseOperationResp;
 import org.apache.hive.service.rpc.thrift.TExecuteStatementReq;
 import org.apache.hive.service.rpc.thrift.TExecuteStatementResp;
 import org.apache.hive.service.rpc.thrift.TFetchResultsReq;
+import org.apache.hive.service.rpc.thrift.TFetchResultsResp;
 import org.apache.hive.service.rpc.thrift.TGetOperationStatusReq;
 import org.apache.hive.service.rpc.thrift.TGetQueryIdReq;
 import org.apache.hive.service.rpc.thrift.TGetQueryIdResp;
@@ -55,10 +56,7 @@ final class StatementMethods {
           reply.setSchema(find(caller, request.getOperationHandle()).schema(caller));
           return reply;
         });
-    methods.add(
-        "FetchResults",
-        TFetchResultsReq::new,
-        (caller, request) -> find(caller, request.getOperationHandle()).fetch(request, caller));
+    methods.add("FetchResults", TFetchResultsReq::new, this::fetch);
     methods.add(
         "CancelOperation",
         TCancelOperationReq::new,
@@ -102,6 +100,16 @@ final class StatementMethods {
   private ThriftOperation find(Caller caller, @Nullable TOperationHandle handle) {
     Session session = caller.session(Handles.sessionId(handle), sessions);
     return ThriftSession.of(session).find(Handles.operationId(handle));
+  }
+
+  private TFetchResultsResp fetch(Caller caller, TFetchResultsReq request) {
+    TOperationHandle handle = request.getOperationHandle();
+    ThriftSession session = ThriftSession.of(caller.session(Handles.sessionId(handle), sessions));
+    String id = Handles.operationId(handle);
+    return session
+        .findClosed(id)
+        .flatMap(closed -> closed.fetchLate(request))
+        .orElseGet(() -> session.find(id).fetch(request, caller));
   }
 
   private TExecuteStatementResp execute(Caller caller, TExecuteStatementReq request) {

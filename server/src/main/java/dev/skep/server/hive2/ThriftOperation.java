@@ -29,6 +29,8 @@ final class ThriftOperation {
   private final Cursor cursor;
   private final Progress progress;
   private final LogCursor log;
+  private volatile boolean hasFilledAFetch;
+  private volatile boolean hidesOffsets;
 
   ThriftOperation(Operation operation, TProtocolVersion version, boolean hasClientTimeout) {
     this.operation = operation;
@@ -117,7 +119,34 @@ final class ThriftOperation {
       cursor.rewind();
     }
     Cursor.Page page = cursor.take(maxRows, caller);
-    return reply(operation.columns().stream().map(it -> ColumnKind.of(it.type())).toList(), page);
+    // After ResultSet.setFetchSize(0), Hive's driver 4.1 waits for ever for any offset but 0.
+    hidesOffsets |= page.offset() == 0 && request.getMaxRows() <= 0;
+    hasFilledAFetch |= page.slices().stream().mapToLong(Slice::rowCount).sum() == maxRows;
+    return rows(page);
+  }
+
+  /** Says whether its client may be fetching ahead, which begins after a full fetch. */
+  boolean close() {
+    operation.close();
+    cursor.shrink();
+    return hasFilledAFetch;
+  }
+
+  /**
+   * Answers a fetch that follows the close. Hive's driver 4.1 stops the thread that fetches ahead
+   * only afterwards, and an error there would make its {@code close} throw and leave that thread.
+   */
+  Optional<TFetchResultsResp> fetchLate(TFetchResultsReq request) {
+    return request.getFetchType() != FETCH_LOG
+            && request.getOrientation() == TFetchOrientation.FETCH_NEXT
+        ? cursor.takeLate().map(this::rows)
+        : Optional.empty();
+  }
+
+  private TFetchResultsResp rows(Cursor.Page page) {
+    return reply(
+        operation.columns().stream().map(it -> ColumnKind.of(it.type())).toList(),
+        hidesOffsets ? new Cursor.Page(0, page.slices(), page.hasMore()) : page);
   }
 
   private TFetchResultsResp reply(List<ColumnKind> kinds, Cursor.Page page) {

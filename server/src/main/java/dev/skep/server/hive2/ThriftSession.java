@@ -5,13 +5,16 @@ import dev.skep.protocol.SkepException;
 import dev.skep.server.operation.Operation;
 import dev.skep.server.session.Session;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hive.service.rpc.thrift.TProtocolVersion;
+import org.jspecify.annotations.Nullable;
 
 /** What this protocol adds to a session: its version, and its client's place in each result. */
 final class ThriftSession {
   private final TProtocolVersion version;
   private final Map<String, ThriftOperation> operations = new ConcurrentHashMap<>();
+  private volatile @Nullable ThriftOperation justClosed;
 
   private ThriftSession(TProtocolVersion version) {
     this.version = version;
@@ -32,6 +35,7 @@ final class ThriftSession {
 
   ThriftOperation add(Operation operation, boolean hasClientTimeout) {
     var added = new ThriftOperation(operation, version, hasClientTimeout);
+    justClosed = null;
     operations.put(operation.id(), added);
     return added;
   }
@@ -46,6 +50,11 @@ final class ThriftSession {
 
   void close(ThriftOperation closing) {
     operations.remove(closing.operation().id());
-    closing.operation().close();
+    justClosed = closing.close() ? closing : null;
+  }
+
+  /** That operation, if it was the last one closed and fetches for it may still be on their way. */
+  Optional<ThriftOperation> findClosed(String id) {
+    return Optional.ofNullable(justClosed).filter(closed -> closed.operation().id().equals(id));
   }
 }

@@ -131,6 +131,16 @@ class HiveDriverTest {
   }
 
   @Test
+  void aResultWithAFetchSizeOfZeroIsReadToItsEnd() throws SQLException {
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement()) {
+      ResultSet result = statement.executeQuery("SELECT explode(split(space(109999), ' '))");
+      result.setFetchSize(0);
+      assertThat(Sql.rows(result).size()).isEqualTo(110_000);
+    }
+  }
+
+  @Test
   void cancelsTimesOutAndShowsTheLog() throws Exception {
     Spinning spinning = new Spinning();
     try (Connection connection = connect();

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Random;
 import org.apache.hive.service.rpc.thrift.TCLIService;
 import org.apache.hive.service.rpc.thrift.TCancelOperationReq;
+import org.apache.hive.service.rpc.thrift.TCloseOperationReq;
 import org.apache.hive.service.rpc.thrift.TCloseSessionReq;
 import org.apache.hive.service.rpc.thrift.TExecuteStatementReq;
 import org.apache.hive.service.rpc.thrift.TFetchResultsReq;
@@ -60,6 +61,23 @@ class ProtocolTest {
       assertThat(
               python.fetch(query, 2).getResults().getColumns().getFirst().getI32Val().getValues())
           .isEmpty();
+    }
+  }
+
+  @Test
+  void aFetchJustAfterTheCloseGetsTrueRowsUntilTheNextStatement() throws TException {
+    try (RawClient client = connect("ann", 10)) {
+      TOperationHandle query = client.execute(THREE_ROWS);
+      client.fetch(query, 1);
+      client.calls.CloseOperation(new TCloseOperationReq(query));
+      var late = client.fetch(query, 1);
+      assertThat(late.isHasMoreRows()).isTrue();
+      assertThat(late.getResults().getStartRowOffset()).isEqualTo(1);
+      assertThat(late.getResults().getColumns().getFirst().getI32Val().getValues())
+          .containsExactly(2);
+      client.execute("SET a=b");
+      assertThat(client.fetch(query, 1).getStatus().getErrorMessage())
+          .contains("Invalid OperationHandle");
     }
   }
 
