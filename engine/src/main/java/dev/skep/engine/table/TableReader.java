@@ -10,6 +10,7 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.table.orc.OrcReader;
 import dev.skep.engine.table.parquet.ParquetScan;
 import dev.skep.engine.table.parquet.WrittenScan;
+import dev.skep.engine.table.serde.AvroDefaults;
 import dev.skep.engine.table.serde.FormatClasses;
 import dev.skep.engine.table.serde.SerDeReader;
 import dev.skep.engine.table.text.DelimitedReader;
@@ -92,7 +93,12 @@ public final class TableReader {
     var sorted = new TreeMap<>(wanted);
     Scan scan = scan(format, sorted.subMap(0, width), false);
 
-    var written = new WrittenScan(execution, scan);
+    var written =
+        new WrittenScan(
+            execution,
+            scan,
+            position ->
+                format.isAvro() ? new AvroDefaults(format, classes(format)).of(position) : null);
     List<TableFile> declared = new ArrayList<>();
     for (ScanShare.Entry entry : share.files()) {
       execution.expectInput(entry.file().size());

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.apache.hadoop.hive.serde.serdeConstants;
 import org.apache.hadoop.hive.serde2.typeinfo.ListTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
@@ -31,6 +32,7 @@ import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.hadoop.hive.serde2.typeinfo.VarcharTypeInfo;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the Parquet files that INSERT wrote for a managed table. Where the table was altered since,
@@ -42,9 +44,14 @@ public final class WrittenScan {
   private final Execution execution;
   private final Scan scan;
   private final TableFormat format;
+  private final IntFunction<@Nullable Object> absent;
   private final Map<List<TableColumn>, List<TableFile>> groups = new LinkedHashMap<>();
 
-  public WrittenScan(Execution execution, Scan scan) {
+  /**
+   * @param absent the value of the column at a position, in files that lack it
+   */
+  public WrittenScan(Execution execution, Scan scan, IntFunction<@Nullable Object> absent) {
+    this.absent = absent;
     this.execution = execution;
     this.scan = scan;
     this.format = scan.format();
@@ -73,7 +80,11 @@ public final class WrittenScan {
       int index = format.matchesByName() ? NestedSql.indexOf(names, scan.name(i)) : position;
       TypeInfo type = scan.columns().get(i).type();
       if (index < 0 || index >= written.size()) {
-        values.add(NestedSql.nullOf(type));
+        Object value = absent.apply(position);
+        values.add(
+            value == null
+                ? NestedSql.nullOf(type)
+                : execution.literal(new Expr.Literal(type, value)));
         continue;
       }
       String value = ReadParquet.column(index);
