@@ -46,3 +46,4 @@ SELECT count(*), sum(v) FROM nothing GROUP BY k WITH ROLLUP
 SELECT id, average(v) OVER (PARTITION BY k ORDER BY id), collect_list(v) OVER (PARTITION BY s, k ORDER BY id) FROM a
 SELECT count(*) BETWEEN 80 AND 220, count(*) = count(DISTINCT id) FROM a TABLESAMPLE (50 PERCENT)
 SELECT id FROM a TABLESAMPLE (BUCKET 2 OUT OF 3 ON k)
+SELECT id, max(v) OVER (PARTITION BY k), max(struct(v)) OVER (ORDER BY id), max(struct(id)) OVER () FROM a

@@ -10,7 +10,6 @@ import dev.skep.engine.table.TableReader;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Computes a text from a small table's columns before the table is joined to a large one: once for
@@ -23,7 +22,7 @@ final class LookupValues {
 
   private final Columns columns;
   private final TableReader tables;
-  private final Map<Plan.Scan, Long> sizes = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan.Scan, Long> sizes = new IdentityHashMap<>();
 
   LookupValues(Columns columns, TableReader tables) {
     this.columns = columns;
@@ -66,7 +65,7 @@ final class LookupValues {
   private final class Move {
     private final Plan.Join join;
     private final List<Plan> sides = new ArrayList<>();
-    private final Map<Plan, Projection> computed = new IdentityHashMap<>();
+    private final IdentityHashMap<Plan, Projection> computed = new IdentityHashMap<>();
 
     Move(Plan.Join join) {
       this.join = join;

@@ -55,7 +55,7 @@ record WindowSql(Execution execution, Stages stages, AggregateSql aggregates, Co
     StringBuilder anew = new StringBuilder("*");
     for (Marks marks : running) {
       Column key = columns.create(longTypeInfo);
-      String results = results(marks, rows, id, key);
+      String results = results(marks, rows, key);
       if (results != null) {
         joins.append(
             " JOIN %s ON %s = %s".formatted(results, marks.lastId().sqlName(), key.sqlName()));
@@ -97,11 +97,13 @@ record WindowSql(Execution execution, Stages stages, AggregateSql aggregates, Co
   }
 
   /** A table of each frame's last id and result, or null if the function cannot be run this way. */
-  private @Nullable String results(Marks marks, String rows, Column id, Column key) {
+  private @Nullable String results(Marks marks, String rows, Column key) {
     WindowCall window = marks.window();
+    // Not the row's own id: without an order, DuckDB may number rows in one and end frames in
+    // another.
     List<Column> inputs =
         Stream.concat(
-                Stream.of(id, marks.place(), marks.frameSize(), marks.partitionSize()),
+                Stream.of(marks.lastId(), marks.place(), marks.frameSize(), marks.partitionSize()),
                 window.call().arguments().values().stream()
                     .flatMap(value -> Exprs.columns(value).stream()))
             .distinct()

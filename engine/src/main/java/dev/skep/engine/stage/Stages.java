@@ -59,8 +59,8 @@ public final class Stages {
   /**
    * For each frame, the id of its last row as the key, and the call's result.
    *
-   * @param inputs a row's id, its place in its partition, the sizes of its frame and partition, and
-   *     then the call's arguments; sorted by partition and place
+   * @param inputs the id that ends a row's frame, the row's place in its partition, the sizes of
+   *     its frame and partition, and then the call's arguments; sorted by partition and place
    * @param onUnreliable is told if the results must be dropped
    */
   public String runningFrames(
