@@ -129,8 +129,14 @@ class RoundTripTest {
         .extracting(Partition::values)
         .hasSize(12)
         .contains(List.of("a/b=%c", "2024-01-01"), List.of(Partition.NULL_VALUE, "2024-01-03"));
+    // As in Hive, a string column shows the default partition's name.
+    String shown = "|\"" + Partition.NULL_VALUE + "\"|";
     assertThat(tables.read(written).stream().sorted())
-        .isEqualTo(tables.read(source).stream().sorted().toList());
+        .isEqualTo(
+            tables.read(source).stream()
+                .map(row -> row.replace("|null|", shown))
+                .sorted()
+                .toList());
     var one = new TableSnapshot(written.table(), 1, written.partitions().subList(0, 1));
     assertThat(tables.read(one, 0).stream().map(Integer::valueOf)).isSorted();
   }
