@@ -23,8 +23,16 @@ public interface Shortcut {
   /** A new shortcut for one call on one thread, if there is any. */
   static @Nullable Shortcut find(Expr.Call call, ZoneId zone) {
     Site site = new Site(call.arguments(), call.type());
-    return Exprs.isCallOf(call, GenericUDFLength.class) && site.isUsersString(0)
-        ? new LengthShortcut()
+    if (Exprs.isCallOf(call, GenericUDFLength.class) && site.isUsersString(0)) {
+      return new LengthShortcut();
+    }
+    return SplitShortcut.of(call) instanceof Shortcut split
+        ? split
         : TimeShortcuts.find(call.function().implementation(), site, zone);
+  }
+
+  /** Whether Java makes this value for another Java call faster than it reads it from DuckDB. */
+  static boolean sparesCopy(Expr expr) {
+    return expr instanceof Expr.Call call && SplitShortcut.of(call) != null;
   }
 }

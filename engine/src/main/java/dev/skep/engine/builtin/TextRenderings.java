@@ -88,13 +88,25 @@ final class TextRenderings {
   }
 
   private static @Nullable Rendering split(Site call) {
+    String separator = separator(call);
+    if (separator == null) {
+      return null;
+    }
+    return strict(
+        separator.equals(call.constant(1))
+            ? "string_split($0, $1)"
+            : "string_split($0, substring($1, 2))");
+  }
+
+  /** The ASCII text at which a split cuts, if its pattern matches no other. */
+  static @Nullable String separator(Site call) {
     if (!call.all(TextRenderings::isString) || !(call.constant(1) instanceof String pattern)) {
       return null;
     }
     if (ESCAPED_CHARACTER.matcher(pattern).matches()) {
-      return strict("string_split($0, substring($1, 2))");
+      return pattern.substring(1);
     }
-    return PLAIN_PATTERN.matcher(pattern).matches() ? strict("string_split($0, $1)") : null;
+    return PLAIN_PATTERN.matcher(pattern).matches() ? pattern : null;
   }
 
   private static @Nullable Rendering replace(Site call) {

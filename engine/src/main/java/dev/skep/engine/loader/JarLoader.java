@@ -93,7 +93,7 @@ final class JarLoader extends URLClassLoader {
       byte[] bytes = read(jar, name);
       checkVersion(name, bytes);
       definePackageOf(name, jar);
-      bytes = rewriter.rewrite(bytes);
+      bytes = TextCalls.redirect(rewriter.rewrite(bytes));
       return defineClass(
           name, bytes, 0, bytes.length, new CodeSource(jar.url(), (CodeSigner[]) null));
     } catch (IOException e) {

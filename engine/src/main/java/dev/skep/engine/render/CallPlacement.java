@@ -3,6 +3,7 @@ package dev.skep.engine.render;
 import dev.skep.engine.builtin.AggregateRenderings;
 import dev.skep.engine.builtin.Rendering;
 import dev.skep.engine.builtin.Renderings;
+import dev.skep.engine.builtin.Shortcut;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
@@ -62,6 +63,11 @@ final class CallPlacement {
       case NATIVE ->
           operands.stream().allMatch(each -> isNative(each, false) && !Exprs.hasSubquery(each));
     };
+  }
+
+  /** Whether DuckDB computes this operand of a Java call. */
+  boolean isInput(Expr operand) {
+    return isNative(operand, true) && !Shortcut.sparesCopy(operand);
   }
 
   /** Whether DuckDB computes all of it; perhaps with Java's help for unusual values. */

@@ -117,7 +117,7 @@ final class ExpressionSql {
           if (child instanceof Expr.Literal) {
             return child;
           }
-          return free && (child instanceof Expr.Subquery || placement.isNative(child, true))
+          return free && (child instanceof Expr.Subquery || placement.isInput(child))
               ? new Expr.Ref(inputs.computeIfAbsent(child, _ -> columns.create(child.type())))
               : overInputs(child, inputs, variables);
         });

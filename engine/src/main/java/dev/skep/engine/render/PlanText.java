@@ -137,7 +137,7 @@ public final class PlanText {
   private String text(Expr expr, boolean underJava) {
     boolean java =
         underJava
-            ? !placement.isNative(expr, true)
+            ? !placement.isInput(expr)
             : expr instanceof Expr.Let
                 || (expr instanceof Expr.Call call && placement.rendering(call) == null);
     String operands = list(Exprs.children(expr), child -> text(child, java));

@@ -1,17 +1,11 @@
 package dev.skep.engine.loader.legacy;
 
+import static dev.skep.engine.loader.legacy.CodeEdits.CLASS_FILE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.lang.classfile.Attributes;
-import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
-import java.lang.classfile.CodeModel;
-import java.lang.classfile.CodeTransform;
-import java.lang.classfile.MethodBuilder;
-import java.lang.classfile.MethodElement;
 import java.lang.classfile.MethodModel;
-import java.lang.classfile.attribute.StackMapTableAttribute;
 import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.constant.ConstantDescs;
@@ -23,11 +17,6 @@ import java.util.Arrays;
  * needs nothing is left byte for byte as it is.
  */
 public final class Rewriter {
-  /** No edit adds a branch, so the class's own stack maps still hold and are copied. */
-  private static final ClassFile CLASS_FILE =
-      ClassFile.of(
-          ClassFile.StackMapsOption.DROP_STACK_MAPS, ClassFile.DeadCodeOption.KEEP_DEAD_CODE);
-
   private final ClassIndex classes;
 
   /**
@@ -73,7 +62,8 @@ public final class Rewriter {
         (builder, element) -> {
           if (element instanceof MethodModel method) {
             CodeRewriter code = new CodeRewriter(linker, sqlDates, serDe, inspects(model, method));
-            entryPoints.write(builder, method, (target, part) -> copy(target, part, code));
+            entryPoints.write(
+                builder, method, (target, part) -> CodeEdits.copy(target, part, code));
           } else {
             builder.with(element);
           }
@@ -88,21 +78,6 @@ public final class Rewriter {
         && classes.isSubtype(
             model.thisClass().asInternalName(),
             Types.HIVE + "serde2/objectinspector/PrimitiveObjectInspector");
-  }
-
-  private static void copy(MethodBuilder method, MethodElement part, CodeRewriter rewriter) {
-    if (part instanceof CodeModel code) {
-      method.transformCode(
-          code,
-          rewriter.andThen(
-              CodeTransform.endHandler(
-                  builder ->
-                      code.findAttribute(Attributes.stackMapTable())
-                          .ifPresent(
-                              maps -> builder.with(StackMapTableAttribute.of(maps.entries()))))));
-    } else {
-      method.with(part);
-    }
   }
 
   private static boolean hasOldCalls(ClassModel model, Linker linker) {
