@@ -45,6 +45,20 @@ final class Cells {
     return bytes == null ? null : Base64.getEncoder().encodeToString(bytes);
   }
 
+  /** Appends a number's text, where it can without making a string. False for NULL. */
+  boolean appendNumber(int column, StringBuilder line) throws SQLException {
+    int start = line.length();
+    switch (types[column]) {
+      case Types.DOUBLE -> line.append(result.getDouble(column + 1));
+      case Types.FLOAT, Types.DECIMAL -> line.append(result.getString(column + 1));
+      default -> line.append(result.getLong(column + 1));
+    }
+    if (result.wasNull()) {
+      line.setLength(start);
+    }
+    return line.length() > start;
+  }
+
   boolean isNumber(int column) {
     return switch (types[column]) {
       case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> true;

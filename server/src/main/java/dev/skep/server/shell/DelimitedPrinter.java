@@ -23,14 +23,19 @@ final class DelimitedPrinter {
   long print(boolean header) throws SQLException, IOException {
     if (header) {
       for (int column = 0; column < cells.count(); column++) {
-        cell(column, cells.label(column), false);
+        appendText(startCell(column), cells.label(column));
       }
       out.endLine();
     }
     long count = 0;
     for (; cells.next(); count++) {
       for (int column = 0; column < cells.count(); column++) {
-        cell(column, cells.text(column), cells.isNumber(column));
+        StringBuilder line = startCell(column);
+        if (!cells.isNumber(column)) {
+          appendText(line, cells.text(column));
+        } else if (!cells.appendNumber(column, line)) {
+          appendText(line, null);
+        }
       }
       out.endLine();
     }
@@ -42,15 +47,13 @@ final class DelimitedPrinter {
     return guarded;
   }
 
-  private void cell(int column, @Nullable String text, boolean number) {
-    StringBuilder line = out.line();
-    if (column > 0) {
-      line.append(csv ? ',' : '\t');
-    }
+  private StringBuilder startCell(int column) {
+    return column == 0 ? out.line() : out.line().append(csv ? ',' : '\t');
+  }
+
+  private void appendText(StringBuilder line, @Nullable String text) {
     if (text == null) {
       line.append(csv ? "" : "\\N");
-    } else if (number) {
-      line.append(text);
     } else if (csv) {
       Spreadsheets.appendCsv(line, guard(text));
     } else {
