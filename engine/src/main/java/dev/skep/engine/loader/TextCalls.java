@@ -14,7 +14,6 @@ import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.constantpool.MemberRefEntry;
-import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
@@ -35,15 +34,13 @@ final class TextCalls {
     }
     try {
       ClassModel model = CodeEdits.CLASS_FILE.parse(original);
-      for (PoolEntry entry : model.constantPool()) {
-        if (entry instanceof MemberRefEntry member && encodes(member)) {
-          return CodeEdits.CLASS_FILE.transformClass(
-              model,
-              ClassTransform.transformingMethods(
-                  (method, part) -> CodeEdits.copy(method, part, TextCalls::redirect)));
-        }
+      if (!CodeEdits.uses(model, TextCalls::encodes)) {
+        return original;
       }
-      return original;
+      return CodeEdits.CLASS_FILE.transformClass(
+          model,
+          ClassTransform.transformingMethods(
+              (method, part) -> CodeEdits.copy(method, part, TextCalls::redirect)));
     } catch (IllegalArgumentException | IndexOutOfBoundsException | BufferUnderflowException e) {
       // A method at the size limit runs as it is, and the JVM names what is damaged.
       return original;

@@ -6,8 +6,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.MethodModel;
-import java.lang.classfile.constantpool.MemberRefEntry;
-import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.constant.ConstantDescs;
 import java.nio.BufferUnderflowException;
 import java.util.Arrays;
@@ -54,7 +52,10 @@ public final class Rewriter {
             && !Types.namesHiveDates(text);
     Linker linker = new Linker(classes, !Arrays.equals(bytes, original), sqlDates);
     SerDes serDe = new SerDes(classes, model);
-    if (!sqlDates && !Types.namesSqlDates(text) && !serDe.isOld() && !hasOldCalls(model, linker)) {
+    if (!sqlDates
+        && !Types.namesSqlDates(text)
+        && !serDe.isOld()
+        && !CodeEdits.uses(model, linker::mayRelink)) {
       return bytes;
     }
     EntryPoints entryPoints = new EntryPoints(classes, model);
@@ -78,14 +79,5 @@ public final class Rewriter {
         && classes.isSubtype(
             model.thisClass().asInternalName(),
             Types.HIVE + "serde2/objectinspector/PrimitiveObjectInspector");
-  }
-
-  private static boolean hasOldCalls(ClassModel model, Linker linker) {
-    for (PoolEntry entry : model.constantPool()) {
-      if (entry instanceof MemberRefEntry member && linker.mayRelink(member)) {
-        return true;
-      }
-    }
-    return false;
   }
 }
