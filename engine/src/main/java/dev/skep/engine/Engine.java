@@ -1,14 +1,16 @@
 package dev.skep.engine;
 
+import dev.skep.engine.context.ResultSink;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.DuckDb;
 import dev.skep.engine.function.Builtins;
 import dev.skep.engine.function.Functions;
 import dev.skep.engine.function.Survey;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.loader.UserCode;
-import dev.skep.engine.sql.Syntax;
 import dev.skep.engine.statement.Statement;
 import dev.skep.engine.statement.Workspace;
+import dev.skep.engine.syntax.Syntax;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.SkepException;

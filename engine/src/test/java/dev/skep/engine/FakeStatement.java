@@ -1,5 +1,7 @@
 package dev.skep.engine;
 
+import dev.skep.engine.context.ResultSink;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.Resources;
 import dev.skep.protocol.ResultColumn;

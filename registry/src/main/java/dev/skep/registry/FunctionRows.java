@@ -5,7 +5,6 @@ import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Overload;
 import dev.skep.protocol.function.Resource;
 import dev.skep.protocol.function.Signature;
-import dev.skep.registry.table.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

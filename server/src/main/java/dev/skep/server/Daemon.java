@@ -22,14 +22,15 @@ import dev.skep.server.http.Port;
 import dev.skep.server.metadata.Metadata;
 import dev.skep.server.monitor.Monitoring;
 import dev.skep.server.operation.StatementRunner;
+import dev.skep.server.session.Grammar;
 import dev.skep.server.session.Hiverc;
 import dev.skep.server.session.Sessions;
-import dev.skep.server.statement.Grammar;
 import dev.skep.server.statement.ProcessGrammar;
 import dev.skep.server.statement.SessionGrammar;
 import dev.skep.server.statement.SetGrammar;
 import dev.skep.server.statement.Variables;
 import dev.skep.server.table.TableService;
+import dev.skep.server.timer.Timers;
 import dev.skep.server.worker.Confinement;
 import dev.skep.server.worker.RequestHandlers;
 import dev.skep.server.worker.SparkRequests;
@@ -174,7 +175,7 @@ final class Daemon implements AutoCloseable {
       security.tls().get().writeCertificate(home.certificate());
     }
     addresses.write(home);
-    LOG.info("Skep {} is ready: {}", Main.VERSION, addresses);
+    LOG.info("Skep {} is ready: {}", Installation.VERSION, addresses);
     drain = () -> runner.drain(sessions, settings.get(ServerSettings.DRAIN_TIMEOUT));
     return addresses;
   }

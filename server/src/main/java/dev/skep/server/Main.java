@@ -1,9 +1,10 @@
 package dev.skep.server;
 
-import dev.skep.server.auth.UserCommand;
-import dev.skep.server.backup.BackupCommand;
-import dev.skep.server.backup.CheckCommand;
-import dev.skep.server.backup.RestoreCommand;
+import dev.skep.server.command.BackupCommand;
+import dev.skep.server.command.CheckCommand;
+import dev.skep.server.command.RestoreCommand;
+import dev.skep.server.command.UserCommand;
+import dev.skep.server.config.Installation;
 import dev.skep.server.config.StartupException;
 import dev.skep.server.demo.DemoCommand;
 import dev.skep.server.develop.InspectCommand;
@@ -20,7 +21,7 @@ import picocli.CommandLine.ScopeType;
     description = "A function server: Hive UDF jars and HiveQL over JDBC.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    version = "Skep " + Main.VERSION,
+    version = "Skep " + Installation.VERSION,
     subcommands = {
       ServerCommand.class,
       SqlCommand.class,
@@ -36,8 +37,6 @@ import picocli.CommandLine.ScopeType;
       CompletionCommand.class,
     })
 public final class Main {
-  public static final String VERSION = "0.1.0";
-
   private Main() {}
 
   public static void main(String[] arguments) {

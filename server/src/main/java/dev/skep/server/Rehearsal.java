@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
 import dev.skep.protocol.Posix;
+import dev.skep.server.command.KnownSettings;
 import dev.skep.server.config.Addresses;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.HomeLock;
 import dev.skep.server.config.Installation;
+import dev.skep.server.config.Logging;
 import dev.skep.server.config.Settings;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,8 +1,10 @@
 package dev.skep.server;
 
+import dev.skep.server.command.HomeOptions;
 import dev.skep.server.config.Addresses;
 import dev.skep.server.config.HomeLock;
 import dev.skep.server.config.Installation;
+import dev.skep.server.config.Logging;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
 import java.time.InstantSource;

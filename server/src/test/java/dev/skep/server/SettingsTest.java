@@ -3,6 +3,7 @@ package dev.skep.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skep.server.command.KnownSettings;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
 import java.io.IOException;

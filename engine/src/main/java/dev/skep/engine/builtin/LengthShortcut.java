@@ -2,7 +2,7 @@ package dev.skep.engine.builtin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.skep.engine.function.Value;
+import dev.skep.engine.value.Value;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

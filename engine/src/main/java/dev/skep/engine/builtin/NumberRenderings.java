@@ -7,7 +7,6 @@ import static dev.skep.engine.builtin.Rendering.unless;
 
 import com.google.common.collect.ImmutableMap;
 import dev.skep.engine.builtin.Renderings.Rule;
-import dev.skep.engine.duckdb.DuckTypes;
 import dev.skep.engine.plan.Types;
 import java.math.BigInteger;
 import java.util.Map;

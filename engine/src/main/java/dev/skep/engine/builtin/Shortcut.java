@@ -1,8 +1,8 @@
 package dev.skep.engine.builtin;
 
-import dev.skep.engine.function.Value;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
+import dev.skep.engine.value.Value;
 import java.time.ZoneId;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFLength;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package dev.skep.engine.builtin;
 
-import dev.skep.engine.duckdb.DuckTypes;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Types;
 import java.util.List;

@@ -3,10 +3,10 @@ package dev.skep.engine.builtin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
-import dev.skep.engine.duckdb.QuickText;
-import dev.skep.engine.function.Value;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
+import dev.skep.engine.value.QuickText;
+import dev.skep.engine.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.skep.engine.builtin;
 
-import static dev.skep.engine.table.text.PlainValues.OTHER;
+import static dev.skep.engine.value.PlainValues.OTHER;
 
 import com.google.common.collect.ImmutableMap;
-import dev.skep.engine.table.text.PlainValues;
+import dev.skep.engine.value.PlainValues;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -2,7 +2,7 @@ package dev.skep.engine.cpp;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.skep.engine.duckdb.Memory;
+import dev.skep.engine.value.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;

@@ -1,7 +1,7 @@
 package dev.skep.engine.cpp;
 
-import dev.skep.engine.StatementContext;
-import dev.skep.engine.duckdb.Memory;
+import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.value.Memory;
 import dev.skep.protocol.function.Overload.Clause;
 import java.lang.foreign.Arena;
 import java.util.List;

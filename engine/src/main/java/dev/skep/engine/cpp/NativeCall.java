@@ -1,6 +1,6 @@
 package dev.skep.engine.cpp;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import java.util.List;
 
 /** A native function at one call site, on one thread. Use it only inside the call boundary. */

@@ -1,6 +1,6 @@
 package dev.skep.engine.cpp;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.protocol.function.Overload;
 import dev.skep.protocol.function.Overload.Clause;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.skep.engine.cpp;
 
-import dev.skep.engine.duckdb.Memory;
+import dev.skep.engine.value.Memory;
 import java.time.LocalDate;
 import org.apache.hadoop.hive.common.type.Timestamp;
 import org.apache.hadoop.hive.serde2.io.DateWritableV2;

@@ -1,6 +1,6 @@
 package dev.skep.engine.cpp;
 
-import dev.skep.engine.duckdb.Memory;
+import dev.skep.engine.value.Memory;
 import java.lang.foreign.Arena;
 import java.math.BigInteger;
 import org.apache.hadoop.hive.common.type.Timestamp;

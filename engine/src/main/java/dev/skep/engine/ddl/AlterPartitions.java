@@ -1,7 +1,8 @@
 package dev.skep.engine.ddl;
 
-import dev.skep.engine.StatementContext;
-import dev.skep.engine.sql.Syntax;
+import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.syntax.Names;
+import dev.skep.engine.syntax.Syntax;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.table.Change;

@@ -1,10 +1,12 @@
 package dev.skep.engine.ddl;
 
-import dev.skep.engine.StatementContext;
-import dev.skep.engine.ddl.check.LoadCheck;
-import dev.skep.engine.sql.Syntax;
-import dev.skep.engine.table.TableFile;
-import dev.skep.engine.table.TableFormat;
+import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.format.TableFile;
+import dev.skep.engine.format.TableFormat;
+import dev.skep.engine.load.check.LoadCheck;
+import dev.skep.engine.syntax.Names;
+import dev.skep.engine.syntax.StorageClauses;
+import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.TableReader;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.QualifiedName;

@@ -1,12 +1,12 @@
 package dev.skep.engine.ddl;
 
 import com.google.common.io.ByteStreams;
-import dev.skep.engine.StatementContext;
-import dev.skep.engine.table.Failures;
-import dev.skep.engine.table.FileSystems;
-import dev.skep.engine.table.TableFile;
-import dev.skep.engine.table.TableFormat;
-import dev.skep.engine.table.text.Compression;
+import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.format.Failures;
+import dev.skep.engine.format.FileSystems;
+import dev.skep.engine.format.TableFile;
+import dev.skep.engine.format.TableFormat;
+import dev.skep.engine.format.text.Compression;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import java.util.UUID;
  * Copies a file to a stage, byte for byte. Text that goes into a folder loses its trailing empty
  * lines, because there they would be rows.
  */
-record LoadCopier(
+public record LoadCopier(
     StatementContext context,
     FileSystems files,
     TableFormat format,
@@ -30,7 +30,7 @@ record LoadCopier(
   private static final int BUFFER_BYTES = 256 << 10;
   private static final int NAME_CHARACTERS = 80;
 
-  TableFile copy(TableFile source) {
+  public TableFile copy(TableFile source) {
     // The end of the name stays, since it tells how the file is compressed.
     String name = source.hadoopPath().getName().replaceAll("[^\\w.-]", "_");
     String target =

@@ -1,12 +1,13 @@
 package dev.skep.engine.ddl;
 
-import dev.skep.engine.StatementContext;
-import dev.skep.engine.ddl.check.LoadCheck;
+import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.format.FileSystems;
+import dev.skep.engine.format.TableFile;
+import dev.skep.engine.format.TableFormat;
+import dev.skep.engine.load.check.LoadCheck;
 import dev.skep.engine.plan.Column;
-import dev.skep.engine.sql.Syntax;
-import dev.skep.engine.table.FileSystems;
-import dev.skep.engine.table.TableFile;
-import dev.skep.engine.table.TableFormat;
+import dev.skep.engine.syntax.Names;
+import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.TableReader;
 import dev.skep.engine.table.TableWriter;
 import dev.skep.protocol.table.Change;

@@ -1,10 +1,10 @@
 package dev.skep.engine.ddl;
 
-import dev.skep.engine.StatementContext;
-import dev.skep.engine.sql.Syntax;
-import dev.skep.engine.table.Failures;
-import dev.skep.engine.table.FileSystems;
-import dev.skep.engine.table.TableFile;
+import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.format.Failures;
+import dev.skep.engine.format.FileSystems;
+import dev.skep.engine.format.TableFile;
+import dev.skep.engine.syntax.Syntax;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.wire.Request;
@@ -20,8 +20,8 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 
 /** Finds the files that LOAD DATA names: one file, those of a folder, or the matches of a glob. */
-record LoadSources(StatementContext context, FileSystems files) {
-  List<TableFile> find(String named, boolean local) {
+public record LoadSources(StatementContext context, FileSystems files) {
+  public List<TableFile> find(String named, boolean local) {
     String uri = TableLookup.location(context, named);
     Path path = FileSystems.localPath(uri);
     if (local && path == null) {

@@ -1,6 +1,6 @@
 package dev.skep.engine.ddl;
 
-import dev.skep.engine.sql.Syntax;
+import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.PartitionValues;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Table;

@@ -1,6 +1,7 @@
 package dev.skep.engine.ddl;
 
-import dev.skep.engine.sql.Syntax;
+import dev.skep.engine.syntax.Names;
+import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.PartitionValues;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;

@@ -1,9 +1,9 @@
 package dev.skep.engine.ddl;
 
-import dev.skep.engine.StatementContext;
-import dev.skep.engine.sql.Syntax;
-import dev.skep.engine.table.FileSystems;
-import dev.skep.engine.table.TableFile;
+import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.format.FileSystems;
+import dev.skep.engine.format.TableFile;
+import dev.skep.engine.syntax.Syntax;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Table;

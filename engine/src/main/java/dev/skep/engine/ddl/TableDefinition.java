@@ -1,9 +1,12 @@
 package dev.skep.engine.ddl;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.loader.StatementCode;
-import dev.skep.engine.sql.Syntax;
-import dev.skep.engine.table.FileSystems;
+import dev.skep.engine.syntax.Names;
+import dev.skep.engine.syntax.StorageClauses;
+import dev.skep.engine.syntax.Syntax;
+import dev.skep.engine.syntax.TypeTrees;
 import dev.skep.engine.table.TableReader;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.QualifiedName;

@@ -1,12 +1,13 @@
 package dev.skep.engine.duckdb;
 
-import dev.skep.engine.function.AggregateFunction;
-import dev.skep.engine.function.AggregateFunction.Arguments;
-import dev.skep.engine.function.Aggregator;
 import dev.skep.engine.function.Evaluator;
 import dev.skep.engine.function.Functions;
+import dev.skep.engine.function.run.Aggregator;
+import dev.skep.engine.plan.AggregateFunction;
+import dev.skep.engine.plan.AggregateFunction.Arguments;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.value.Memory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -21,7 +21,7 @@ import java.util.Locale;
  * six of them travel in registers, where a function ignores those it does not take. So one stub
  * serves nearly every function, which keeps the start short.
  */
-enum Api {
+public enum Api {
   CREATE_CONFIG,
   SET_CONFIG,
   DESTROY_CONFIG,

@@ -1,5 +1,7 @@
 package dev.skep.engine.duckdb;
 
+import dev.skep.engine.builtin.DuckTypes;
+import dev.skep.engine.value.Memory;
 import java.util.List;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.jspecify.annotations.Nullable;

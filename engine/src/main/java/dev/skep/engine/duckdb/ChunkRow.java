@@ -1,8 +1,8 @@
 package dev.skep.engine.duckdb;
 
-import dev.skep.engine.function.Row;
-import dev.skep.engine.function.Value;
 import dev.skep.engine.plan.Column;
+import dev.skep.engine.value.Row;
+import dev.skep.engine.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 

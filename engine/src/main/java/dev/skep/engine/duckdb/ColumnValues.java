@@ -1,7 +1,7 @@
 package dev.skep.engine.duckdb;
 
-import dev.skep.engine.function.Row;
-import dev.skep.engine.function.Value;
+import dev.skep.engine.value.Row;
+import dev.skep.engine.value.Value;
 import org.apache.hadoop.hive.serde2.io.DoubleWritable;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;

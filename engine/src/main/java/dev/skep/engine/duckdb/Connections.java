@@ -1,7 +1,7 @@
 package dev.skep.engine.duckdb;
 
 import com.google.common.math.LongMath;
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import java.math.RoundingMode;

@@ -3,6 +3,7 @@ package dev.skep.engine.duckdb;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.skep.engine.value.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;

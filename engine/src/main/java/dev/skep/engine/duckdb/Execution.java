@@ -1,15 +1,16 @@
 package dev.skep.engine.duckdb;
 
-import dev.skep.engine.ResultSink;
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.builtin.DuckTypes;
+import dev.skep.engine.context.ResultSink;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Registrations.Kind;
 import dev.skep.engine.duckdb.Registrations.Signature;
-import dev.skep.engine.function.AggregateFunction;
 import dev.skep.engine.function.Functions;
-import dev.skep.engine.function.TableFunction;
+import dev.skep.engine.plan.AggregateFunction;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
+import dev.skep.engine.plan.TableFunction;
 import dev.skep.protocol.Resources;
 import dev.skep.protocol.SkepException;
 import java.io.IOException;

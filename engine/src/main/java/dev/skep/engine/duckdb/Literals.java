@@ -1,6 +1,7 @@
 package dev.skep.engine.duckdb;
 
 import com.google.common.base.CharMatcher;
+import dev.skep.engine.builtin.DuckTypes;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,8 @@ package dev.skep.engine.duckdb;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.skep.engine.duckdb.DuckTypes.Layout;
+import dev.skep.engine.builtin.DuckTypes;
+import dev.skep.engine.builtin.DuckTypes.Layout;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,5 +67,12 @@ final class LogicalTypes implements AutoCloseable {
   private long own(long handle) {
     handles.add(handle);
     return handle;
+  }
+
+  /** The vector of a list's elements, or of one of a struct's fields. */
+  static long childVector(DuckTypes.Layout layout, long vector, int index) {
+    return layout.id() == DuckTypes.Id.LIST
+        ? Api.LIST_VECTOR_GET_CHILD.call(vector)
+        : Api.STRUCT_VECTOR_GET_CHILD.call(vector, index);
   }
 }

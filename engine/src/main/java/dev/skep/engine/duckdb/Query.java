@@ -2,7 +2,8 @@ package dev.skep.engine.duckdb;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.skep.engine.duckdb.DuckTypes.Layout;
+import dev.skep.engine.builtin.DuckTypes.Layout;
+import dev.skep.engine.value.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;

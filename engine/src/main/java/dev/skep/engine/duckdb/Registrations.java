@@ -1,6 +1,6 @@
 package dev.skep.engine.duckdb;
 
-import dev.skep.engine.duckdb.DuckTypes.Layout;
+import dev.skep.engine.builtin.DuckTypes.Layout;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

@@ -1,5 +1,6 @@
 package dev.skep.engine.duckdb;
 
+import dev.skep.engine.builtin.DuckTypes;
 import dev.skep.rows.BatchBuilder.ColumnBuilder;
 import dev.skep.rows.Encoding;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package dev.skep.engine.duckdb;
 
-import dev.skep.engine.ResultSink;
+import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.plan.Expr;
 import dev.skep.rows.BatchBuilder;
 import dev.skep.rows.Encoding;

@@ -2,11 +2,11 @@ package dev.skep.engine.duckdb;
 
 import com.google.common.collect.Sets;
 import dev.skep.engine.function.Evaluator;
-import dev.skep.engine.function.Value;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Types;
+import dev.skep.engine.value.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,12 +2,12 @@ package dev.skep.engine.duckdb;
 
 import dev.skep.engine.function.Evaluator;
 import dev.skep.engine.function.Functions;
-import dev.skep.engine.function.Generator;
-import dev.skep.engine.function.Specialized;
-import dev.skep.engine.function.TableFunction;
-import dev.skep.engine.function.Value;
+import dev.skep.engine.function.run.Generator;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.TableFunction;
+import dev.skep.engine.value.Specialized;
+import dev.skep.engine.value.Value;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;

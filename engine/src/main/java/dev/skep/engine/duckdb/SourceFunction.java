@@ -1,5 +1,6 @@
 package dev.skep.engine.duckdb;
 
+import dev.skep.engine.builtin.DuckTypes;
 import dev.skep.engine.plan.Column;
 import dev.skep.protocol.Resources;
 import java.io.IOException;

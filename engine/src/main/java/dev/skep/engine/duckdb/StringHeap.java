@@ -1,6 +1,8 @@
 package dev.skep.engine.duckdb;
 
 import com.google.common.base.Utf8;
+import dev.skep.engine.builtin.DuckTypes;
+import dev.skep.engine.value.Memory;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

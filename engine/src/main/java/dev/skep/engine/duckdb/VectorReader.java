@@ -1,5 +1,8 @@
 package dev.skep.engine.duckdb;
 
+import dev.skep.engine.builtin.DuckTypes;
+import dev.skep.engine.value.Memory;
+import dev.skep.engine.value.QuickText;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -66,7 +69,7 @@ public final class VectorReader {
     data = width == 0 ? 0 : Api.VECTOR_GET_DATA.call(vector);
     validity = Api.VECTOR_GET_VALIDITY.call(vector);
     for (int i = 0; i < children.length; i++) {
-      children[i].bind(layout.child(vector, i));
+      children[i].bind(LogicalTypes.childVector(layout, vector, i));
     }
   }
 

@@ -2,6 +2,8 @@ package dev.skep.engine.duckdb;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.skep.engine.builtin.DuckTypes;
+import dev.skep.engine.value.Memory;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import java.math.BigInteger;
@@ -48,7 +50,7 @@ public final class VectorWriter {
     validity = 0;
     strings.reset();
     for (int i = 0; i < children.length; i++) {
-      children[i].bind(layout.child(vector, i));
+      children[i].bind(LogicalTypes.childVector(layout, vector, i));
     }
   }
 
@@ -191,7 +193,7 @@ public final class VectorWriter {
       flush();
       int capacity = Math.max(Math.max(start + count, 2 * elementCapacity), Api.CHUNK_ROWS);
       Api.LIST_VECTOR_RESERVE.call(vector, capacity);
-      children[0].bind(layout.child(vector, 0));
+      children[0].bind(LogicalTypes.childVector(layout, vector, 0));
       elementCapacity = capacity;
     }
     elementCount += count;

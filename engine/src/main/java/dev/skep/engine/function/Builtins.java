@@ -1,6 +1,7 @@
 package dev.skep.engine.function;
 
 import com.google.common.base.Suppliers;
+import dev.skep.engine.builtin.own.DiscretePercentile;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionInfo;

@@ -1,5 +1,12 @@
 package dev.skep.engine.function;
 
+import dev.skep.engine.function.call.Boundary;
+import dev.skep.engine.function.call.JavaScalar;
+import dev.skep.engine.function.call.Origin;
+import dev.skep.engine.function.call.TimeShares;
+import dev.skep.engine.value.Row;
+import dev.skep.engine.value.Specialized;
+import dev.skep.engine.value.Value;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,16 @@
 package dev.skep.engine.function;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.cpp.EntryPoints;
+import dev.skep.engine.function.call.JavaScalar;
+import dev.skep.engine.function.call.Origin;
+import dev.skep.engine.function.declared.DeclaredScalar;
+import dev.skep.engine.function.declared.NativeAggregate;
+import dev.skep.engine.function.declared.NativeScalar;
+import dev.skep.engine.function.declared.Overloads;
 import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.plan.Function;
+import dev.skep.engine.value.Value;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;

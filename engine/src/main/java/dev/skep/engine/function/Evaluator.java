@@ -1,9 +1,16 @@
 package dev.skep.engine.function;
 
 import dev.skep.engine.builtin.Shortcut;
+import dev.skep.engine.function.call.Boundary;
+import dev.skep.engine.function.call.JavaScalar;
+import dev.skep.engine.function.call.TimeShares;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
+import dev.skep.engine.value.Row;
+import dev.skep.engine.value.Specialized;
+import dev.skep.engine.value.Value;
+import dev.skep.engine.value.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

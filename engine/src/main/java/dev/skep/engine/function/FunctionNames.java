@@ -1,6 +1,7 @@
 package dev.skep.engine.function;
 
 import com.google.common.base.Splitter;
+import dev.skep.engine.function.sdk.SdkDefinition;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;

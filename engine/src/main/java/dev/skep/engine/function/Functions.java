@@ -1,10 +1,22 @@
 package dev.skep.engine.function;
 
-import dev.skep.engine.StatementContext;
 import dev.skep.engine.builtin.Renderings;
 import dev.skep.engine.builtin.Shortcut;
+import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.function.call.Boundary;
+import dev.skep.engine.function.call.HiveSession;
+import dev.skep.engine.function.call.Instances;
+import dev.skep.engine.function.call.JavaScalar;
+import dev.skep.engine.function.call.Origin;
+import dev.skep.engine.function.call.Usage;
+import dev.skep.engine.function.hive.GenericScalar;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Function;
+import dev.skep.engine.plan.ScalarFunction;
+import dev.skep.engine.value.Row;
+import dev.skep.engine.value.Value;
+import dev.skep.engine.value.Values;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.SkepException;

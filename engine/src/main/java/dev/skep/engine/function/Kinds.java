@@ -1,6 +1,18 @@
 package dev.skep.engine.function;
 
 import com.trifacta.trifactaudfs.TrifactaUDF;
+import dev.skep.engine.function.call.Origin;
+import dev.skep.engine.function.hive.GenericAggregate;
+import dev.skep.engine.function.hive.GenericScalar;
+import dev.skep.engine.function.hive.GenericTable;
+import dev.skep.engine.function.hive.PlainAggregate;
+import dev.skep.engine.function.hive.PlainScalar;
+import dev.skep.engine.function.sdk.RecordScalar;
+import dev.skep.engine.function.sdk.SdkAggregate;
+import dev.skep.engine.function.sdk.SdkDefinition;
+import dev.skep.engine.function.sdk.SdkScalar;
+import dev.skep.engine.function.sdk.SdkTable;
+import dev.skep.engine.plan.Function;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionInfo;

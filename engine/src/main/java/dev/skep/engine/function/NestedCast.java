@@ -1,5 +1,6 @@
 package dev.skep.engine.function;
 
+import dev.skep.engine.value.Values;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;

@@ -1,5 +1,6 @@
 package dev.skep.engine.function;
 
+import dev.skep.engine.function.sdk.SdkDefinition;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.DirectoryStream;

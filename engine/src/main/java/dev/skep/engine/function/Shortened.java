@@ -1,6 +1,9 @@
 package dev.skep.engine.function;
 
 import dev.skep.engine.builtin.Shortcut;
+import dev.skep.engine.value.Specialized;
+import dev.skep.engine.value.Value;
+import dev.skep.engine.value.Values;
 import java.util.Arrays;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.jspecify.annotations.Nullable;

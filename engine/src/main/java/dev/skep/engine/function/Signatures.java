@@ -1,6 +1,10 @@
 package dev.skep.engine.function;
 
 import com.trifacta.trifactaudfs.TrifactaUDF;
+import dev.skep.engine.function.sdk.JavaTypes;
+import dev.skep.engine.function.sdk.RecordScalar;
+import dev.skep.engine.function.sdk.SdkCall;
+import dev.skep.engine.function.sdk.SdkDefinition;
 import dev.skep.protocol.function.Signature;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;

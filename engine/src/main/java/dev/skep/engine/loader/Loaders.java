@@ -2,7 +2,7 @@ package dev.skep.engine.loader;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.loader.legacy.ClassIndex;
 import dev.skep.protocol.function.Resource;
 import dev.skep.protocol.wire.Request;

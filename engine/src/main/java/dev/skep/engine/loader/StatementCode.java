@@ -1,6 +1,6 @@
 package dev.skep.engine.loader;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.cpp.SharedLibrary;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;

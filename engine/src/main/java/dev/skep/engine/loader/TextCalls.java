@@ -6,8 +6,8 @@ import static java.lang.constant.ConstantDescs.INIT_NAME;
 import static java.lang.constant.ConstantDescs.MTD_void;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.skep.engine.duckdb.QuickText;
 import dev.skep.engine.loader.legacy.CodeEdits;
+import dev.skep.engine.value.QuickText;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;

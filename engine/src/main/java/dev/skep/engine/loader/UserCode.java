@@ -1,6 +1,6 @@
 package dev.skep.engine.loader;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import java.nio.file.Path;
 
 /** A worker's class loaders and copies of users' files, which outlive single statements. */

@@ -1,7 +1,6 @@
 package dev.skep.engine.optimize;
 
 import dev.skep.engine.function.Functions;
-import dev.skep.engine.function.ScalarFunction;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Columns;
 import dev.skep.engine.plan.Expr;
@@ -9,6 +8,7 @@ import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plan.Join;
 import dev.skep.engine.plan.Projection;
+import dev.skep.engine.plan.ScalarFunction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

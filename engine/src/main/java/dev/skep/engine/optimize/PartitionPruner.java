@@ -1,6 +1,6 @@
 package dev.skep.engine.optimize;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.function.Functions;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;

@@ -1,6 +1,5 @@
 package dev.skep.engine.plan;
 
-import dev.skep.engine.function.ScalarFunction;
 import java.util.List;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.jspecify.annotations.Nullable;

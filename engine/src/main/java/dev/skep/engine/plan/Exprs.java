@@ -1,6 +1,5 @@
 package dev.skep.engine.plan;
 
-import dev.skep.engine.function.ScalarFunction;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;

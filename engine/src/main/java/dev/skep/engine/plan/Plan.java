@@ -1,8 +1,5 @@
 package dev.skep.engine.plan;
 
-import dev.skep.engine.function.AggregateFunction;
-import dev.skep.engine.function.TableFunction;
-import dev.skep.engine.script.Script;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.TableSnapshot;
 import java.util.List;

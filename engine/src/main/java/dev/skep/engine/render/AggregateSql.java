@@ -1,7 +1,7 @@
 package dev.skep.engine.render;
 
 import dev.skep.engine.builtin.AggregateRenderings;
-import dev.skep.engine.duckdb.DuckTypes;
+import dev.skep.engine.builtin.DuckTypes;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;

@@ -1,6 +1,6 @@
 package dev.skep.engine.render;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Columns;

@@ -3,7 +3,7 @@ package dev.skep.engine.render;
 import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory.longTypeInfo;
 
 import dev.skep.engine.duckdb.Execution;
-import dev.skep.engine.function.RunningAggregate;
+import dev.skep.engine.function.run.RunningAggregate;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Columns;
 import dev.skep.engine.plan.Expr;

@@ -1,7 +1,7 @@
 package dev.skep.engine.script;
 
 import dev.skep.engine.duckdb.VectorReader;
-import dev.skep.engine.table.text.Fields;
+import dev.skep.engine.format.text.Fields;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.hive.serde.serdeConstants;

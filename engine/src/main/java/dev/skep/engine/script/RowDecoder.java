@@ -1,10 +1,10 @@
 package dev.skep.engine.script;
 
 import dev.skep.engine.duckdb.VectorWriter;
-import dev.skep.engine.table.serde.FormatClasses;
-import dev.skep.engine.table.text.FieldCopy;
-import dev.skep.engine.table.text.Fields;
-import dev.skep.engine.table.text.LineBuffer;
+import dev.skep.engine.format.serde.FormatClasses;
+import dev.skep.engine.format.text.FieldCopy;
+import dev.skep.engine.format.text.Fields;
+import dev.skep.engine.format.text.LineBuffer;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;

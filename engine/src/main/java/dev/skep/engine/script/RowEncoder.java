@@ -2,8 +2,8 @@ package dev.skep.engine.script;
 
 import dev.skep.engine.duckdb.Chunk;
 import dev.skep.engine.duckdb.VectorReader;
-import dev.skep.engine.table.text.ByteSearch;
-import dev.skep.engine.table.text.Fields;
+import dev.skep.engine.format.text.Fields;
+import dev.skep.engine.value.ByteSearch;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.table.TableColumn;

@@ -1,6 +1,6 @@
 package dev.skep.engine.script;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.Posix;
 import dev.skep.protocol.SkepException;

@@ -1,13 +1,14 @@
 package dev.skep.engine.script;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Chunk;
 import dev.skep.engine.duckdb.DuckDb;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.duckdb.RowSource;
 import dev.skep.engine.duckdb.VectorWriter;
 import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.plan.Script;
 import dev.skep.engine.script.WireFormat.Side;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;

@@ -1,12 +1,13 @@
 package dev.skep.engine.script;
 
-import dev.skep.engine.StatementContext;
-import dev.skep.engine.ddl.StorageClauses;
+import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.format.FileSystems;
+import dev.skep.engine.format.TableFormat;
+import dev.skep.engine.format.serde.FormatClasses;
 import dev.skep.engine.function.Functions;
 import dev.skep.engine.loader.StatementCode;
-import dev.skep.engine.table.FileSystems;
-import dev.skep.engine.table.TableFormat;
-import dev.skep.engine.table.serde.FormatClasses;
+import dev.skep.engine.plan.Script;
+import dev.skep.engine.syntax.StorageClauses;
 import dev.skep.protocol.table.Storage;
 import dev.skep.protocol.table.TableColumn;
 import java.util.HashMap;

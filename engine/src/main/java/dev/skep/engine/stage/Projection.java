@@ -6,9 +6,9 @@ import dev.skep.engine.duckdb.RowSource;
 import dev.skep.engine.duckdb.VectorWriter;
 import dev.skep.engine.function.Evaluator;
 import dev.skep.engine.function.Functions;
-import dev.skep.engine.function.Value;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.value.Value;
 import java.util.List;
 
 /** Evaluates expressions on every row, in order, with one instance of each function. */

@@ -7,7 +7,7 @@ import dev.skep.engine.duckdb.VectorReader;
 import dev.skep.engine.duckdb.VectorWriter;
 import dev.skep.engine.function.Evaluator;
 import dev.skep.engine.function.Functions;
-import dev.skep.engine.function.RunningAggregate;
+import dev.skep.engine.function.run.RunningAggregate;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Plan.AggregateCall;
 import java.util.List;

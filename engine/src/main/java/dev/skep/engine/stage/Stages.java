@@ -1,13 +1,13 @@
 package dev.skep.engine.stage;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Execution;
-import dev.skep.engine.function.TableFunction;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan.AggregateCall;
-import dev.skep.engine.script.Script;
+import dev.skep.engine.plan.Script;
+import dev.skep.engine.plan.TableFunction;
 import dev.skep.engine.script.Transform;
 import java.util.List;
 

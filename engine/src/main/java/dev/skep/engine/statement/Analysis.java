@@ -1,6 +1,6 @@
 package dev.skep.engine.statement;
 
-import dev.skep.engine.ResultSink;
+import dev.skep.engine.context.ResultSink;
 import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.function.FunctionUse;
 import dev.skep.rows.Batch;

@@ -1,11 +1,11 @@
 package dev.skep.engine.statement;
 
-import dev.skep.engine.ResultSink;
+import dev.skep.engine.bind.Binder;
+import dev.skep.engine.bind.Relation;
+import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.ddl.TableDefinition;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
-import dev.skep.engine.sql.Binder;
-import dev.skep.engine.sql.Relation;
 import dev.skep.engine.table.Destination;
 import dev.skep.engine.table.Written;
 import dev.skep.protocol.ErrorCode;

@@ -1,10 +1,10 @@
 package dev.skep.engine.statement;
 
-import dev.skep.engine.ResultSink;
+import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.ddl.Ddl;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.render.PlanText;
-import dev.skep.engine.sql.Syntax;
+import dev.skep.engine.syntax.Syntax;
 import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.table.TableColumn;
 import dev.skep.rows.BatchBuilder;

@@ -1,20 +1,20 @@
 package dev.skep.engine.statement;
 
-import static dev.skep.engine.sql.Syntax.child;
-import static dev.skep.engine.sql.Syntax.find;
+import static dev.skep.engine.syntax.Syntax.child;
+import static dev.skep.engine.syntax.Syntax.find;
 
-import dev.skep.engine.ResultSink;
+import dev.skep.engine.bind.Binder;
+import dev.skep.engine.bind.Constraints;
+import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.ddl.Ddl;
-import dev.skep.engine.ddl.Names;
 import dev.skep.engine.ddl.PartitionSpec;
-import dev.skep.engine.ddl.StorageClauses;
 import dev.skep.engine.ddl.TableLookup;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
-import dev.skep.engine.sql.Binder;
-import dev.skep.engine.sql.Constraints;
-import dev.skep.engine.sql.Syntax;
+import dev.skep.engine.syntax.Names;
+import dev.skep.engine.syntax.StorageClauses;
+import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.Destination;
 import dev.skep.engine.table.Written;
 import dev.skep.protocol.ErrorCode;

@@ -1,6 +1,6 @@
 package dev.skep.engine.statement;
 
-import dev.skep.engine.ResultSink;
+import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.table.Destination;
 import dev.skep.engine.table.Written;

@@ -1,9 +1,9 @@
 package dev.skep.engine.statement;
 
-import dev.skep.engine.ResultSink;
+import dev.skep.engine.bind.Named;
+import dev.skep.engine.bind.Relation;
+import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.plan.Plan;
-import dev.skep.engine.sql.Named;
-import dev.skep.engine.sql.Relation;
 import dev.skep.protocol.ResultColumn;
 import java.util.ArrayList;
 import java.util.HashSet;

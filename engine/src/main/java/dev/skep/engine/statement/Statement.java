@@ -1,8 +1,8 @@
 package dev.skep.engine.statement;
 
-import dev.skep.engine.ResultSink;
+import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.ddl.Ddl;
-import dev.skep.engine.sql.Syntax;
+import dev.skep.engine.syntax.Syntax;
 import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.table.Change;
 import java.util.List;

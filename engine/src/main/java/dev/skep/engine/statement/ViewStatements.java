@@ -1,14 +1,14 @@
 package dev.skep.engine.statement;
 
-import static dev.skep.engine.sql.Syntax.child;
-import static dev.skep.engine.sql.Syntax.find;
+import static dev.skep.engine.syntax.Syntax.child;
+import static dev.skep.engine.syntax.Syntax.find;
 
+import dev.skep.engine.bind.Binder;
 import dev.skep.engine.ddl.Ddl;
-import dev.skep.engine.ddl.Names;
-import dev.skep.engine.ddl.StorageClauses;
 import dev.skep.engine.ddl.TableLookup;
-import dev.skep.engine.sql.Binder;
-import dev.skep.engine.sql.Syntax;
+import dev.skep.engine.syntax.Names;
+import dev.skep.engine.syntax.StorageClauses;
+import dev.skep.engine.syntax.Syntax;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Table;

@@ -1,8 +1,10 @@
 package dev.skep.engine.statement;
 
 import com.google.common.base.Suppliers;
-import dev.skep.engine.ResultSink;
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.bind.Binder;
+import dev.skep.engine.bind.Constraints;
+import dev.skep.engine.context.ResultSink;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.ddl.Ddl;
 import dev.skep.engine.ddl.TableDefinition;
 import dev.skep.engine.duckdb.DuckDb;
@@ -15,8 +17,6 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
 import dev.skep.engine.render.PlanSql;
-import dev.skep.engine.sql.Binder;
-import dev.skep.engine.sql.Constraints;
 import dev.skep.engine.stage.Stages;
 import dev.skep.engine.table.Destination;
 import dev.skep.engine.table.TableReader;

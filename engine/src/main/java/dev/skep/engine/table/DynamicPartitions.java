@@ -2,7 +2,7 @@ package dev.skep.engine.table;
 
 import static org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils.ObjectInspectorCopyOption.WRITABLE;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;

@@ -1,8 +1,11 @@
 package dev.skep.engine.table;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.RowSource;
 import dev.skep.engine.duckdb.VectorWriter;
+import dev.skep.engine.format.FormatReader;
+import dev.skep.engine.format.Scan;
+import dev.skep.engine.format.TableFile;
 import dev.skep.engine.plan.Column;
 import java.io.IOException;
 import java.io.Reader;

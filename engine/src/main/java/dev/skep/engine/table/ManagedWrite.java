@@ -1,6 +1,6 @@
 package dev.skep.engine.table;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.duckdb.SqlText;
 import dev.skep.protocol.ErrorCode;

@@ -2,7 +2,7 @@ package dev.skep.engine.table;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.skep.engine.duckdb.DuckTypes;
+import dev.skep.engine.builtin.DuckTypes;
 import dev.skep.engine.duckdb.SqlText;
 import dev.skep.engine.plan.Column;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package dev.skep.engine.table;
 
+import dev.skep.engine.format.TableFile;
 import dev.skep.protocol.table.TableColumn;
 import java.util.List;
 

@@ -1,6 +1,7 @@
 package dev.skep.engine.table;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.format.FileSystems;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.PartitionNames;

@@ -1,10 +1,12 @@
 package dev.skep.engine.table;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.format.FileSystems;
+import dev.skep.engine.format.TableFormat;
+import dev.skep.engine.format.serde.FormatClasses;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.plan.Column;
-import dev.skep.engine.table.serde.FormatClasses;
 import dev.skep.protocol.table.Storage;
 import dev.skep.protocol.table.Table;
 import dev.skep.protocol.table.TableColumn;

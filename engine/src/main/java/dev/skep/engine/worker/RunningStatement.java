@@ -1,7 +1,7 @@
 package dev.skep.engine.worker;
 
-import dev.skep.engine.ResultSink;
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.ResultSink;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.Resources;
 import dev.skep.protocol.ResultColumn;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.engine.FakeStatement;
+import dev.skep.engine.function.call.Origin;
 import dev.skep.protocol.function.FunctionInfo;
 import java.nio.file.Path;
 import java.util.List;

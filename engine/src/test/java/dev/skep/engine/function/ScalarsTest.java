@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.skep.engine.FakeStatement;
 import dev.skep.engine.loader.UserCode;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.ScalarFunction;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;

@@ -5,6 +5,7 @@ import static dev.skep.engine.table.TableFixture.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skep.engine.format.FileSystems;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Table;
 import dev.skep.protocol.table.TableSnapshot;

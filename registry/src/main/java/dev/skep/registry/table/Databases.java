@@ -4,6 +4,7 @@ import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.table.Database;
 import dev.skep.registry.Catalog;
+import dev.skep.registry.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;

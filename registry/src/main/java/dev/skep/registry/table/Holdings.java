@@ -1,5 +1,6 @@
 package dev.skep.registry.table;
 
+import dev.skep.registry.Json;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 

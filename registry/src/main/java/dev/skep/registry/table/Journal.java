@@ -1,6 +1,7 @@
 package dev.skep.registry.table;
 
 import dev.skep.registry.Catalog;
+import dev.skep.registry.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -3,6 +3,7 @@ package dev.skep.registry.table;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.TableColumn;
+import dev.skep.registry.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

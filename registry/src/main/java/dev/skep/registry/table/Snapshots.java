@@ -9,6 +9,7 @@ import dev.skep.protocol.table.PartitionNames;
 import dev.skep.protocol.table.TableColumn;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.registry.Catalog;
+import dev.skep.registry.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -9,6 +9,7 @@ import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.PartitionNames;
 import dev.skep.protocol.table.Table;
 import dev.skep.registry.FunctionCatalog;
+import dev.skep.registry.Json;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

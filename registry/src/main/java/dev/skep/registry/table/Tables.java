@@ -3,6 +3,7 @@ package dev.skep.registry.table;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.table.Table;
 import dev.skep.registry.Catalog;
+import dev.skep.registry.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

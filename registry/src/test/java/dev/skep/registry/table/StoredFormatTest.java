@@ -8,6 +8,7 @@ import dev.skep.protocol.table.Constraint;
 import dev.skep.protocol.table.Storage;
 import dev.skep.protocol.table.Table;
 import dev.skep.protocol.table.TableColumn;
+import dev.skep.registry.Json;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

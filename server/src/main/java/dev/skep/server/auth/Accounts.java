@@ -23,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The users and their roles. Each change names who made it, for the audit log. */
-final class Accounts {
+public final class Accounts {
   private static final Logger LOG = LoggerFactory.getLogger(Accounts.class);
   private static final String FIRST_ADMIN = "admin";
   private static final Pattern NAME = Pattern.compile("\\w[\\w.@-]{0,127}");
@@ -54,7 +54,7 @@ final class Accounts {
     return role.name().toLowerCase(Locale.ROOT);
   }
 
-  static Role roleNamed(String name) {
+  public static Role roleNamed(String name) {
     for (Role role : Role.values()) {
       if (role.name().equalsIgnoreCase(name)) {
         return role;
@@ -78,7 +78,7 @@ final class Accounts {
   }
 
   /** Adds a user; with no password, one whom the directory checks. */
-  void add(String actor, String name, Role role, @Nullable String password) {
+  public void add(String actor, String name, Role role, @Nullable String password) {
     var account =
         new Account(checked(name), nameOf(role), password == null ? null : hash(password));
     if (!catalog.add(account)) {
@@ -87,18 +87,18 @@ final class Accounts {
     audit.record(actor, "add-user", account.name() + " as " + account.role());
   }
 
-  void setPassword(String actor, String name, String password) {
+  public void setPassword(String actor, String name, String password) {
     changed(catalog.setPasswordHash(checked(name), hash(password)), name);
     audit.record(actor, "set-password", name);
     forgetFirstPassword(name);
   }
 
-  void setRole(String actor, String name, Role role) {
+  public void setRole(String actor, String name, Role role) {
     changed(catalog.setRole(checked(name), nameOf(role)), name);
     audit.record(actor, "set-role", name + " to " + nameOf(role));
   }
 
-  void remove(String actor, String name) {
+  public void remove(String actor, String name) {
     changed(catalog.remove(checked(name)), name);
     audit.record(actor, "remove-user", name);
     forgetFirstPassword(name);

@@ -9,8 +9,8 @@ import dev.skep.server.config.SecretFile;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;
-import dev.skep.server.statement.Grammar;
-import dev.skep.server.worker.SparkSettings;
+import dev.skep.server.session.Grammar;
+import dev.skep.server.session.SparkSettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -74,11 +74,11 @@ public record Security(
         .toList();
   }
 
-  static Audit audit(Home home, InstantSource clock) throws IOException {
+  public static Audit audit(Home home, InstantSource clock) throws IOException {
     return new AuditFile(Files.createDirectories(home.logs()).resolve("audit.log"), clock);
   }
 
-  static Accounts accounts(Settings settings, Home home, Catalog catalog, Audit audit) {
+  public static Accounts accounts(Settings settings, Home home, Catalog catalog, Audit audit) {
     return new Accounts(
         new AccountCatalog(catalog), settings.get(AuthSettings.ADMINS), home, audit);
   }

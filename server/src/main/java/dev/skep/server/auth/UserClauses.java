@@ -3,7 +3,7 @@ package dev.skep.server.auth;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.server.session.Role;
-import dev.skep.server.statement.Tokens;
+import dev.skep.server.syntax.Tokens;
 import java.util.Optional;
 
 /** What follows CREATE USER or ALTER USER. */

@@ -1,11 +1,11 @@
 package dev.skep.server.auth;
 
+import dev.skep.server.session.Command;
+import dev.skep.server.session.Command.Row;
+import dev.skep.server.session.Grammar;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
-import dev.skep.server.statement.Command;
-import dev.skep.server.statement.Command.Row;
-import dev.skep.server.statement.Grammar;
-import dev.skep.server.statement.Tokens;
+import dev.skep.server.syntax.Tokens;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -68,7 +68,7 @@ public final class UserGrammar implements Grammar {
   }
 
   /** Each user's name, role and way of logging in. */
-  static List<Row> listing(Accounts accounts) {
+  public static List<Row> listing(Accounts accounts) {
     return accounts.all().stream()
         .map(
             account ->

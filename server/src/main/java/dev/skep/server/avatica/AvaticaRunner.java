@@ -2,9 +2,9 @@ package dev.skep.server.avatica;
 
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
-import dev.skep.server.operation.Operation;
+import dev.skep.server.session.Operation;
 import dev.skep.server.session.Session;
-import dev.skep.server.statement.Parameter;
+import dev.skep.server.syntax.Parameter;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;

@@ -7,15 +7,15 @@ import dev.skep.jdbc.wire.Listing;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.rows.Batch;
-import dev.skep.server.Main;
-import dev.skep.server.operation.Operation;
+import dev.skep.server.config.Installation;
 import dev.skep.server.resource.ResourceSettings;
 import dev.skep.server.resource.Uploads;
+import dev.skep.server.session.Operation;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
-import dev.skep.server.statement.Parameter;
-import dev.skep.server.statement.Parameters;
-import dev.skep.server.statement.Tokens;
+import dev.skep.server.syntax.Parameter;
+import dev.skep.server.syntax.Parameters;
+import dev.skep.server.syntax.Tokens;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ final class DriverCalls {
     Session session = client.session();
     int id = request.statementId;
     switch (request.call) {
-      case OPEN -> reply.serverVersion = Main.VERSION;
+      case OPEN -> reply.serverVersion = Installation.VERSION;
       case CLOSE, PING -> {}
       case EXECUTE -> client.adopt(id, execute(session, request), request.maxRows);
       case DESCRIBE -> client.adopt(id, session.describe(text(request, 0)), 0);

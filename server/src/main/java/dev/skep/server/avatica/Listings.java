@@ -2,9 +2,9 @@ package dev.skep.server.avatica;
 
 import dev.skep.jdbc.wire.Listing;
 import dev.skep.server.metadata.Metadata;
-import dev.skep.server.operation.Operation;
+import dev.skep.server.session.Command;
+import dev.skep.server.session.Operation;
 import dev.skep.server.session.Session;
-import dev.skep.server.statement.Command;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

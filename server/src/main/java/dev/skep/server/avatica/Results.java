@@ -7,7 +7,7 @@ import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.SkepException;
 import dev.skep.rows.Batch;
 import dev.skep.server.metadata.SqlType;
-import dev.skep.server.operation.Operation;
+import dev.skep.server.session.Operation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

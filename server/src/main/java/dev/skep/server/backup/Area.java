@@ -7,13 +7,13 @@ import java.nio.file.Path;
 import java.util.Locale;
 
 /** The folders whose files a backup holds. A manifest records these names. */
-enum Area {
+public enum Area {
   STORE,
   WAREHOUSE,
   EXTERNAL,
   FUNCTIONS;
 
-  Path ofServer(Settings settings, Home home) {
+  public Path ofServer(Settings settings, Home home) {
     return switch (this) {
       case STORE -> CatalogSettings.store(settings, home);
       case WAREHOUSE -> CatalogSettings.warehouse(settings, home);

@@ -25,7 +25,7 @@ import org.jdbi.v3.core.Handle;
  * Copies a server as of one moment, while it runs. If a file of that moment goes before it is
  * copied, the backup moves on to a later moment, and copies only what is new.
  */
-final class Backup {
+public final class Backup {
   private static final int MOST_ROUNDS = 100;
 
   /**
@@ -34,7 +34,7 @@ final class Backup {
    * @param damage a line for each file that the server had lost or that had changed
    * @param elsewhere the tables whose files are outside the home, and so were not copied
    */
-  record Outcome(int files, List<String> damage, List<String> elsewhere) {}
+  public record Outcome(int files, List<String> damage, List<String> elsewhere) {}
 
   private final Catalog catalog;
   private final Settings settings;
@@ -43,14 +43,14 @@ final class Backup {
   private final Map<StoredFile, String> hashes = new HashMap<>();
   private List<String> elsewhere = List.of();
 
-  Backup(Catalog catalog, Settings settings, Home home, Path target) {
+  public Backup(Catalog catalog, Settings settings, Home home, Path target) {
     this.catalog = catalog;
     this.settings = settings;
     this.home = home;
     this.target = target;
   }
 
-  Outcome write(Instant now) throws IOException {
+  public Outcome write(Instant now) throws IOException {
     Set<StoredFile> gone = Set.of();
     for (int round = 0; round < MOST_ROUNDS; round++) {
       List<StoredFile> wanted = catalog.freeze(this::homeFiles, this::copyCatalog);

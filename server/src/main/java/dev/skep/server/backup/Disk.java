@@ -10,15 +10,15 @@ import java.nio.file.StandardCopyOption;
 import java.util.stream.Stream;
 
 /** Copies that survive a power cut. */
-final class Disk {
+public final class Disk {
   private Disk() {}
 
-  static String sha256(Path file) throws IOException {
+  public static String sha256(Path file) throws IOException {
     return MoreFiles.asByteSource(file).hash(Hashing.sha256()).toString();
   }
 
   /** The target appears whole or not at all. Its name is on disk after {@link #forceFolders}. */
-  static void copy(Path from, Path to) throws IOException {
+  public static void copy(Path from, Path to) throws IOException {
     Files.createDirectories(to.getParent());
     // Tables do not read a file whose name begins with a dot.
     Path partial = to.resolveSibling(".skep-copy");
@@ -31,7 +31,7 @@ final class Disk {
     }
   }
 
-  static void forceFolders(Path root) throws IOException {
+  public static void forceFolders(Path root) throws IOException {
     if (Files.isDirectory(root)) {
       try (Stream<Path> paths = Files.walk(root)) {
         for (Path folder : paths.filter(Files::isDirectory).toList()) {
@@ -41,7 +41,7 @@ final class Disk {
     }
   }
 
-  static void force(Path path) throws IOException {
+  public static void force(Path path) throws IOException {
     try (FileChannel channel = FileChannel.open(path)) {
       channel.force(true);
     }

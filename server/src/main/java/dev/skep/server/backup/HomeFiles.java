@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Lists the files of a home that the catalog does not list: external tables' and added jars. */
-final class HomeFiles {
+public final class HomeFiles {
   private final Home home;
   private final Set<Leftover> leftovers;
   private final List<StoredFile> found = new ArrayList<>();
@@ -37,7 +37,7 @@ final class HomeFiles {
   }
 
   /** As the catalog spells a local path. */
-  static String uri(Path path) {
+  public static String uri(Path path) {
     return "file:" + path;
   }
 

@@ -16,10 +16,10 @@ import java.util.List;
  *
  * @param external the URI of the home's folder of external tables, with a closing slash
  */
-record Manifest(
+public record Manifest(
     int format, String taken, String external, String catalogSha256, List<Entry> files) {
   static final int FORMAT = 1;
-  static final String CATALOG = "catalog.db";
+  public static final String CATALOG = "catalog.db";
 
   private static final String NAME = "backup.json";
   private static final ObjectMapper JSON =
@@ -29,19 +29,19 @@ record Manifest(
               DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
 
   /** A file, by its path within its area. */
-  record Entry(Area area, String path, String sha256) {
-    Entry {
+  public record Entry(Area area, String path, String sha256) {
+    public Entry {
       if (path.startsWith("/") || List.of(path.split("/")).contains("..")) {
         throw new IllegalArgumentException(path + " leads out of the backup");
       }
     }
 
-    Path in(Path backup) {
+    public Path in(Path backup) {
       return area.ofBackup(backup).resolve(path);
     }
   }
 
-  static Manifest read(Path backup) throws IOException {
+  public static Manifest read(Path backup) throws IOException {
     Path file = backup.resolve(NAME);
     if (!Files.isRegularFile(file)) {
       throw new StartupException(backup + " is no finished backup: it has no " + NAME);
@@ -68,7 +68,7 @@ record Manifest(
   }
 
   /** A line for each file that is not as it was written. */
-  List<String> damage(Path backup) throws IOException {
+  public List<String> damage(Path backup) throws IOException {
     List<String> damage = new ArrayList<>();
     check(backup.resolve(CATALOG), catalogSha256, damage);
     for (Entry entry : files) {

@@ -16,9 +16,9 @@ import java.util.Optional;
  * @param owner what needs it, for messages
  * @param modified its time, in an area where a name can be used again; otherwise empty
  */
-record StoredFile(Area area, String path, String owner, long size, String modified) {
+public record StoredFile(Area area, String path, String owner, long size, String modified) {
   /** Those of the store and the warehouse. */
-  static List<StoredFile> listedIn(Holdings holdings) {
+  public static List<StoredFile> listedIn(Holdings holdings) {
     List<StoredFile> files = new ArrayList<>();
     for (Holdings.Held held : holdings.functionFiles()) {
       files.add(new StoredFile(Area.STORE, held.path(), "function " + held.owner(), -1, ""));
@@ -31,7 +31,7 @@ record StoredFile(Area area, String path, String owner, long size, String modifi
   }
 
   /** What is wrong with this file, or a copy of it, under the folder of its area. */
-  Optional<String> damage(Path folder) throws IOException {
+  public Optional<String> damage(Path folder) throws IOException {
     Path file = folder.resolve(path);
     if (!Files.isRegularFile(file)) {
       return Optional.of("is missing");
@@ -49,7 +49,7 @@ record StoredFile(Area area, String path, String owner, long size, String modifi
     return intact ? Optional.empty() : Optional.of("has changed since it was stored");
   }
 
-  String complaint(Path folder, String damage) {
+  public String complaint(Path folder, String damage) {
     return "%s, a file of %s, %s".formatted(folder.resolve(path), owner, damage);
   }
 }

@@ -15,6 +15,8 @@ import java.util.stream.Stream;
  * @param root the folder that holds {@code bin}: an unpacked package, or a built checkout
  */
 public record Installation(Path root, Path conf) {
+  public static final String VERSION = "0.1.0";
+
   public static Installation current() {
     Path root = Path.of(System.getProperty("skep.root", ".")).toAbsolutePath().normalize();
     String conf = System.getenv("SKEP_CONF");

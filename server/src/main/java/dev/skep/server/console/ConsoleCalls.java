@@ -4,18 +4,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
-import dev.skep.server.Main;
-import dev.skep.server.Timers;
 import dev.skep.server.auth.Authenticator;
 import dev.skep.server.auth.Security;
+import dev.skep.server.config.Installation;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
 import dev.skep.server.http.Browsers;
 import dev.skep.server.resource.Uploads;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;
-import dev.skep.server.shell.Script;
-import dev.skep.server.statement.Parameter;
+import dev.skep.server.syntax.Parameter;
+import dev.skep.server.syntax.Script;
+import dev.skep.server.timer.Timers;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -132,7 +132,7 @@ final class ConsoleCalls {
             "database",
             session.database(),
             "version",
-            Main.VERSION);
+            Installation.VERSION);
       }
       case "split" -> {
         return Script.of("", body.path("sql").asText()).entries();

@@ -1,12 +1,12 @@
 package dev.skep.server.console;
 
 import com.google.common.base.Suppliers;
-import dev.skep.server.Timers;
 import dev.skep.server.auth.Security;
 import dev.skep.server.config.Settings;
 import dev.skep.server.http.Replies;
 import dev.skep.server.resource.Uploads;
 import dev.skep.server.session.Sessions;
+import dev.skep.server.timer.Timers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

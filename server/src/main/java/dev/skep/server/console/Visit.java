@@ -3,7 +3,7 @@ package dev.skep.server.console;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.server.session.Session;
-import dev.skep.server.statement.Parameter;
+import dev.skep.server.syntax.Parameter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -2,11 +2,11 @@ package dev.skep.server.console;
 
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
-import dev.skep.server.Timers;
 import dev.skep.server.auth.Security;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;
 import dev.skep.server.session.User;
+import dev.skep.server.timer.Timers;
 import java.net.InetAddress;
 import java.security.SecureRandom;
 import java.time.Duration;

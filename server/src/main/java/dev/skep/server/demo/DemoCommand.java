@@ -2,7 +2,7 @@ package dev.skep.server.demo;
 
 import dev.skep.server.config.Installation;
 import dev.skep.server.shell.ResultPrinter;
-import dev.skep.server.statement.Parameters;
+import dev.skep.server.syntax.Parameters;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,6 +1,6 @@
 package dev.skep.server.develop;
 
-import dev.skep.server.statement.Parameters;
+import dev.skep.server.syntax.Parameters;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

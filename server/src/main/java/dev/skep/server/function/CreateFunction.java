@@ -2,7 +2,7 @@ package dev.skep.server.function;
 
 import dev.skep.protocol.function.Resource;
 import dev.skep.registry.FunctionCatalog.IfExists;
-import dev.skep.server.statement.Name;
+import dev.skep.server.syntax.Name;
 import java.util.List;
 
 /** A parsed CREATE FUNCTION statement. */

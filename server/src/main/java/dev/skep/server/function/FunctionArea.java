@@ -13,7 +13,7 @@ import dev.skep.server.resource.FileSystems;
 import dev.skep.server.resource.ResourceSettings;
 import dev.skep.server.resource.ResourceStatements;
 import dev.skep.server.resource.Uploads;
-import dev.skep.server.statement.Grammar;
+import dev.skep.server.session.Grammar;
 import dev.skep.server.worker.RequestHandlers;
 import dev.skep.server.worker.Workers;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.skep.server.function;
 
 import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.function.FunctionInfo;
-import dev.skep.server.statement.Command;
-import dev.skep.server.statement.Command.Row;
+import dev.skep.server.session.Command;
+import dev.skep.server.session.Command.Row;
 import java.util.List;
 import java.util.stream.Stream;
 

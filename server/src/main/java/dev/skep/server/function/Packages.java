@@ -6,7 +6,7 @@ import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
 import dev.skep.server.resource.Fetcher;
-import dev.skep.server.statement.Invocation;
+import dev.skep.server.session.Invocation;
 import dev.skep.server.worker.Workers;
 import java.io.IOException;
 import java.io.UncheckedIOException;

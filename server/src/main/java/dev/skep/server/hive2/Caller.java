@@ -3,7 +3,7 @@ package dev.skep.server.hive2;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.server.auth.Authenticator;
-import dev.skep.server.operation.Operation;
+import dev.skep.server.session.Operation;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;
 import dev.skep.server.session.User;

@@ -3,7 +3,7 @@ package dev.skep.server.hive2;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
 import dev.skep.rows.Batch;
-import dev.skep.server.operation.Operation;
+import dev.skep.server.session.Operation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

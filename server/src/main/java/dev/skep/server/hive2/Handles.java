@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
-import dev.skep.server.operation.Operation;
+import dev.skep.server.session.Operation;
 import dev.skep.server.session.Session;
 import java.nio.ByteBuffer;
 import java.util.UUID;

@@ -3,7 +3,7 @@ package dev.skep.server.hive2;
 import dev.skep.rows.Batch;
 import dev.skep.rows.BatchBuilder;
 import dev.skep.rows.Encoding;
-import dev.skep.server.operation.Operation;
+import dev.skep.server.session.Operation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

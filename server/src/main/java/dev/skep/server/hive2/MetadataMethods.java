@@ -1,9 +1,9 @@
 package dev.skep.server.hive2;
 
 import dev.skep.server.metadata.Metadata;
+import dev.skep.server.session.Command;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;
-import dev.skep.server.statement.Command;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.hive.service.rpc.thrift.TGetCatalogsReq;

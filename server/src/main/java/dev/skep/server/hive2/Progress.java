@@ -1,6 +1,6 @@
 package dev.skep.server.hive2;
 
-import dev.skep.server.operation.Operation;
+import dev.skep.server.session.Operation;
 import java.util.List;
 import org.apache.hive.service.rpc.thrift.TJobExecutionStatus;
 import org.apache.hive.service.rpc.thrift.TProgressUpdateResp;

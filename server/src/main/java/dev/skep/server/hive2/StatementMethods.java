@@ -3,10 +3,10 @@ package dev.skep.server.hive2;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.protocol.SkepException;
-import dev.skep.server.operation.Operation;
+import dev.skep.server.session.Operation;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;
-import dev.skep.server.statement.Tokens;
+import dev.skep.server.syntax.Tokens;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -6,7 +6,7 @@ import dev.skep.protocol.SkepException;
 import dev.skep.server.auth.Authenticator;
 import dev.skep.server.auth.Credentials;
 import dev.skep.server.http.Presence;
-import dev.skep.server.operation.Operation;
+import dev.skep.server.session.Operation;
 import dev.skep.server.session.Session;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,8 +2,8 @@ package dev.skep.server.hive2;
 
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
-import dev.skep.server.operation.Operation;
-import dev.skep.server.operation.OperationState;
+import dev.skep.server.session.Operation;
+import dev.skep.server.session.OperationState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.skep.server.hive2;
 
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
-import dev.skep.server.operation.Operation;
+import dev.skep.server.session.Operation;
 import dev.skep.server.session.Session;
 import java.util.Map;
 import java.util.Optional;

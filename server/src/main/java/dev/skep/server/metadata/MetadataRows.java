@@ -3,7 +3,7 @@ package dev.skep.server.metadata;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.table.Table;
 import dev.skep.protocol.table.TableColumn;
-import dev.skep.server.statement.Command.Row;
+import dev.skep.server.session.Command.Row;
 import java.sql.DatabaseMetaData;
 import org.jspecify.annotations.Nullable;
 

@@ -2,11 +2,11 @@ package dev.skep.server.monitor;
 
 import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.function.FunctionUse;
+import dev.skep.server.session.Command;
+import dev.skep.server.session.Command.Row;
+import dev.skep.server.session.Grammar;
 import dev.skep.server.session.Role;
-import dev.skep.server.statement.Command;
-import dev.skep.server.statement.Command.Row;
-import dev.skep.server.statement.Grammar;
-import dev.skep.server.statement.Tokens;
+import dev.skep.server.syntax.Tokens;
 import dev.skep.server.worker.WorkerPool;
 import dev.skep.server.worker.WorkerStatus;
 import java.time.Instant;

@@ -2,11 +2,11 @@ package dev.skep.server.monitor;
 
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
-import dev.skep.server.operation.Operation;
 import dev.skep.server.operation.StatementObserver;
+import dev.skep.server.session.Operation;
 import dev.skep.server.session.Sessions;
 import dev.skep.server.session.User;
-import dev.skep.server.statement.Tokens;
+import dev.skep.server.syntax.Tokens;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package dev.skep.server.monitor;
 
 import dev.skep.protocol.function.FunctionUse;
-import dev.skep.server.operation.OperationState;
+import dev.skep.server.session.OperationState;
 import dev.skep.server.session.Sessions;
 import dev.skep.server.worker.WorkerPool;
 import dev.skep.server.worker.WorkerStatus;

@@ -2,9 +2,9 @@ package dev.skep.server.monitor;
 
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionUse;
-import dev.skep.server.operation.Operation;
-import dev.skep.server.operation.OperationState;
 import dev.skep.server.operation.StatementObserver;
+import dev.skep.server.session.Operation;
+import dev.skep.server.session.OperationState;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package dev.skep.server.operation;
 
-import static dev.skep.server.operation.OperationState.CLOSED;
-import static dev.skep.server.operation.OperationState.FINISHED;
-import static dev.skep.server.operation.OperationState.QUEUED;
-import static dev.skep.server.operation.OperationState.RUNNING;
-import static dev.skep.server.operation.OperationState.STREAMING;
+import static dev.skep.server.session.OperationState.CLOSED;
+import static dev.skep.server.session.OperationState.FINISHED;
+import static dev.skep.server.session.OperationState.QUEUED;
+import static dev.skep.server.session.OperationState.RUNNING;
+import static dev.skep.server.session.OperationState.STREAMING;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.skep.protocol.ErrorCode;
@@ -12,8 +12,10 @@ import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionUse;
 import dev.skep.rows.Batch;
+import dev.skep.server.session.Invocation;
+import dev.skep.server.session.Operation;
+import dev.skep.server.session.OperationState;
 import dev.skep.server.session.Session;
-import dev.skep.server.statement.Invocation;
 import dev.skep.server.worker.Results;
 import java.time.Duration;
 import java.time.Instant;

@@ -4,7 +4,7 @@ import dev.skep.protocol.ResultColumn;
 import dev.skep.rows.Batch;
 import dev.skep.rows.BatchBuilder;
 import dev.skep.rows.Encoding;
-import dev.skep.server.statement.Command;
+import dev.skep.server.session.Command;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

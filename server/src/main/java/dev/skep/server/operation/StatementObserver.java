@@ -1,6 +1,7 @@
 package dev.skep.server.operation;
 
 import dev.skep.protocol.SkepException;
+import dev.skep.server.session.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** Hears of every statement once its work is done, on the statement's thread. Must not block. */

@@ -8,7 +8,7 @@ import dev.skep.protocol.function.Resource;
 import dev.skep.server.auth.PathGuard;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Settings;
-import dev.skep.server.statement.Invocation;
+import dev.skep.server.session.Invocation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

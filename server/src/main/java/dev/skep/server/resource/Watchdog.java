@@ -1,7 +1,7 @@
 package dev.skep.server.resource;
 
 import com.google.common.base.Throwables;
-import dev.skep.server.statement.Invocation;
+import dev.skep.server.session.Invocation;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;

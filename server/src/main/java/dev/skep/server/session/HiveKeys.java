@@ -5,7 +5,6 @@ import static java.util.Map.entry;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.SkepException;
-import dev.skep.server.worker.SparkSettings;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;

@@ -2,9 +2,8 @@ package dev.skep.server.session;
 
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
-import dev.skep.server.operation.Operation;
-import dev.skep.server.shell.Script;
-import dev.skep.server.shell.ShellException;
+import dev.skep.server.syntax.Script;
+import dev.skep.server.syntax.ShellException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

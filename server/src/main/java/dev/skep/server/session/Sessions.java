@@ -7,8 +7,6 @@ import dev.skep.protocol.table.Database;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;
-import dev.skep.server.operation.Operations;
-import dev.skep.server.worker.SparkSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

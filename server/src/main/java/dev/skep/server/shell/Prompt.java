@@ -1,6 +1,7 @@
 package dev.skep.server.shell;
 
-import dev.skep.server.Main;
+import dev.skep.server.config.Installation;
+import dev.skep.server.syntax.Script;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -45,7 +46,7 @@ final class Prompt {
       LineReader reader = reader(terminal);
       terminal
           .writer()
-          .println("Skep " + Main.VERSION + ". Type !help for help, or !quit to leave.");
+          .println("Skep " + Installation.VERSION + ". Type !help for help, or !quit to leave.");
       terminal.flush();
       runSetup();
       while (!shell.hasQuit()) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.skep.jdbc.wire.DriverRequest;
 import dev.skep.server.config.Addresses;
 import dev.skep.server.config.Home;
+import dev.skep.server.syntax.ShellException;
 import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Files;

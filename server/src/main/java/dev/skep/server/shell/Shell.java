@@ -1,5 +1,7 @@
 package dev.skep.server.shell;
 
+import dev.skep.server.syntax.Script;
+import dev.skep.server.syntax.ShellException;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;

@@ -3,6 +3,8 @@ package dev.skep.server.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.skep.server.syntax.Script;
+import dev.skep.server.syntax.ShellException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

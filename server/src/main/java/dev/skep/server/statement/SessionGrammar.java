@@ -2,9 +2,12 @@ package dev.skep.server.statement;
 
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
+import dev.skep.server.session.Command;
+import dev.skep.server.session.Grammar;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;
+import dev.skep.server.syntax.Tokens;
 import java.util.Map;
 import java.util.Optional;
 

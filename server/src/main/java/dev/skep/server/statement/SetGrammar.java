@@ -2,10 +2,13 @@ package dev.skep.server.statement;
 
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.SkepException;
+import dev.skep.server.session.Command;
+import dev.skep.server.session.Grammar;
 import dev.skep.server.session.HiveKeys;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.SessionSettings;
+import dev.skep.server.syntax.Tokens;
 import dev.skep.server.worker.Workers;
 import java.util.List;
 import java.util.Map;

@@ -8,7 +8,7 @@ import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Table;
 import dev.skep.registry.table.Snapshots.Snapshot;
 import dev.skep.registry.table.StoredTable;
-import dev.skep.server.statement.Invocation;
+import dev.skep.server.session.Invocation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

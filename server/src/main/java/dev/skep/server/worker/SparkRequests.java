@@ -11,6 +11,7 @@ import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;
 import dev.skep.server.resource.ResourceSettings;
 import dev.skep.server.session.Role;
+import dev.skep.server.session.SparkSettings;
 import dev.skep.server.session.User;
 import java.io.File;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
-import dev.skep.server.statement.Invocation;
+import dev.skep.server.session.Invocation;
 import java.util.List;
 import java.util.Map;
 

@@ -1,7 +1,7 @@
 package dev.skep.spark.driver;
 
 import com.google.common.base.Throwables;
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.statement.Cluster;
 import dev.skep.engine.statement.PlanRunner;
 import dev.skep.engine.statement.Workspace;

@@ -1,10 +1,10 @@
 package dev.skep.spark.driver;
 
-import dev.skep.engine.StatementContext;
-import dev.skep.engine.function.Function;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.function.Functions;
-import dev.skep.engine.function.SplitAggregate;
+import dev.skep.engine.function.run.SplitAggregate;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Function;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.SkepException;

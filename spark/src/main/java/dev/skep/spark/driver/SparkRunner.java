@@ -1,12 +1,12 @@
 package dev.skep.spark.driver;
 
-import dev.skep.engine.ResultSink;
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.ResultSink;
+import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.statement.PlanRunner;
 import dev.skep.engine.statement.Workspace;
 import dev.skep.engine.table.Destination;
-import dev.skep.engine.table.FileSystems;
 import dev.skep.engine.table.ScanShare;
 import dev.skep.engine.table.Written;
 import dev.skep.protocol.ErrorCode;

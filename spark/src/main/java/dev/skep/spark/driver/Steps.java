@@ -1,6 +1,6 @@
 package dev.skep.spark.driver;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;

@@ -1,6 +1,6 @@
 package dev.skep.spark.driver;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.table.Destination;
 import dev.skep.engine.table.DynamicPartitions;
 import dev.skep.engine.table.Written;

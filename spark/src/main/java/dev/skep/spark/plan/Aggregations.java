@@ -1,9 +1,9 @@
 package dev.skep.spark.plan;
 
-import dev.skep.engine.function.AggregateFunction;
-import dev.skep.engine.function.AggregateFunction.Arguments;
 import dev.skep.engine.function.Functions;
-import dev.skep.engine.function.SplitAggregate;
+import dev.skep.engine.function.run.SplitAggregate;
+import dev.skep.engine.plan.AggregateFunction;
+import dev.skep.engine.plan.AggregateFunction.Arguments;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Columns;
 import dev.skep.engine.plan.Expr;

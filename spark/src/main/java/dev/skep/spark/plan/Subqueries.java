@@ -1,11 +1,11 @@
 package dev.skep.spark.plan;
 
 import dev.skep.engine.function.Functions;
-import dev.skep.engine.function.ScalarFunction;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
+import dev.skep.engine.plan.ScalarFunction;
 import dev.skep.engine.plan.Types;
 import java.util.ArrayList;
 import java.util.List;

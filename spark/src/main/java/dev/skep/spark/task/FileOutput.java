@@ -1,6 +1,6 @@
 package dev.skep.spark.task;
 
-import dev.skep.engine.table.FileSystems;
+import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.table.Written;
 import dev.skep.protocol.Folders;
 import dev.skep.protocol.table.Change;

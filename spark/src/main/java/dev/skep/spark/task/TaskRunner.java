@@ -1,7 +1,7 @@
 package dev.skep.spark.task;
 
 import com.google.common.base.Throwables;
-import dev.skep.engine.ResultSink;
+import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.duckdb.DuckDb;
 import dev.skep.engine.function.Builtins;
 import dev.skep.engine.loader.StatementCode;

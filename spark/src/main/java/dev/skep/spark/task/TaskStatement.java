@@ -1,6 +1,6 @@
 package dev.skep.spark.task;
 
-import dev.skep.engine.StatementContext;
+import dev.skep.engine.context.StatementContext;
 import dev.skep.protocol.ErrorCode;
 import dev.skep.protocol.QualifiedName;
 import dev.skep.protocol.Resources;

@@ -1,8 +1,8 @@
 package dev.skep.spark.wire;
 
-import dev.skep.engine.function.Function;
 import dev.skep.engine.function.Functions;
-import dev.skep.engine.function.SplitAggregate;
+import dev.skep.engine.function.run.SplitAggregate;
+import dev.skep.engine.plan.Function;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.jspecify.annotations.Nullable;
 

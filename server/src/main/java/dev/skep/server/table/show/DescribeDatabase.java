@@ -1,9 +1,9 @@
 package dev.skep.server.table.show;
 
 import dev.skep.protocol.table.Database;
+import dev.skep.server.session.Command;
 import dev.skep.server.session.Role;
-import dev.skep.server.statement.Command;
-import dev.skep.server.statement.Tokens;
+import dev.skep.server.syntax.Tokens;
 import java.util.Arrays;
 import java.util.List;
 

@@ -4,7 +4,7 @@ import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Table;
 import dev.skep.protocol.table.TableColumn;
 import dev.skep.registry.table.StoredTable;
-import dev.skep.server.statement.Command.Row;
+import dev.skep.server.session.Command.Row;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Table;
 import dev.skep.registry.table.Snapshots.Snapshot;
 import dev.skep.registry.table.StoredTable;
-import dev.skep.server.statement.Command.Row;
+import dev.skep.server.session.Command.Row;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;

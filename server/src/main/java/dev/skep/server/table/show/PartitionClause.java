@@ -6,7 +6,7 @@ import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Table;
 import dev.skep.protocol.table.TableColumn;
 import dev.skep.registry.table.Snapshots.Snapshot;
-import dev.skep.server.statement.Tokens;
+import dev.skep.server.syntax.Tokens;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;

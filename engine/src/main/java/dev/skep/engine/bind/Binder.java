@@ -1,0 +1,165 @@
+package dev.skep.engine.bind;
+
+import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.function.Functions;
+import dev.skep.engine.optimize.Optimizer;
+import dev.skep.engine.optimize.PartitionPruner;
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Columns;
+import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.syntax.Syntax;
+import dev.skep.engine.table.TableReader;
+import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableColumn;
+import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.wire.Request;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.serde2.typeinfo.TimestampLocalTZTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one statement's syntax into typed plans. The entry to this package. */
+public final class Binder {
+  private final StatementContext context;
+  private final Functions functions;
+  private final TableReader tables;
+  private final Columns columns = new Columns();
+  private final Calls calls;
+  private final Operators operators;
+  private final Optimizer optimizer;
+  private final Map<Request.GetTable, Optional<TableSnapshot>> snapshots = new HashMap<>();
+  private @Nullable QualifiedName definedView;
+
+  public Binder(StatementContext context, Functions functions, TableReader tables) {
+    this.context = context;
+    this.functions = functions;
+    this.tables = tables;
+    calls = new Calls(functions, columns);
+    operators = new Operators(calls, context.conf());
+    optimizer = new Optimizer(functions, columns, new PartitionPruner(context, functions), tables);
+  }
+
+  /** A query and the text to store for it as a view. */
+  public record View(Relation query, String text) {}
+
+  /** Binds a TOK_QUERY that writes nothing. */
+  public Relation query(ASTNode query) {
+    return new QueryBinder(this, Surroundings.NONE).query(query);
+  }
+
+  public View view(QualifiedName name, ASTNode query, Syntax statement) {
+    definedView = name;
+    ViewText text = new ViewText();
+    Surroundings surroundings = new Surroundings(Map.of(), null, false, text, 0);
+    Relation relation = new QueryBinder(this, surroundings).query(query);
+    return new View(relation, text.write(query, statement));
+  }
+
+  /** The rows that the INSERT clauses of one statement write. */
+  public interface InsertSources {
+    /**
+     * Values that are written out take the types of their targets' defaults, if those are given.
+     */
+    Relation bind(ASTNode insert, List<Expr> defaults);
+  }
+
+  public InsertSources insertSources(ASTNode query) {
+    return new QueryBinder(this, Surroundings.NONE).insertSources(query);
+  }
+
+  /** Checks a CREATE TEMPORARY MACRO, and gives the macro's name. */
+  public String checkMacro(ASTNode statement) {
+    return new Macro(statement).check(this);
+  }
+
+  /** Converts as CAST does. */
+  public Expr cast(Expr value, TypeInfo type) {
+    return calls.cast(value, type);
+  }
+
+  /** The plan's columns, each converted to its type. */
+  public Plan cast(Plan input, List<TypeInfo> types) {
+    List<Expr> values = new ArrayList<>();
+    for (Column column : input.columns()) {
+      values.add(cast(new Expr.Ref(column), types.get(values.size())));
+    }
+    return compute(input, values);
+  }
+
+  /** A table as this statement sees it, however often it is named. */
+  public Optional<TableSnapshot> table(QualifiedName name, boolean temporaryToo) {
+    return snapshots.computeIfAbsent(new Request.GetTable(name, temporaryToo), context::ask);
+  }
+
+  /** A table's data columns, and then its partition columns. */
+  public List<TableColumn> allColumns(Table table) {
+    return Stream.concat(tables.columns(table).stream(), table.partitionColumns().stream())
+        .toList();
+  }
+
+  public TypeInfo type(TableColumn column) {
+    return inSessionZone(TypeInfoUtils.getTypeInfoFromTypeString(column.type()));
+  }
+
+  TypeInfo inSessionZone(TypeInfo type) {
+    return type instanceof TimestampLocalTZTypeInfo
+        ? TypeInfoFactory.getTimestampTZTypeInfo(context.conf().getLocalTimeZone())
+        : type;
+  }
+
+  boolean isBeingDefined(QualifiedName view) {
+    return view.equals(definedView);
+  }
+
+  /** Computes the values, each into a new column. */
+  public Plan compute(Plan input, List<Expr> values) {
+    return new Plan.Project(
+        input,
+        values.stream()
+            .map(value -> new Plan.Assignment(columns.create(value.type()), value))
+            .toList());
+  }
+
+  Plan project(Plan input, List<Named> names) {
+    return compute(input, names.stream().map(Named::value).toList());
+  }
+
+  public Plan optimize(Plan plan) {
+    return optimizer.optimize(plan);
+  }
+
+  public Columns columns() {
+    return columns;
+  }
+
+  StatementContext context() {
+    return context;
+  }
+
+  boolean isOn(HiveConf.ConfVars setting) {
+    return context.conf().getBoolVar(setting);
+  }
+
+  Functions functions() {
+    return functions;
+  }
+
+  Calls calls() {
+    return calls;
+  }
+
+  Operators operators() {
+    return operators;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.skep.engine.bind;
+
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Plan;
+import dev.skep.protocol.table.TableColumn;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A plan and the names of its values. A query's names are its columns, in order. */
+public record Relation(Plan plan, List<Named> names) {
+  /** A plan whose columns have these names. */
+  static Relation of(Plan plan, @Nullable String alias, List<String> names) {
+    return new Relation(plan, named(alias, names, plan.columns()));
+  }
+
+  static List<Named> named(@Nullable String alias, List<String> names, List<Column> columns) {
+    List<Named> named = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      named.add(new Named(alias, names.get(i), new Expr.Ref(columns.get(i))));
+    }
+    return named;
+  }
+
+  public List<String> columnNames() {
+    return names.stream().map(Named::name).toList();
+  }
+
+  /** The columns of a table or view that holds this query's result. */
+  public List<TableColumn> asColumns() {
+    return names.stream()
+        .map(each -> new TableColumn(each.name(), each.value().type().getTypeName(), ""))
+        .toList();
+  }
+
+  /** A query's result, read as a table. */
+  Relation as(@Nullable String alias) {
+    return of(plan, alias, columnNames());
+  }
+}

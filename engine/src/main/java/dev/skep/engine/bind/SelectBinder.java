@@ -1,0 +1,265 @@
+package dev.skep.engine.bind;
+
+import static dev.skep.engine.syntax.Syntax.child;
+import static dev.skep.engine.syntax.Syntax.children;
+import static dev.skep.engine.syntax.Syntax.find;
+
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Exprs;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Plan.SortKey;
+import dev.skep.engine.plan.Plans;
+import dev.skep.engine.plan.Projection;
+import dev.skep.engine.syntax.Syntax;
+import dev.skep.protocol.ErrorCode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.jspecify.annotations.Nullable;
+
+/** Binds one query block, from WHERE to LIMIT. Hive's tree calls every block a TOK_INSERT. */
+final class SelectBinder {
+  private final Binder binder;
+  private final Surroundings surroundings;
+  private final ASTNode block;
+  private final List<ASTNode> items;
+  private final boolean distinct;
+
+  SelectBinder(Binder binder, Surroundings surroundings, ASTNode block) {
+    this.binder = binder;
+    this.surroundings = surroundings;
+    this.block = block;
+    ASTNode select = child(block, 1);
+    items = children(select);
+    // Hints only tune.
+    items.removeIf(node -> node.getType() != HiveParser.TOK_SELEXPR);
+    distinct = select.getType() == HiveParser.TOK_SELECTDI;
+  }
+
+  Relation bind(Relation source, List<Expr> defaults) {
+    ASTNode first = items.getFirst();
+    if (ValuesBinder.isValues(first)) {
+      return finish(new ValuesBinder(over(List.of())).bind(first, defaults));
+    }
+    // Each SELECT after a leading FROM may have a lateral view of its own.
+    ASTNode view = find(block, HiveParser.TOK_LATERAL_VIEW, HiveParser.TOK_LATERAL_VIEW_OUTER);
+    Relation from =
+        view == null ? source : new FromBinder(binder, surroundings).lateralView(view, source);
+    ExpressionBinder rows = over(from.names());
+    Plan filtered = Plans.filter(from.plan(), conditions(HiveParser.TOK_WHERE, rows));
+    Grouping grouping = new Grouping(rows, filtered);
+    Windows windows = new Windows(rows, grouping, find(block, HiveParser.KW_WINDOW));
+    bindGroupBy(grouping, rows);
+    ExpressionBinder groups = rows.allowing(grouping, windows);
+
+    if (child(first, 0).getType() == HiveParser.TOK_TRANSFORM) {
+      List<Expr> values = groups.bindAll(children(child(child(first, 0), 0)));
+      Plan input = binder.compute(groups(groups, List.of()).build(), lift(grouping, values));
+      return finish(Transforms.bind(binder, child(first, 0), input));
+    }
+    TableCall call = items.size() == 1 ? TableCall.find(groups, first) : null;
+    if (call != null) {
+      Plan input = groups(groups, List.of()).build();
+      TableCall lifted = new TableCall(call.function(), lift(grouping, call.arguments()), first);
+      return finish(lifted.generate(binder, input, List.of(), false));
+    }
+    return select(groups, grouping);
+  }
+
+  private ExpressionBinder over(List<Named> names) {
+    return ExpressionBinder.over(binder, surroundings, names);
+  }
+
+  private List<Expr> conditions(int clauseType, ExpressionBinder expressions) {
+    ASTNode clause = find(block, clauseType);
+    return clause == null ? List.of() : Exprs.conjuncts(expressions.condition(child(clause, 0)));
+  }
+
+  private static List<Expr> lift(Grouping grouping, List<Expr> values) {
+    return values.stream().map(grouping::lift).toList();
+  }
+
+  private void bindGroupBy(Grouping grouping, ExpressionBinder rows) {
+    ASTNode clause =
+        find(
+            block,
+            HiveParser.TOK_GROUPBY,
+            HiveParser.TOK_ROLLUP_GROUPBY,
+            HiveParser.TOK_CUBE_GROUPBY,
+            HiveParser.TOK_GROUPING_SETS);
+    if (clause == null) {
+      return;
+    }
+    boolean byPosition = allowsPositions(ConfVars.HIVE_GROUPBY_POSITION_ALIAS);
+    grouping.groupBy(
+        clause, key -> rows.bind(byPosition && isPosition(key) ? child(at(key, items), 0) : key));
+  }
+
+  private boolean allowsPositions(ConfVars setting) {
+    return binder.isOn(setting)
+        || binder.context().conf().getBoolean("hive.groupby.orderby.position.alias", false);
+  }
+
+  private static boolean isPosition(ASTNode node) {
+    return node.getType() == HiveParser.Number
+        && node.getText().chars().allMatch(Character::isDigit);
+  }
+
+  private static <T> T at(ASTNode position, List<T> list) {
+    int index = Syntax.count(position);
+    if (index < 1 || index > list.size()) {
+      throw Syntax.invalid(
+          position,
+          "Position alias " + index + " does not exist: the select list has " + list.size());
+    }
+    return list.get(index - 1);
+  }
+
+  /** Binds HAVING and QUALIFY, which may use the select list's aliases. */
+  private Groups groups(ExpressionBinder expressions, List<Named> selected) {
+    Grouping grouping = Objects.requireNonNull(expressions.grouping());
+    Windows windows = Objects.requireNonNull(expressions.windows());
+    List<Named> aliases = new ArrayList<>();
+    for (Named each : selected) {
+      boolean isInput =
+          expressions.scope().star(null).stream()
+              .anyMatch(
+                  input ->
+                      input.name().equals(each.name())
+                          && (!grouping.isActive() || grouping.isKey(input.value())));
+      if (!isInput) {
+        aliases.add(new Named(null, each.name(), each.value()));
+      }
+    }
+    // Under SELECT f(a) AS a ... GROUP BY f(a), f(a) is the key, and not f(f(a)).
+    ExpressionBinder withAliases = expressions.preferring(aliases, grouping.spelledKeys());
+    List<Expr> having = conditions(HiveParser.TOK_HAVING, withAliases.allowing(grouping, null));
+    List<Expr> qualify = conditions(HiveParser.TOK_QUALIFY, withAliases);
+    if (find(block, HiveParser.TOK_HAVING) instanceof ASTNode clause && !grouping.isActive()) {
+      throw Syntax.invalid(clause, "HAVING specified without GROUP BY");
+    }
+    return new Groups(grouping, having, windows, qualify);
+  }
+
+  /** All that lies between WHERE and the select list. */
+  private record Groups(Grouping grouping, List<Expr> having, Windows windows, List<Expr> qualify) {
+    /** Only once every expression of the block is bound. */
+    Plan build() {
+      Plan groups = Plans.filter(grouping.build(), lift(grouping, having));
+      return Plans.filter(windows.build(groups), lift(grouping, qualify));
+    }
+  }
+
+  private Relation select(ExpressionBinder expressions, Grouping grouping) {
+    List<Named> selected = SelectList.bind(items, expressions);
+    Groups groups = groups(expressions, selected);
+    List<Column> columns =
+        selected.stream().map(each -> binder.columns().create(each.value().type())).toList();
+    List<Named> outputs = new ArrayList<>();
+    Map<Expr, Expr> computed = new HashMap<>();
+    for (int i = 0; i < columns.size(); i++) {
+      outputs.add(selected.get(i).over(columns.get(i)));
+    }
+    List<SortKey> order =
+        order(expressions.preferring(aliases(selected, outputs), Map.of()), outputs);
+
+    Projection projection = new Projection(groups.build(), binder.columns());
+    for (int i = 0; i < columns.size(); i++) {
+      Expr value = grouping.lift(selected.get(i).value());
+      projection.assign(columns.get(i), value);
+      if (!(value instanceof Expr.Literal)) {
+        computed.putIfAbsent(value, outputs.get(i).value());
+      }
+    }
+    if (order != null) {
+      order =
+          order.stream()
+              .map(key -> key.on(Exprs.replace(grouping.lift(key.value()), computed)))
+              .toList();
+    }
+    return finish(projection.build(), outputs, columns, order);
+  }
+
+  /** The bare names of the outputs. A value that is selected twice is not ambiguous. */
+  private static List<Named> aliases(List<Named> selected, List<Named> outputs) {
+    Map<List<Object>, Named> aliases = new LinkedHashMap<>();
+    for (int i = 0; i < outputs.size(); i++) {
+      Named each = selected.get(i);
+      aliases.putIfAbsent(
+          List.of(each.name(), each.value()), new Named(null, each.name(), outputs.get(i).value()));
+    }
+    return List.copyOf(aliases.values());
+  }
+
+  /** The rest of a block whose order can only use its outputs. */
+  private Relation finish(Relation result) {
+    List<SortKey> order = order(over(result.names()), result.names());
+    return finish(result.plan(), result.names(), result.plan().columns(), order);
+  }
+
+  private Relation finish(
+      Plan selected, List<Named> outputs, List<Column> columns, @Nullable List<SortKey> order) {
+    Plan plan = distinct ? new Plan.Aggregate(selected, columns, null, List.of()) : selected;
+    if (order != null) {
+      for (SortKey key : order) {
+        for (Column column : Exprs.columns(key.value())) {
+          if (distinct && !columns.contains(column) && selected.columns().contains(column)) {
+            throw Syntax.error(
+                ErrorCode.INVALID_TABLE_OR_COLUMN,
+                block,
+                "Invalid table alias or column reference: SELECT DISTINCT can only be ordered by"
+                    + " what it selects");
+          }
+        }
+      }
+      Projection projection = new Projection(plan, binder.columns());
+      List<SortKey> keys =
+          order.stream().map(key -> key.on(projection.operand(key.value()))).toList();
+      plan = new Plan.Sort(projection.build(), keys);
+    }
+    ASTNode limit = find(block, HiveParser.TOK_LIMIT);
+    if (limit != null) {
+      int offset = limit.getChildCount() == 2 ? Syntax.count(child(limit, 0)) : 0;
+      plan = new Plan.Limit(plan, offset, Syntax.count(children(limit).getLast()));
+    }
+    return new Relation(Plans.select(plan, columns), outputs);
+  }
+
+  /**
+   * The keys to sort by, or null if the rows may come in any order. All rows count as one
+   * reducer's, so SORT BY orders them all, and DISTRIBUTE BY only asks for one stream.
+   */
+  private @Nullable List<SortKey> order(ExpressionBinder expressions, List<Named> outputs) {
+    ASTNode cluster = find(block, HiveParser.TOK_CLUSTERBY);
+    ASTNode distribute = find(block, HiveParser.TOK_DISTRIBUTEBY);
+    ASTNode sort = find(block, HiveParser.TOK_ORDERBY, HiveParser.TOK_SORTBY);
+    if (cluster != null) {
+      if (sort != null || distribute != null) {
+        throw Syntax.invalid(cluster, "CLUSTER BY cannot stand with ORDER, SORT or DISTRIBUTE BY");
+      }
+      return expressions.ascending(expressions.bindAll(children(cluster)));
+    }
+    if (distribute != null) {
+      expressions.bindAll(children(distribute));
+    }
+    if (sort == null) {
+      return distribute == null ? null : List.of();
+    }
+    List<SortKey> keys = new ArrayList<>();
+    for (ASTNode term : children(sort)) {
+      ASTNode key = ExpressionBinder.sorted(term);
+      boolean byPosition = isPosition(key) && allowsPositions(ConfVars.HIVE_ORDERBY_POSITION_ALIAS);
+      keys.add(
+          ExpressionBinder.sortKey(
+              term, byPosition ? at(key, outputs).value() : expressions.bind(key)));
+    }
+    return keys;
+  }
+}

@@ -1,0 +1,169 @@
+package dev.skep.engine.bind;
+
+import static dev.skep.engine.syntax.Syntax.child;
+import static dev.skep.engine.syntax.Syntax.childrenFrom;
+import static dev.skep.engine.syntax.Syntax.find;
+
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.syntax.Names;
+import dev.skep.engine.syntax.Syntax;
+import dev.skep.engine.table.TableReader;
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.QualifiedName;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.table.Table;
+import dev.skep.protocol.table.TableColumn;
+import dev.skep.protocol.table.TableSnapshot;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.apache.hadoop.hive.serde2.io.DoubleWritable;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Binds a name in FROM, which is a CTE, a view or a table, and its TABLESAMPLE. */
+final class TableBinder {
+  private final Binder binder;
+  private final Surroundings surroundings;
+
+  TableBinder(Binder binder, Surroundings surroundings) {
+    this.binder = binder;
+    this.surroundings = surroundings;
+  }
+
+  Relation bind(ASTNode reference) {
+    ASTNode nameTree = child(reference, 0);
+    QualifiedName name = Names.table(nameTree, binder.context().session());
+    ASTNode aliasTree = find(reference, HiveParser.Identifier);
+    String alias = aliasTree == null ? name.name() : Names.identifier(aliasTree);
+    CommonTable common =
+        nameTree.getChildCount() == 1
+            ? surroundings.commonTables().get(Names.identifier(child(nameTree, 0)))
+            : null;
+    TableSnapshot snapshot = common == null ? lookUp(name, nameTree) : null;
+    Relation relation =
+        common != null ? common.read().as(alias) : read(Objects.requireNonNull(snapshot), alias);
+    for (ASTNode clause : childrenFrom(reference, 1)) {
+      relation =
+          switch (clause.getType()) {
+            case HiveParser.Identifier -> relation;
+            case HiveParser.TOK_TABLEBUCKETSAMPLE -> bucket(relation, clause, snapshot);
+            case HiveParser.TOK_TABLESPLITSAMPLE -> split(relation, clause);
+            case HiveParser.TOK_TABLEPROPERTIES ->
+                throw Syntax.unsupported("table properties in FROM");
+            default -> throw Syntax.unsupported("time travel (FOR SYSTEM_TIME or SYSTEM_VERSION)");
+          };
+    }
+    return relation;
+  }
+
+  private TableSnapshot lookUp(QualifiedName name, ASTNode at) {
+    TableSnapshot snapshot =
+        binder
+            .table(name, !surroundings.stored())
+            .orElseThrow(
+                () ->
+                    Syntax.error(
+                        ErrorCode.TABLE_NOT_FOUND, at, "Table not found '" + name.name() + "'"));
+    ViewText view = surroundings.newView();
+    if (view != null) {
+      if (snapshot.table().temporary()) {
+        throw Syntax.invalid(at, "a view cannot use the temporary table " + name.name());
+      }
+      view.qualify(at, name);
+    }
+    return snapshot;
+  }
+
+  Relation read(TableSnapshot snapshot, String alias) {
+    Table table = snapshot.table();
+    if (table.viewText() != null) {
+      return view(table, table.viewText()).as(alias);
+    }
+    List<TableColumn> declared = binder.allColumns(table);
+    Map<Integer, Column> columns = new TreeMap<>();
+    for (TableColumn column : declared) {
+      columns.put(columns.size(), binder.columns().create(binder.type(column)));
+    }
+    List<Named> names =
+        Relation.named(
+            alias,
+            declared.stream().map(TableColumn::name).toList(),
+            List.copyOf(columns.values()));
+    Column file = binder.columns().create(TypeInfoFactory.stringTypeInfo);
+    columns.put(TableReader.FILE_NAME, file);
+    names.add(new Named(alias, "input__file__name", new Expr.Ref(file), Named.Reach.VIRTUAL));
+    return new Relation(new Plan.Scan(snapshot, snapshot.partitions(), columns), names);
+  }
+
+  private Relation view(Table view, String text) {
+    Surroundings inside = surroundings.unfolding("The view " + view.name(), true);
+    if (binder.isBeingDefined(view.name())) {
+      throw new SkepException(ErrorCode.SEMANTIC, "Recursive view " + view.name() + " detected");
+    }
+    List<String> names = view.columns().stream().map(TableColumn::name).toList();
+    try {
+      ASTNode query = Syntax.parse(text, binder.context().conf()).tree();
+      Plan plan = new QueryBinder(binder, inside).query(query).plan();
+      if (plan.columns().size() != names.size()) {
+        throw new SkepException(ErrorCode.SEMANTIC, "its query no longer has the view's columns");
+      }
+      return Relation.of(plan, null, names);
+    } catch (SkepException e) {
+      throw new SkepException(e.code(), e.detail() + " in definition of VIEW " + view.name(), e);
+    }
+  }
+
+  private Relation split(Relation relation, ASTNode sample) {
+    ASTNode amount = child(sample, 1);
+    Plan rows =
+        switch (child(sample, 0).getType()) {
+          case HiveParser.TOK_ROWCOUNT -> new Plan.Limit(relation.plan(), 0, Syntax.count(amount));
+          case HiveParser.TOK_PERCENT -> new Plan.Filter(relation.plan(), List.of(drawn(amount)));
+          default -> throw Syntax.unsupported("TABLESAMPLE by size: sample by ROWS or PERCENT");
+        };
+    return new Relation(rows, relation.names());
+  }
+
+  /** Hive draws whole blocks of a file, and so all of a small table. This draws rows. */
+  private Expr drawn(ASTNode percent) {
+    double share = Double.parseDouble(percent.getText()) / 100;
+    if (share > 1) {
+      throw Syntax.invalid(percent, "Sampling percentage should be between 0 and 100");
+    }
+    Expr limit = new Expr.Literal(TypeInfoFactory.doubleTypeInfo, new DoubleWritable(share));
+    return binder.calls().builtin("<", List.of(binder.calls().builtin("rand", List.of()), limit));
+  }
+
+  /** The rows whose hash falls into one bucket of several. */
+  private Relation bucket(Relation relation, ASTNode sample, @Nullable TableSnapshot snapshot) {
+    int bucket = Syntax.count(child(sample, 0));
+    int buckets = Syntax.count(child(sample, 1));
+    if (bucket < 1 || bucket > buckets) {
+      throw Syntax.invalid(sample, "the bucket of a TABLESAMPLE must be from 1 to " + buckets);
+    }
+    ExpressionBinder rows = ExpressionBinder.over(binder, surroundings, relation.names());
+    List<Expr> keys = rows.bindAll(childrenFrom(sample, 2));
+    Table table = snapshot == null ? null : snapshot.table();
+    if (keys.isEmpty() && table != null && table.buckets() != null) {
+      for (String name : table.buckets().columns()) {
+        keys.add(relation.names().get(relation.columnNames().indexOf(name)).value());
+      }
+    }
+    if (keys.isEmpty()) {
+      throw Syntax.invalid(sample, "Sampling expression needed for non-bucketed table");
+    }
+    boolean oldHash = table != null && "1".equals(table.properties().get("bucketing_version"));
+    Operators operators = binder.operators();
+    Expr hash = operators.apply(oldHash ? "hash" : "murmur_hash", keys);
+    Expr positive = operators.apply("&", List.of(hash, Literals.of(Integer.MAX_VALUE)));
+    Expr number = operators.apply("%", List.of(positive, Literals.of(buckets)));
+    Expr chosen = operators.apply("=", List.of(number, Literals.of(bucket - 1)));
+    return new Relation(new Plan.Filter(relation.plan(), List.of(chosen)), relation.names());
+  }
+}

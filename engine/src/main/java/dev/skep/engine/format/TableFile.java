@@ -1,0 +1,37 @@
+package dev.skep.engine.format;
+
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.SkepException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file of rows.
+ *
+ * @param location an absolute path, or a URI as Hadoop spells it: without percent-encoding
+ * @param partition the position of its partition among those that a scan reads
+ * @param loaded whether LOAD DATA brought it, so that it may end in empty lines that are no rows
+ */
+public record TableFile(String location, long size, int partition, boolean loaded) {
+  /** A file that LOAD DATA is about to bring. */
+  public static TableFile toLoad(String location, long size) {
+    return new TableFile(location, size, 0, true);
+  }
+
+  /** Null if the file is remote. */
+  public @Nullable Path localPath() {
+    return FileSystems.localPath(location);
+  }
+
+  public org.apache.hadoop.fs.Path hadoopPath() {
+    return FileSystems.hadoopPath(location);
+  }
+
+  /** The error for a failure to read this file. */
+  public SkepException unreadable(Throwable cause) {
+    return cause instanceof SkepException known
+        ? known
+        : new SkepException(
+            ErrorCode.BAD_DATA, "Cannot read " + location + ": " + Failures.reason(cause), cause);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.skep.engine.function.run;
+
+import dev.skep.engine.function.Evaluator;
+import dev.skep.engine.function.Functions;
+import dev.skep.engine.function.call.Boundary;
+import dev.skep.engine.function.call.JavaTable;
+import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.TableFunction;
+import dev.skep.engine.value.Row;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.jspecify.annotations.Nullable;
+
+/** A table function at one call site, for one thread at a time. */
+public final class Generator {
+  private final Boundary boundary;
+  private final Evaluator evaluator;
+  private final JavaTable.Instance instance;
+  private long calls;
+  private boolean closed;
+
+  /**
+   * @param output takes each forwarded row, and must copy it
+   */
+  public Generator(
+      Functions functions,
+      TableFunction function,
+      List<Expr> argumentTrees,
+      Row row,
+      Consumer<@Nullable Object> output) {
+    JavaTable table = (JavaTable) function;
+    boundary = table.origin.boundary();
+    evaluator = new Evaluator(functions, argumentTrees, row);
+    instance = boundary.call(() -> table.instantiate(evaluator.values(), true));
+    instance.forwardTo(output);
+    table.origin.closeLater(
+        () -> {
+          // Reached first only where the query stopped early and wants no more rows.
+          instance.forwardTo(unwanted -> {});
+          close();
+        });
+  }
+
+  public StructObjectInspector inspector() {
+    return instance.inspector();
+  }
+
+  /** Runs code that calls {@link #process}. */
+  public void batch(Boundary.Action code) {
+    try {
+      evaluator.batch(() -> boundary.run(code));
+    } finally {
+      boundary.count(calls, 0);
+      calls = 0;
+    }
+  }
+
+  public void process(int row) {
+    evaluator.moveTo(row);
+    calls++;
+    try {
+      instance.process();
+    } catch (Throwable thrown) {
+      throw boundary.failure(thrown);
+    }
+  }
+
+  /** Ends the input. The function may still forward rows. */
+  public void close() {
+    if (!closed) {
+      closed = true;
+      boundary.run(instance::close);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.skep.server.session;
+
+import dev.skep.protocol.ErrorCode;
+import dev.skep.protocol.ResultColumn;
+import dev.skep.protocol.SkepException;
+import dev.skep.protocol.function.FunctionUse;
+import dev.skep.rows.Batch;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** A statement, as a protocol sees it. Safe on any thread. */
+public interface Operation extends AutoCloseable {
+  /** A random UUID. */
+  String id();
+
+  Session session();
+
+  String sql();
+
+  OperationState state();
+
+  Instant startedAt();
+
+  Optional<Instant> endedAt();
+
+  /**
+   * Waits until there are rows to fetch or the statement has ended, and says whether that is so. A
+   * large result ends only as it is fetched, so it may still fail after this.
+   */
+  boolean await(Duration timeout);
+
+  /** Why it failed, was cancelled or timed out. */
+  Optional<SkepException> failure();
+
+  /** Known once {@link #await} has said yes. Empty if there is no result set. */
+  List<ResultColumn> columns();
+
+  /** The rows written; 0 for other statements. */
+  long updateCount();
+
+  /**
+   * The next batch, which has at least one row; empty at the end or if none came in time. Throws
+   * the statement's failure, if it has one.
+   */
+  Optional<Batch> next(Duration timeout);
+
+  /** Whether the statement has finished well and every batch has been taken. */
+  boolean isExhausted();
+
+  /** Waits for its end and drops its rows. Throws if it fails, or is silent for that long. */
+  default void complete(Duration patience) {
+    while (!isExhausted()) {
+      if (next(patience).isEmpty() && !isExhausted()) {
+        throw new SkepException(
+            ErrorCode.TIMED_OUT, "It did not end within " + patience.toSeconds() + " seconds");
+      }
+    }
+  }
+
+  List<String> warnings();
+
+  /** The lines of its log, from that index on. */
+  List<String> log(int from);
+
+  /** From 0 to 1. */
+  double progress();
+
+  /** What the users' functions did. Known once the statement has ended. */
+  List<FunctionUse> profile();
+
+  /** Ends the statement, unless it has ended or is committing. Does not wait. */
+  void cancel();
+
+  /** Waits until nothing works on the statement any more. */
+  void awaitStopped(Duration timeout);
+
+  /** Cancels the statement and drops its result. */
+  @Override
+  void close();
+}
