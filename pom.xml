@@ -18,6 +18,8 @@
   <modules>
     <module>sdk</module>
     <module>rows</module>
+    <module>model</module>
+    <module>storage</module>
     <module>protocol</module>
     <module>registry</module>
     <module>jdbc-client</module>

@@ -35,11 +35,11 @@
               <compileSourceRoots>
                 <root>${project.basedir}/src/main/java</root>
                 <root>${project.basedir}/../server/src/main/java</root>
-                <root>${project.basedir}/../protocol/src/main/java</root>
+                <root>${project.basedir}/../storage/src/main/java</root>
               </compileSourceRoots>
               <includes>
                 <include>dev/skep/bench/**</include>
-                <include>dev/skep/protocol/Folders.java</include>
+                <include>dev/skep/storage/Folders.java</include>
                 <include>dev/skep/server/config/Addresses.java</include>
                 <include>dev/skep/server/config/Home.java</include>
                 <include>dev/skep/server/demo/ServerProcess.java</include>

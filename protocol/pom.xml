@@ -12,6 +12,16 @@
   <dependencies>
     <dependency>
       <groupId>dev.skep</groupId>
+      <artifactId>skep-model</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.skep</groupId>
+      <artifactId>skep-storage</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.skep</groupId>
       <artifactId>skep-rows</artifactId>
       <version>${project.version}</version>
     </dependency>

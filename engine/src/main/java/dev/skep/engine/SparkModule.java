@@ -3,7 +3,7 @@ package dev.skep.engine;
 import dev.skep.engine.statement.Cluster;
 import dev.skep.engine.statement.PlanRunner;
 import dev.skep.engine.statement.Workspace;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.SparkSetup;
 import dev.skep.protocol.wire.Request;
 import java.io.IOException;

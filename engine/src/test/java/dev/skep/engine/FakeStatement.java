@@ -2,11 +2,11 @@ package dev.skep.engine;
 
 import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.context.StatementContext;
-import dev.skep.protocol.ErrorCode;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.ResultColumn;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.Resources;
-import dev.skep.protocol.ResultColumn;
 import dev.skep.protocol.SessionView;
-import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.wire.Request;
 import dev.skep.rows.Batch;

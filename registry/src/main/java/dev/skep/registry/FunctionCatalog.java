@@ -2,13 +2,13 @@ package dev.skep.registry;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.QualifiedName;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.Database;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Overload;
 import dev.skep.protocol.function.Resource;
-import dev.skep.protocol.table.Database;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;

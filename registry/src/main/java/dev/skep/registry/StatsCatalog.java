@@ -1,6 +1,6 @@
 package dev.skep.registry;
 
-import dev.skep.protocol.QualifiedName;
+import dev.skep.model.QualifiedName;
 import dev.skep.protocol.function.FunctionUse;
 import java.time.Duration;
 import java.time.Instant;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.hash.Hashing;
-import dev.skep.protocol.QualifiedName;
+import dev.skep.model.QualifiedName;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
 import dev.skep.registry.FunctionCatalog.Draft;

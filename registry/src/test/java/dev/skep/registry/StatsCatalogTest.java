@@ -4,7 +4,7 @@ import static java.time.temporal.ChronoUnit.DAYS;
 import static java.time.temporal.ChronoUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.skep.protocol.QualifiedName;
+import dev.skep.model.QualifiedName;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.FunctionUse;
 import dev.skep.registry.FunctionCatalog.Draft;

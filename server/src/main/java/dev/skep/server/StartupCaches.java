@@ -3,9 +3,9 @@ package dev.skep.server;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.skep.protocol.Folders;
 import dev.skep.protocol.Posix;
 import dev.skep.server.config.Installation;
+import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.channels.FileChannel;

@@ -10,7 +10,6 @@ import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.Location;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,10 +27,8 @@ class ArchitectureTest {
     List<Location> jars = new ArrayList<>();
     for (String module : "model storage rows protocol registry engine server spark".split(" ")) {
       Path jar = Project.ROOT.resolve(module + "/target/skep-" + module + ".jar");
-      if (Files.exists(jar)) {
-        try (JarFile file = new JarFile(jar.toFile())) {
-          jars.add(Location.of(file));
-        }
+      try (JarFile file = new JarFile(jar.toFile())) {
+        jars.add(Location.of(file));
       }
     }
     classes = new ClassFileImporter().importLocations(jars);

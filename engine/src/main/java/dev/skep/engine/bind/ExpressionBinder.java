@@ -8,7 +8,7 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan.SortKey;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
-import dev.skep.protocol.ErrorCode;
+import dev.skep.model.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -11,7 +11,7 @@ import dev.skep.engine.plan.Plan.SetOperation.Kind;
 import dev.skep.engine.plan.Types;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -3,7 +3,7 @@ package dev.skep.engine.bind;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
-import dev.skep.protocol.table.TableColumn;
+import dev.skep.model.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

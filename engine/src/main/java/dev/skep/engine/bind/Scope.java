@@ -2,7 +2,7 @@ package dev.skep.engine.bind;
 
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.syntax.Syntax;
-import dev.skep.protocol.ErrorCode;
+import dev.skep.model.ErrorCode;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

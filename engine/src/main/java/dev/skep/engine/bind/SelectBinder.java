@@ -12,7 +12,7 @@ import dev.skep.engine.plan.Plan.SortKey;
 import dev.skep.engine.plan.Plans;
 import dev.skep.engine.plan.Projection;
 import dev.skep.engine.syntax.Syntax;
-import dev.skep.protocol.ErrorCode;
+import dev.skep.model.ErrorCode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

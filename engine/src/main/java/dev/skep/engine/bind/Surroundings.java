@@ -1,8 +1,8 @@
 package dev.skep.engine.bind;
 
 import com.google.common.collect.ImmutableMap;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.skep.engine.bind;
 
 import dev.skep.engine.syntax.Syntax;
-import dev.skep.protocol.QualifiedName;
+import dev.skep.model.QualifiedName;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

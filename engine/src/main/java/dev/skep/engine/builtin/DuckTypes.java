@@ -1,7 +1,7 @@
 package dev.skep.engine.builtin;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;

@@ -1,7 +1,7 @@
 package dev.skep.engine.cpp;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.Overload;
 import dev.skep.protocol.function.Overload.Clause;
 import java.util.ArrayList;

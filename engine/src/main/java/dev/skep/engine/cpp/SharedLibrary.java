@@ -3,9 +3,9 @@ package dev.skep.engine.cpp;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 
-import dev.skep.protocol.ErrorCode;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.Posix;
-import dev.skep.protocol.SkepException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.skep.engine.ddl;
 
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.PartitionValues;
+import dev.skep.model.Table;
+import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.Table;
-import dev.skep.protocol.table.TableColumn;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;

@@ -2,8 +2,8 @@ package dev.skep.engine.duckdb;
 
 import com.google.common.math.LongMath;
 import dev.skep.engine.context.StatementContext;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.math.RoundingMode;
 import java.util.HashSet;
 import java.util.Set;

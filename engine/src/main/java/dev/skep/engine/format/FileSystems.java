@@ -1,8 +1,8 @@
 package dev.skep.engine.format;
 
 import dev.skep.engine.context.StatementContext;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;

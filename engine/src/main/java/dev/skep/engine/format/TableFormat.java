@@ -1,10 +1,10 @@
 package dev.skep.engine.format;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
-import dev.skep.protocol.table.Storage;
-import dev.skep.protocol.table.Table;
-import dev.skep.protocol.table.TableColumn;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
+import dev.skep.model.Storage;
+import dev.skep.model.Table;
+import dev.skep.model.TableColumn;
 import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.List;

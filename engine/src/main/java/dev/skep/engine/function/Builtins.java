@@ -2,10 +2,10 @@ package dev.skep.engine.function;
 
 import com.google.common.base.Suppliers;
 import dev.skep.engine.builtin.own.DiscretePercentile;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.Database;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionInfo;
-import dev.skep.protocol.table.Database;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

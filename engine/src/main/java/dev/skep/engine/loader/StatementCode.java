@@ -2,8 +2,8 @@ package dev.skep.engine.loader;
 
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.cpp.SharedLibrary;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.Resource;
 import dev.skep.protocol.wire.Request;

@@ -1,10 +1,10 @@
 package dev.skep.engine.loader;
 
 import dev.skep.engine.context.StatementContext;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.Folders;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.Resource;
+import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;

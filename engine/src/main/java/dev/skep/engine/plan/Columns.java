@@ -1,7 +1,7 @@
 package dev.skep.engine.plan;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
 /** Makes the columns of one statement. */

@@ -1,9 +1,9 @@
 package dev.skep.engine.script;
 
 import dev.skep.engine.context.StatementContext;
-import dev.skep.protocol.ErrorCode;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.Posix;
-import dev.skep.protocol.SkepException;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

@@ -12,7 +12,7 @@ import dev.skep.engine.function.run.Generator;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.TableFunction;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.serde2.objectinspector.StructField;

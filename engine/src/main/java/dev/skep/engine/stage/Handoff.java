@@ -1,8 +1,8 @@
 package dev.skep.engine.stage;
 
 import dev.skep.engine.duckdb.Chunk;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.locks.Condition;

@@ -1,7 +1,7 @@
 package dev.skep.engine.statement;
 
 import dev.skep.engine.context.ResultSink;
-import dev.skep.protocol.ResultColumn;
+import dev.skep.model.ResultColumn;
 import dev.skep.protocol.function.FunctionUse;
 import dev.skep.rows.Batch;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import dev.skep.engine.bind.Named;
 import dev.skep.engine.bind.Relation;
 import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.plan.Plan;
-import dev.skep.protocol.ResultColumn;
+import dev.skep.model.ResultColumn;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

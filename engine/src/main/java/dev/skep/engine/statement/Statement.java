@@ -3,7 +3,7 @@ package dev.skep.engine.statement;
 import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.ddl.Ddl;
 import dev.skep.engine.syntax.Syntax;
-import dev.skep.protocol.ResultColumn;
+import dev.skep.model.ResultColumn;
 import dev.skep.protocol.table.Change;
 import java.util.List;
 import org.apache.hadoop.hive.ql.parse.ASTNode;

@@ -1,9 +1,9 @@
 package dev.skep.engine.syntax;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.QualifiedName;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.SessionView;
-import dev.skep.protocol.SkepException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.skep.engine.syntax;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.skep.engine.syntax;
 
-import dev.skep.protocol.table.Storage;
+import dev.skep.model.Storage;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;

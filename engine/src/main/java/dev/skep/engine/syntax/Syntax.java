@@ -1,8 +1,8 @@
 package dev.skep.engine.syntax;
 
 import com.google.common.primitives.Ints;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package dev.skep.engine.syntax;
 
-import dev.skep.protocol.table.TableColumn;
+import dev.skep.model.TableColumn;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.ql.parse.ASTNode;

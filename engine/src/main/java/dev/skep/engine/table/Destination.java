@@ -1,6 +1,6 @@
 package dev.skep.engine.table;
 
-import dev.skep.protocol.table.Storage;
+import dev.skep.model.Storage;
 import dev.skep.protocol.table.TableSnapshot;
 import java.util.List;
 

@@ -8,7 +8,7 @@ import dev.skep.engine.duckdb.VectorReader;
 import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.format.serde.FormatClasses;
 import dev.skep.engine.format.serde.SerDeWriter;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

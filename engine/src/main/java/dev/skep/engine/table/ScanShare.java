@@ -1,7 +1,7 @@
 package dev.skep.engine.table;
 
 import dev.skep.engine.format.TableFile;
-import dev.skep.protocol.table.TableColumn;
+import dev.skep.model.TableColumn;
 import java.util.List;
 
 /**

@@ -2,10 +2,10 @@ package dev.skep.engine.table;
 
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.format.FileSystems;
+import dev.skep.model.PartitionNames;
+import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.PartitionNames;
-import dev.skep.protocol.table.Table;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.skep.engine.value;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

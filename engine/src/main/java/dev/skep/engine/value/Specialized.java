@@ -3,7 +3,7 @@ package dev.skep.engine.value;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Iterables;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.classfile.ClassFile;

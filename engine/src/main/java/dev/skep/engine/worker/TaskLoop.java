@@ -2,8 +2,8 @@ package dev.skep.engine.worker;
 
 import com.google.common.base.Throwables;
 import dev.skep.engine.Engine;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.wire.CallMarks;
 import dev.skep.protocol.wire.Message;
 import dev.skep.protocol.wire.Message.Work;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.engine.format.FileSystems;
+import dev.skep.model.Table;
 import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.Table;
 import dev.skep.protocol.table.TableSnapshot;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,9 @@
 package dev.skep.protocol.table;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.skep.protocol.QualifiedName;
+import dev.skep.model.Database;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.Table;
 import java.util.List;
 import java.util.Map;
 

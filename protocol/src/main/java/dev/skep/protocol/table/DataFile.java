@@ -1,5 +1,6 @@
 package dev.skep.protocol.table;
 
+import dev.skep.model.TableColumn;
 import java.util.List;
 
 /**

@@ -1,5 +1,6 @@
 package dev.skep.protocol.table;
 
+import dev.skep.model.Table;
 import java.util.List;
 
 /**

@@ -2,10 +2,10 @@ package dev.skep.protocol.wire;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.ResultColumn;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.ResultColumn;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.SessionView;
-import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;

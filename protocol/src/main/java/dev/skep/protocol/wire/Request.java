@@ -1,12 +1,12 @@
 package dev.skep.protocol.wire;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.skep.protocol.QualifiedName;
+import dev.skep.model.Database;
+import dev.skep.model.QualifiedName;
 import dev.skep.protocol.SparkSetup;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.Resource;
 import dev.skep.protocol.table.Change;
-import dev.skep.protocol.table.Database;
 import dev.skep.protocol.table.TableSnapshot;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

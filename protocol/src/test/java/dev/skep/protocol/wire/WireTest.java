@@ -3,7 +3,7 @@ package dev.skep.protocol.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.skep.protocol.ErrorCode;
+import dev.skep.model.ErrorCode;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.table.Change;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.skep.registry.table;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
-import dev.skep.protocol.table.Database;
+import dev.skep.model.Database;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.Json;
 import java.util.List;

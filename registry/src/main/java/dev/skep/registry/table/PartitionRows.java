@@ -1,8 +1,8 @@
 package dev.skep.registry.table;
 
+import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.TableColumn;
 import dev.skep.registry.Json;
 import java.time.Instant;
 import java.util.List;

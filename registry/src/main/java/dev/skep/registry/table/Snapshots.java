@@ -2,11 +2,11 @@ package dev.skep.registry.table;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.skep.protocol.QualifiedName;
+import dev.skep.model.PartitionNames;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.PartitionNames;
-import dev.skep.protocol.table.TableColumn;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.Json;

@@ -1,6 +1,6 @@
 package dev.skep.registry.table;
 
-import dev.skep.protocol.table.Table;
+import dev.skep.model.Table;
 import java.time.Instant;
 
 /**

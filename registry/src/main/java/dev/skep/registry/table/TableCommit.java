@@ -1,13 +1,13 @@
 package dev.skep.registry.table;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.QualifiedName;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.Database;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.PartitionNames;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.SkepException;
+import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
-import dev.skep.protocol.table.Database;
 import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.PartitionNames;
-import dev.skep.protocol.table.Table;
 import dev.skep.registry.FunctionCatalog;
 import dev.skep.registry.Json;
 import java.util.HashMap;

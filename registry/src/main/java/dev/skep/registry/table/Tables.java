@@ -1,7 +1,7 @@
 package dev.skep.registry.table;
 
-import dev.skep.protocol.QualifiedName;
-import dev.skep.protocol.table.Table;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.Table;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.Json;
 import java.sql.ResultSet;

@@ -2,12 +2,12 @@ package dev.skep.registry.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.skep.protocol.QualifiedName;
-import dev.skep.protocol.table.Buckets;
-import dev.skep.protocol.table.Constraint;
-import dev.skep.protocol.table.Storage;
-import dev.skep.protocol.table.Table;
-import dev.skep.protocol.table.TableColumn;
+import dev.skep.model.Buckets;
+import dev.skep.model.Constraint;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.Storage;
+import dev.skep.model.Table;
+import dev.skep.model.TableColumn;
 import dev.skep.registry.Json;
 import java.util.List;
 import java.util.Map;

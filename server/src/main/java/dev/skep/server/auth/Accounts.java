@@ -1,7 +1,7 @@
 package dev.skep.server.auth;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.registry.AccountCatalog;
 import dev.skep.registry.AccountCatalog.Account;
 import dev.skep.server.config.Home;

@@ -1,6 +1,6 @@
 package dev.skep.server.auth;
 
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.User;
 import java.net.InetAddress;

@@ -2,8 +2,8 @@ package dev.skep.server.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.util.Base64;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Request;

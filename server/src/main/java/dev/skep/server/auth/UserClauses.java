@@ -1,7 +1,7 @@
 package dev.skep.server.auth;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.server.session.Role;
 import dev.skep.server.syntax.Tokens;
 import java.util.Optional;

@@ -3,8 +3,8 @@ package dev.skep.server.avatica;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;

@@ -3,8 +3,8 @@ package dev.skep.server.avatica;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.skep.jdbc.wire.Listing;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.server.session.Session;
 import java.sql.Connection;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.skep.server.avatica;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.server.auth.Authenticator;
 import dev.skep.server.http.Presence;
 import dev.skep.server.session.Session;

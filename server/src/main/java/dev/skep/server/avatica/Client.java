@@ -1,7 +1,7 @@
 package dev.skep.server.avatica;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.server.session.Operation;
 import dev.skep.server.session.Session;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.skep.server.avatica;
 
 import dev.skep.jdbc.wire.DriverRequest;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.server.auth.Audit;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;

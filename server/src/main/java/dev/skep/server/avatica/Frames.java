@@ -1,8 +1,8 @@
 package dev.skep.server.avatica;
 
 import dev.skep.jdbc.wire.ColumnDescription;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.rows.Batch;
 import java.math.BigDecimal;
 import java.sql.Date;

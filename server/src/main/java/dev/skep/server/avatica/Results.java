@@ -3,8 +3,8 @@ package dev.skep.server.avatica;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.skep.jdbc.wire.ColumnDescription;
-import dev.skep.protocol.ResultColumn;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ResultColumn;
+import dev.skep.model.SkepException;
 import dev.skep.rows.Batch;
 import dev.skep.server.metadata.SqlType;
 import dev.skep.server.session.Operation;

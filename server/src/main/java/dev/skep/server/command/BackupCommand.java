@@ -1,11 +1,11 @@
 package dev.skep.server.command;
 
-import dev.skep.protocol.Folders;
 import dev.skep.registry.Catalog;
 import dev.skep.server.backup.Backup;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;
+import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.skep.server.command;
 
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import dev.skep.registry.Catalog;
 import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;

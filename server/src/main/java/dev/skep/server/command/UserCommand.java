@@ -2,7 +2,7 @@ package dev.skep.server.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import dev.skep.registry.Catalog;
 import dev.skep.server.auth.Accounts;
 import dev.skep.server.auth.Audit;

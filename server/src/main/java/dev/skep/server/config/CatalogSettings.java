@@ -1,6 +1,6 @@
 package dev.skep.server.config;
 
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import dev.skep.registry.Catalog;
 import java.net.URL;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.skep.server.config;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.skep.protocol.Folders;
+import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package dev.skep.server.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.server.auth.Authenticator;
 import dev.skep.server.auth.Security;
 import dev.skep.server.config.Installation;

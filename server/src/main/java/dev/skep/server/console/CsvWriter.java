@@ -1,6 +1,6 @@
 package dev.skep.server.console;
 
-import dev.skep.protocol.ResultColumn;
+import dev.skep.model.ResultColumn;
 import dev.skep.rows.Batch;
 import dev.skep.rows.Encoding;
 import dev.skep.server.shell.Spreadsheets;

@@ -1,8 +1,8 @@
 package dev.skep.server.console;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.ResultColumn;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.ResultColumn;
+import dev.skep.model.SkepException;
 import dev.skep.rows.Batch;
 import dev.skep.server.session.Operation;
 import dev.skep.server.session.OperationState;

@@ -1,7 +1,7 @@
 package dev.skep.server.console;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.server.auth.Security;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;

@@ -2,9 +2,9 @@ package dev.skep.server.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.skep.protocol.Folders;
 import dev.skep.server.config.Addresses;
 import dev.skep.server.config.Home;
+import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package dev.skep.server.function;
 
-import dev.skep.protocol.SkepException;
+import dev.skep.model.Database;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
-import dev.skep.protocol.table.Database;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Installation;
 import dev.skep.server.config.Settings;

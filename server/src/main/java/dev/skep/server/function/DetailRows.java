@@ -1,6 +1,6 @@
 package dev.skep.server.function;
 
-import dev.skep.protocol.ResultColumn;
+import dev.skep.model.ResultColumn;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.registry.LastChange;
 import dev.skep.server.session.Command;

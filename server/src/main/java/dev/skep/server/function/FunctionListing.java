@@ -1,11 +1,11 @@
 package dev.skep.server.function;
 
-import dev.skep.protocol.QualifiedName;
-import dev.skep.protocol.ResultColumn;
+import dev.skep.model.Database;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.ResultColumn;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
-import dev.skep.protocol.table.Database;
 import dev.skep.registry.FunctionCatalog;
 import dev.skep.registry.FunctionVersion;
 import dev.skep.registry.LastChange;

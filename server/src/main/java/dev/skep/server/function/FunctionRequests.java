@@ -3,12 +3,12 @@ package dev.skep.server.function;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.QualifiedName;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.Database;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.Resource;
-import dev.skep.protocol.table.Database;
 import dev.skep.protocol.wire.Request;
 import dev.skep.registry.FunctionCatalog;
 import dev.skep.registry.PinnedFunction;

@@ -1,8 +1,8 @@
 package dev.skep.server.function;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.QualifiedName;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.Overload;
 import dev.skep.protocol.function.Resource;

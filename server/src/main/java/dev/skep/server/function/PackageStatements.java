@@ -1,7 +1,7 @@
 package dev.skep.server.function;
 
-import dev.skep.protocol.QualifiedName;
-import dev.skep.protocol.ResultColumn;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.ResultColumn;
 import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;

@@ -1,7 +1,7 @@
 package dev.skep.server.function;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;

@@ -1,6 +1,6 @@
 package dev.skep.server.hive2;
 
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import java.io.InputStream;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;

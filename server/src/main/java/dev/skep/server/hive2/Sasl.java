@@ -3,7 +3,7 @@ package dev.skep.server.hive2;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ObjectArrays;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,8 +2,8 @@ package dev.skep.server.hive2;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.server.auth.Audit;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;

@@ -2,7 +2,7 @@ package dev.skep.server.hive2;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import dev.skep.server.session.Operation;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;

@@ -1,6 +1,6 @@
 package dev.skep.server.hive2;
 
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import java.util.List;
 import org.apache.hive.service.rpc.thrift.TStatus;
 import org.apache.hive.service.rpc.thrift.TStatusCode;

@@ -2,7 +2,7 @@ package dev.skep.server.hive2;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import dev.skep.server.auth.Authenticator;
 import dev.skep.server.auth.Credentials;
 import dev.skep.server.http.Presence;

@@ -2,7 +2,7 @@ package dev.skep.server.hive2;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.skep.protocol.ResultColumn;
+import dev.skep.model.ResultColumn;
 import dev.skep.server.metadata.SqlType;
 import java.util.ArrayList;
 import java.util.List;

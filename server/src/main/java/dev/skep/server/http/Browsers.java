@@ -1,8 +1,8 @@
 package dev.skep.server.http;
 
 import com.google.common.net.InetAddresses;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.server.auth.Authenticator;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

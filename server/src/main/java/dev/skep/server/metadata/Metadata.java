@@ -4,10 +4,10 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 
 import com.google.common.collect.Iterables;
-import dev.skep.protocol.ResultColumn;
+import dev.skep.model.ResultColumn;
+import dev.skep.model.Table;
+import dev.skep.model.TableColumn;
 import dev.skep.protocol.function.FunctionInfo;
-import dev.skep.protocol.table.Table;
-import dev.skep.protocol.table.TableColumn;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.table.Databases;
 import dev.skep.registry.table.StoredTable;

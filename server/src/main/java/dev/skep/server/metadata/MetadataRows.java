@@ -1,8 +1,8 @@
 package dev.skep.server.metadata;
 
+import dev.skep.model.Table;
+import dev.skep.model.TableColumn;
 import dev.skep.protocol.function.FunctionInfo;
-import dev.skep.protocol.table.Table;
-import dev.skep.protocol.table.TableColumn;
 import dev.skep.server.session.Command.Row;
 import java.sql.DatabaseMetaData;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.skep.server.monitor;
 
-import dev.skep.protocol.ResultColumn;
+import dev.skep.model.ResultColumn;
 import dev.skep.protocol.function.FunctionUse;
 import dev.skep.server.session.Command;
 import dev.skep.server.session.Command.Row;

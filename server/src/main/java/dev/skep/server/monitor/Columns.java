@@ -1,6 +1,6 @@
 package dev.skep.server.monitor;
 
-import dev.skep.protocol.ResultColumn;
+import dev.skep.model.ResultColumn;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.skep.server.monitor;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.server.operation.StatementObserver;
 import dev.skep.server.session.Operation;
 import dev.skep.server.session.Sessions;

@@ -1,6 +1,6 @@
 package dev.skep.server.monitor;
 
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import dev.skep.server.auth.Authenticator;
 import dev.skep.server.auth.Credentials;
 import dev.skep.server.http.Browsers;

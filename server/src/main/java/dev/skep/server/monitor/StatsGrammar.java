@@ -1,9 +1,9 @@
 package dev.skep.server.monitor;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.QualifiedName;
-import dev.skep.protocol.ResultColumn;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.ResultColumn;
+import dev.skep.model.SkepException;
 import dev.skep.registry.FunctionCatalog;
 import dev.skep.registry.StatsCatalog;
 import dev.skep.server.session.Command;

@@ -1,6 +1,6 @@
 package dev.skep.server.monitor;
 
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionUse;
 import dev.skep.registry.StatsCatalog;
 import dev.skep.server.operation.StatementObserver;

@@ -1,7 +1,7 @@
 package dev.skep.server.monitor;
 
 import com.google.common.base.Ascii;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionUse;
 import dev.skep.server.session.Operation;
 import dev.skep.server.session.OperationState;

@@ -7,9 +7,9 @@ import static dev.skep.server.session.OperationState.RUNNING;
 import static dev.skep.server.session.OperationState.STREAMING;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.ResultColumn;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.ResultColumn;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionUse;
 import dev.skep.rows.Batch;
 import dev.skep.server.session.Invocation;

@@ -1,6 +1,6 @@
 package dev.skep.server.operation;
 
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import dev.skep.server.session.Operation;
 import org.jspecify.annotations.Nullable;
 

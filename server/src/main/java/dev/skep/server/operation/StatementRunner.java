@@ -1,8 +1,8 @@
 package dev.skep.server.operation;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.wire.Message.Work;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.ServerSettings;

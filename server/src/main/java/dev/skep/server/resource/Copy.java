@@ -2,8 +2,8 @@ package dev.skep.server.resource;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,8 +1,8 @@
 package dev.skep.server.resource;
 
 import com.google.common.base.Throwables;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.Archive;
 import dev.skep.protocol.function.Resource;
 import dev.skep.server.auth.PathGuard;

@@ -1,6 +1,6 @@
 package dev.skep.server.resource;
 
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.Resource;
 import dev.skep.server.auth.Audit;
 import dev.skep.server.session.Command;

@@ -1,6 +1,6 @@
 package dev.skep.server.resource;
 
-import dev.skep.protocol.Folders;
+import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,14 +1,14 @@
 package dev.skep.server.resource;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.Folders;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
 import dev.skep.server.config.Home;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Session;
+import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;

@@ -1,12 +1,12 @@
 package dev.skep.server.resource;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.Folders;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Settings;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
+import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.skep.server.session;
 
-import dev.skep.protocol.ResultColumn;
+import dev.skep.model.ResultColumn;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;

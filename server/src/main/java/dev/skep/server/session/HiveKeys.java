@@ -2,9 +2,9 @@ package dev.skep.server.session;
 
 import static java.util.Map.entry;
 
-import dev.skep.protocol.ErrorCode;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.SessionView;
-import dev.skep.protocol.SkepException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;

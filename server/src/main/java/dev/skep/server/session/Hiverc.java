@@ -1,7 +1,7 @@
 package dev.skep.server.session;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.server.syntax.Script;
 import dev.skep.server.syntax.ShellException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.skep.server.session;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.ResultColumn;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.ResultColumn;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionUse;
 import dev.skep.rows.Batch;
 import java.time.Duration;

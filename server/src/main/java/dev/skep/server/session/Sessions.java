@@ -1,9 +1,9 @@
 package dev.skep.server.session;
 
-import dev.skep.protocol.ErrorCode;
+import dev.skep.model.Database;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.SessionView;
-import dev.skep.protocol.SkepException;
-import dev.skep.protocol.table.Database;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;

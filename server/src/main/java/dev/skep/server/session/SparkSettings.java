@@ -1,9 +1,9 @@
 package dev.skep.server.session;
 
 import com.google.common.collect.Maps;
-import dev.skep.protocol.ErrorCode;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.SessionView;
-import dev.skep.protocol.SkepException;
 import dev.skep.server.config.Setting;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.skep.server.session;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.util.Locale;
 
 /** Someone who has logged in. */

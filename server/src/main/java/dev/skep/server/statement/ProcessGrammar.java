@@ -1,8 +1,8 @@
 package dev.skep.server.statement;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.ResultColumn;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.ResultColumn;
+import dev.skep.model.SkepException;
 import dev.skep.server.auth.UserGrammar;
 import dev.skep.server.session.Command;
 import dev.skep.server.session.Command.Row;

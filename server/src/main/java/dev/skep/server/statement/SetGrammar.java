@@ -1,7 +1,7 @@
 package dev.skep.server.statement;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.server.session.Command;
 import dev.skep.server.session.Grammar;
 import dev.skep.server.session.HiveKeys;

@@ -1,7 +1,7 @@
 package dev.skep.server.statement;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.server.session.HiveKeys;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Role;

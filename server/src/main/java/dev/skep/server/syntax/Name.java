@@ -1,6 +1,6 @@
 package dev.skep.server.syntax;
 
-import dev.skep.protocol.QualifiedName;
+import dev.skep.model.QualifiedName;
 import org.jspecify.annotations.Nullable;
 
 /** A name as a statement gave it, with or without a database, in lower case. */

@@ -1,11 +1,11 @@
 package dev.skep.server.table;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.Database;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
+import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.DataFile;
-import dev.skep.protocol.table.Database;
-import dev.skep.protocol.table.Table;
 import dev.skep.registry.table.Author;
 import dev.skep.registry.table.Leftover;
 import dev.skep.registry.table.StoredTable;

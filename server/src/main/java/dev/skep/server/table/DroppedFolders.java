@@ -1,11 +1,11 @@
 package dev.skep.server.table;
 
 import com.google.common.collect.TreeMultiset;
-import dev.skep.protocol.QualifiedName;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.SkepException;
+import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.Table;
 import dev.skep.registry.table.Snapshots.Snapshot;
 import dev.skep.registry.table.StoredTable;
 import dev.skep.server.session.Invocation;

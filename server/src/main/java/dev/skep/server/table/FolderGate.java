@@ -1,7 +1,7 @@
 package dev.skep.server.table;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -2,7 +2,7 @@ package dev.skep.server.table;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.skep.protocol.Folders;
+import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;

@@ -1,9 +1,9 @@
 package dev.skep.server.table;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
-import dev.skep.protocol.table.Database;
-import dev.skep.protocol.table.PartitionNames;
+import dev.skep.model.Database;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.PartitionNames;
+import dev.skep.model.SkepException;
 import dev.skep.server.auth.PathGuard;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package dev.skep.server.table;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.Folders;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.registry.table.Leftover;
+import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

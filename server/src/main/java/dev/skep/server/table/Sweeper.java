@@ -1,7 +1,7 @@
 package dev.skep.server.table;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.registry.table.Journal;
 import dev.skep.registry.table.Leftover;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.skep.server.table;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
-import dev.skep.protocol.table.Database;
+import dev.skep.model.Database;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;

@@ -1,8 +1,8 @@
 package dev.skep.server.worker;
 
-import dev.skep.protocol.ErrorCode;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.SessionView;
-import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Message;

@@ -1,8 +1,8 @@
 package dev.skep.server.worker;
 
+import dev.skep.model.Table;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.function.FunctionDefinition;
-import dev.skep.protocol.table.Table;
 import dev.skep.protocol.wire.Message.Work;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.skep.server.worker;
 
-import dev.skep.protocol.ResultColumn;
+import dev.skep.model.ResultColumn;
 import dev.skep.protocol.function.FunctionUse;
 import dev.skep.rows.Batch;
 import java.util.List;

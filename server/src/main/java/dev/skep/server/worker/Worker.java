@@ -1,9 +1,9 @@
 package dev.skep.server.worker;
 
-import dev.skep.protocol.Folders;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.wire.Message;
 import dev.skep.protocol.wire.Wire;
+import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;

@@ -1,11 +1,11 @@
 package dev.skep.server.worker;
 
 import com.google.common.base.Splitter;
-import dev.skep.protocol.Folders;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Installation;
 import dev.skep.server.config.Settings;
 import dev.skep.server.resource.ResourceSettings;
+import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;

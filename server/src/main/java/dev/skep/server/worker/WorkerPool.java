@@ -1,7 +1,7 @@
 package dev.skep.server.worker;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.wire.Wire;
 import dev.skep.server.config.Settings;
 import dev.skep.server.timer.Timers;

@@ -5,12 +5,12 @@ import static dev.skep.server.table.TestServer.contentsUnder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.skep.protocol.Folders;
-import dev.skep.protocol.QualifiedName;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.SkepException;
+import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
-import dev.skep.protocol.table.Table;
 import dev.skep.registry.Catalog;
+import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

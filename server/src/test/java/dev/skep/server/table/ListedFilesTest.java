@@ -4,9 +4,9 @@ import static dev.skep.server.table.TestServer.T;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.skep.protocol.SkepException;
+import dev.skep.model.SkepException;
+import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
-import dev.skep.protocol.table.Table;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
 import dev.skep.registry.Catalog;

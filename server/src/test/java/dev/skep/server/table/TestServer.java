@@ -1,11 +1,11 @@
 package dev.skep.server.table;
 
-import dev.skep.protocol.QualifiedName;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.Storage;
+import dev.skep.model.Table;
+import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.DataFile;
-import dev.skep.protocol.table.Storage;
-import dev.skep.protocol.table.Table;
-import dev.skep.protocol.table.TableColumn;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
 import dev.skep.registry.Catalog;

@@ -2,10 +2,10 @@ package dev.skep.spark.task;
 
 import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.table.Written;
-import dev.skep.protocol.Folders;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.spark.wire.Work;
+import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

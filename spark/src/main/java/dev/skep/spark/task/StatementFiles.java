@@ -2,9 +2,9 @@ package dev.skep.spark.task;
 
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.loader.UserCode;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.Folders;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
+import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

@@ -1,11 +1,11 @@
 package dev.skep.spark.task;
 
 import dev.skep.engine.context.StatementContext;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.QualifiedName;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.Resources;
 import dev.skep.protocol.SessionView;
-import dev.skep.protocol.SkepException;
 import dev.skep.protocol.function.Resource;
 import dev.skep.protocol.wire.Request;
 import dev.skep.spark.link.Task;

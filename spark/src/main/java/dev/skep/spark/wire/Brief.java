@@ -1,6 +1,6 @@
 package dev.skep.spark.wire;
 
-import dev.skep.protocol.QualifiedName;
+import dev.skep.model.QualifiedName;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.Resource;

@@ -1,7 +1,7 @@
 package dev.skep.engine.builtin.own;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import org.apache.hadoop.hive.ql.exec.UDF;
 import org.apache.hadoop.hive.ql.udf.UDFType;
 import org.apache.hadoop.io.BooleanWritable;

@@ -7,7 +7,7 @@ import dev.skep.engine.format.FormatReader;
 import dev.skep.engine.format.NestedSql;
 import dev.skep.engine.format.Scan;
 import dev.skep.engine.format.TableFile;
-import dev.skep.protocol.table.TableColumn;
+import dev.skep.model.TableColumn;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

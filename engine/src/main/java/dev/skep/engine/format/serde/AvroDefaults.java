@@ -1,8 +1,8 @@
 package dev.skep.engine.format.serde;
 
 import dev.skep.engine.format.TableFormat;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -6,8 +6,8 @@ import static org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils
 import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.format.text.SeparatorSearch;
 import dev.skep.engine.value.ByteSearch;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

@@ -1,8 +1,8 @@
 package dev.skep.engine.function.call;
 
 import dev.skep.engine.context.StatementContext;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;

@@ -2,8 +2,8 @@ package dev.skep.engine.function.call;
 
 import com.google.common.base.Ascii;
 import dev.skep.engine.loader.LinkageErrors;
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.skep.engine.function.call;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.lang.reflect.Field;
 import java.util.regex.Pattern;
 import javax.xml.XMLConstants;

@@ -1,7 +1,7 @@
 package dev.skep.engine.function.sdk;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.sdk.Aggregate;
 import dev.skep.sdk.Scalar;

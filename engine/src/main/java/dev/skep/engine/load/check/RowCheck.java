@@ -2,7 +2,7 @@ package dev.skep.engine.load.check;
 
 import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.format.text.Lines;
-import dev.skep.protocol.table.TableColumn;
+import dev.skep.model.TableColumn;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;

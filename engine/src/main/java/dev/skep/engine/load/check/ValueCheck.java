@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.format.text.Fields;
 import dev.skep.engine.value.PlainValues;
-import dev.skep.protocol.table.TableColumn;
+import dev.skep.model.TableColumn;
 import java.time.YearMonth;
 import java.util.Arrays;
 import java.util.List;

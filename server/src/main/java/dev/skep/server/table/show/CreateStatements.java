@@ -2,11 +2,11 @@ package dev.skep.server.table.show;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.skep.protocol.table.Buckets;
-import dev.skep.protocol.table.Constraint;
-import dev.skep.protocol.table.Database;
-import dev.skep.protocol.table.Table;
-import dev.skep.protocol.table.TableColumn;
+import dev.skep.model.Buckets;
+import dev.skep.model.Constraint;
+import dev.skep.model.Database;
+import dev.skep.model.Table;
+import dev.skep.model.TableColumn;
 import dev.skep.registry.table.StoredTable;
 import java.util.ArrayList;
 import java.util.List;

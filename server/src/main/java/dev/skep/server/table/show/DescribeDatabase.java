@@ -1,6 +1,6 @@
 package dev.skep.server.table.show;
 
-import dev.skep.protocol.table.Database;
+import dev.skep.model.Database;
 import dev.skep.server.session.Command;
 import dev.skep.server.session.Role;
 import dev.skep.server.syntax.Tokens;

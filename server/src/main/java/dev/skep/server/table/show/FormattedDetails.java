@@ -1,8 +1,8 @@
 package dev.skep.server.table.show;
 
-import dev.skep.protocol.table.Constraint;
+import dev.skep.model.Constraint;
+import dev.skep.model.Table;
 import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.Table;
 import dev.skep.registry.table.Snapshots.Snapshot;
 import dev.skep.registry.table.StoredTable;
 import dev.skep.server.session.Command.Row;

@@ -1,10 +1,10 @@
 package dev.skep.server.table.show;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.QualifiedName;
-import dev.skep.protocol.SkepException;
-import dev.skep.protocol.table.Database;
-import dev.skep.protocol.table.Table;
+import dev.skep.model.Database;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.SkepException;
+import dev.skep.model.Table;
 import dev.skep.registry.table.Databases;
 import dev.skep.registry.table.Snapshots;
 import dev.skep.registry.table.Snapshots.Snapshot;

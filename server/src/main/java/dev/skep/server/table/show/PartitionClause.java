@@ -1,10 +1,10 @@
 package dev.skep.server.table.show;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
+import dev.skep.model.Table;
+import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.Table;
-import dev.skep.protocol.table.TableColumn;
 import dev.skep.registry.table.Snapshots.Snapshot;
 import dev.skep.server.syntax.Tokens;
 import java.math.BigDecimal;

@@ -1,9 +1,9 @@
 package dev.skep.server.table.show;
 
-import dev.skep.protocol.table.Buckets;
+import dev.skep.model.Buckets;
+import dev.skep.model.Table;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.Table;
 import dev.skep.registry.table.StoredTable;
 import java.util.List;
 import java.util.LongSummaryStatistics;

@@ -1,7 +1,7 @@
 package dev.skep.server.table.show;
 
+import dev.skep.model.Table;
 import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.Table;
 import dev.skep.registry.table.Snapshots.Snapshot;
 import java.util.ArrayList;
 import java.util.List;

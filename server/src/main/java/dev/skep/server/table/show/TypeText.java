@@ -1,6 +1,6 @@
 package dev.skep.server.table.show;
 
-import dev.skep.protocol.table.TableColumn;
+import dev.skep.model.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,5 @@
-package dev.skep.protocol.table;
+package dev.skep.model;
 
-import dev.skep.protocol.ErrorCode;
-import dev.skep.protocol.SkepException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package dev.skep.protocol;
+package dev.skep.model;
 
 /** The name of a table, view or permanent function. Both parts are in lower case. */
 public record QualifiedName(String database, String name) {

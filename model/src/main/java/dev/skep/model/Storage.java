@@ -1,4 +1,4 @@
-package dev.skep.protocol.table;
+package dev.skep.model;
 
 import java.util.Map;
 

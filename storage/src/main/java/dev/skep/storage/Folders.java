@@ -1,4 +1,4 @@
-package dev.skep.protocol;
+package dev.skep.storage;
 
 import java.io.IOException;
 import java.nio.file.DirectoryStream;

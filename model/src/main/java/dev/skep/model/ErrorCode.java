@@ -1,4 +1,4 @@
-package dev.skep.protocol;
+package dev.skep.model;
 
 /** Why a statement failed, with the vendor code, SQLState and leading phrase that Hive gives. */
 public enum ErrorCode {

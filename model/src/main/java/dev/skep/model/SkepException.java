@@ -1,4 +1,4 @@
-package dev.skep.protocol;
+package dev.skep.model;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
-package dev.skep.protocol.table;
+package dev.skep.model;
 
-import dev.skep.protocol.QualifiedName;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
