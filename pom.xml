@@ -41,6 +41,9 @@
     <!-- BadInstanceof is off because "f() instanceof T t" is how this code names a value that may be null. -->
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -Xep:BadInstanceof:OFF -Xep:IfChainToSwitch:OFF -Xep:DoNotCallSuggester:OFF -Xep:JavaLocalDateTimeGetNano:OFF -Xep:StringSplitter:OFF -Xep:EnumOrdinal:OFF -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF -Xep:InlineMeSuggester:OFF -Xep:AvoidCommonTypeNames:OFF</errorprone.flags>
 
+    <!-- The profile "long" runs these too. -->
+    <excludedGroups>long</excludedGroups>
+
     <avatica.version>1.29.0</avatica.version>
     <hadoop.version>3.5.0</hadoop.version>
     <hive.version>4.2.0</hive.version>
@@ -294,6 +297,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests that take minutes. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <excludedGroups />
+      </properties>
+    </profile>
     <!-- Says what to install if there is no JDK 25 to compile with. -->
     <profile>
       <id>older-jdk</id>
