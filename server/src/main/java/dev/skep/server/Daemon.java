@@ -107,7 +107,7 @@ final class Daemon implements AutoCloseable {
                 home,
                 catalog,
                 security.pathGuard(),
-                functions.fileSystems(),
+                functions.stores(),
                 functions.uploads()::isStaged,
                 clock));
     grammars.add(tables.grammar());

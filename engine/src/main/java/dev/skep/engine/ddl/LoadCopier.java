@@ -9,6 +9,7 @@ import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.format.text.Compression;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
+import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -61,12 +62,12 @@ public record LoadCopier(
   }
 
   private TableFile write(InputStream in, String target) throws IOException {
-    Path local = FileSystems.localPath(target);
+    Path local = Uris.localPath(target);
     long size = 0;
     try (OutputStream out =
         local != null
             ? Files.newOutputStream(local)
-            : files.hadoop(target).create(FileSystems.hadoopPath(target), false)) {
+            : files.hadoop(target).create(Uris.hadoopPath(target), false)) {
       byte[] buffer = new byte[BUFFER_BYTES];
       for (int read; (read = in.read(buffer)) >= 0; size += read) {
         context.checkCancelled();

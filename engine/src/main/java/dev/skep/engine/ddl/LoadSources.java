@@ -8,6 +8,7 @@ import dev.skep.engine.syntax.Syntax;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.wire.Request;
+import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +24,7 @@ import org.apache.hadoop.fs.FileSystem;
 public record LoadSources(StatementContext context, FileSystems files) {
   public List<TableFile> find(String named, boolean local) {
     String uri = TableLookup.location(context, named);
-    Path path = FileSystems.localPath(uri);
+    Path path = Uris.localPath(uri);
     if (local && path == null) {
       throw Syntax.invalid(
           "LOAD DATA LOCAL takes a path on the server, not " + uri + ". Leave out LOCAL.");
@@ -52,7 +53,7 @@ public record LoadSources(StatementContext context, FileSystems files) {
 
   private List<TableFile> matches(String uri) throws IOException {
     FileSystem system = files.hadoop(uri);
-    var pattern = FileSystems.hadoopPath(uri);
+    var pattern = Uris.hadoopPath(uri);
     FileStatus[] matches =
         system.exists(pattern)
             ? new FileStatus[] {system.getFileStatus(pattern)}
@@ -79,7 +80,7 @@ public record LoadSources(StatementContext context, FileSystems files) {
               + uri
               + ". Name its files, as in folder/*/*");
     }
-    Path local = FileSystems.localPath(uri);
+    Path local = Uris.localPath(uri);
     if (local != null && !Files.isRegularFile(local)) {
       throw Syntax.invalid("Invalid path: " + uri + " is not a plain file");
     }
@@ -89,6 +90,6 @@ public record LoadSources(StatementContext context, FileSystems files) {
   }
 
   private static boolean isVisible(org.apache.hadoop.fs.Path path) {
-    return FileSystems.isVisible(path.getName());
+    return Uris.isVisible(path.getName());
   }
 }

@@ -12,6 +12,7 @@ import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -103,12 +104,12 @@ final class Repair {
       return;
     }
     TableColumn column = table.partitionColumns().get(values.size());
-    for (FileStatus child : files.hadoop(folder).listStatus(FileSystems.hadoopPath(folder))) {
+    for (FileStatus child : files.hadoop(folder).listStatus(Uris.hadoopPath(folder))) {
       String name = child.getPath().getName();
       Optional<String> value = child.isDirectory() ? value(column, name) : Optional.empty();
       if (value.isPresent()) {
         search(folder + "/" + name, Stream.concat(values.stream(), value.stream()).toList());
-      } else if (FileSystems.isVisible(name)) {
+      } else if (Uris.isVisible(name)) {
         stray(folder + "/" + name, column, child.isDirectory());
       }
     }
@@ -133,7 +134,7 @@ final class Repair {
   }
 
   private boolean exists(String folder) throws IOException {
-    return files.hadoop(folder).exists(FileSystems.hadoopPath(folder));
+    return files.hadoop(folder).exists(Uris.hadoopPath(folder));
   }
 
   private void report(String what, List<Partition> partitions) {

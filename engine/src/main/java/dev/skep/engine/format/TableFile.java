@@ -2,6 +2,7 @@ package dev.skep.engine.format;
 
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
+import dev.skep.storage.Uris;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +21,11 @@ public record TableFile(String location, long size, int partition, boolean loade
 
   /** Null if the file is remote. */
   public @Nullable Path localPath() {
-    return FileSystems.localPath(location);
+    return Uris.localPath(location);
   }
 
   public org.apache.hadoop.fs.Path hadoopPath() {
-    return FileSystems.hadoopPath(location);
+    return Uris.hadoopPath(location);
   }
 
   /** The error for a failure to read this file. */

@@ -6,7 +6,6 @@ import dev.skep.engine.duckdb.Chunk;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.duckdb.Query;
 import dev.skep.engine.duckdb.VectorReader;
-import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.format.parquet.PlainParquet;
 import dev.skep.engine.format.serde.FormatClasses;
@@ -14,6 +13,7 @@ import dev.skep.engine.format.serde.SerDeWriter;
 import dev.skep.engine.plan.Column;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
+import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ final class FolderWrite {
   private long writeOne(Rows rows, List<TypeInfo> types) throws IOException {
     // Staged even for no rows: an overwrite still empties the folder.
     String file = folders.stage(rows.partitions().staticValues());
-    Path local = FileSystems.localPath(file);
+    Path local = Uris.localPath(file);
     Optional<String> options = PlainParquet.copyOptions(format, types, conf);
     if (local != null && options.isPresent()) {
       return execution.run(rows.copy(format.columnNames(), local, options.get()));

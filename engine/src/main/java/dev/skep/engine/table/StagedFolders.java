@@ -8,6 +8,7 @@ import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
+import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,11 +75,11 @@ final class StagedFolders {
         stages.computeIfAbsent(root, _ -> context.ask(new Request.Stage(root)).orElseThrow());
     if (!values.isEmpty()) {
       staged += "/" + changes.size();
-      Path local = FileSystems.localPath(staged);
+      Path local = Uris.localPath(staged);
       if (local != null) {
         Files.createDirectory(local);
       } else {
-        files.hadoop(staged).mkdirs(FileSystems.hadoopPath(staged));
+        files.hadoop(staged).mkdirs(Uris.hadoopPath(staged));
       }
     }
     changes.add(new Change.PublishFolder(staged, target, overwrite));

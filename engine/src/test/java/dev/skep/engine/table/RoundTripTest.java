@@ -5,10 +5,10 @@ import static dev.skep.engine.table.TableFixture.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.skep.engine.format.FileSystems;
 import dev.skep.model.Table;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.storage.Uris;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -159,7 +159,7 @@ class RoundTripTest {
         tables.insert(target(format, "n int", ""), tables.lines("n int")).partitions().getFirst();
     assertThat(written.files()).isEmpty();
     if (written.location() != null) {
-      assertThat(FileSystems.localPath(written.location())).isEmptyDirectory();
+      assertThat(Uris.localPath(written.location())).isEmptyDirectory();
     }
   }
 

@@ -6,7 +6,6 @@ import com.google.common.base.Suppliers;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.DuckDb;
 import dev.skep.engine.duckdb.Execution;
-import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.format.TableFile;
 import dev.skep.engine.function.Builtins;
 import dev.skep.engine.function.Functions;
@@ -24,6 +23,7 @@ import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
+import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -257,8 +257,8 @@ public final class TableFixture implements StatementContext {
   }
 
   private static void publish(Change.PublishFolder change) throws IOException {
-    Path target = Files.createDirectories(FileSystems.localPath(change.target()));
-    try (Stream<Path> files = Files.list(FileSystems.localPath(change.staged()))) {
+    Path target = Files.createDirectories(Uris.localPath(change.target()));
+    try (Stream<Path> files = Files.list(Uris.localPath(change.staged()))) {
       for (Path file : files.toList()) {
         Files.move(file, target.resolve(file.getFileName()));
       }

@@ -9,13 +9,14 @@ import dev.skep.server.config.Home;
 import dev.skep.server.config.Installation;
 import dev.skep.server.config.Settings;
 import dev.skep.server.resource.Fetcher;
-import dev.skep.server.resource.FileSystems;
 import dev.skep.server.resource.ResourceSettings;
 import dev.skep.server.resource.ResourceStatements;
 import dev.skep.server.resource.Uploads;
 import dev.skep.server.session.Grammar;
 import dev.skep.server.worker.RequestHandlers;
 import dev.skep.server.worker.Workers;
+import dev.skep.storage.LocalStore;
+import dev.skep.storage.Stores;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
@@ -25,7 +26,7 @@ public record FunctionArea(
     FunctionCatalog catalog,
     FunctionListing listing,
     BuiltinLoader builtinLoader,
-    FileSystems fileSystems,
+    Stores stores,
     Uploads uploads,
     List<Grammar> grammars,
     RequestHandlers requestHandlers) {
@@ -40,9 +41,9 @@ public record FunctionArea(
       InstantSource clock)
       throws IOException {
     var functions = new FunctionCatalog(catalog, CatalogSettings.store(settings, home), clock);
-    var fileSystems = new FileSystems(settings.family(ResourceSettings.HADOOP));
+    var stores = new Stores(new LocalStore(), settings.family(ResourceSettings.HADOOP));
     var uploads = new Uploads(home, settings);
-    var fetcher = new Fetcher(home, settings, security.pathGuard(), fileSystems, uploads);
+    var fetcher = new Fetcher(home, settings, security.pathGuard(), stores, uploads);
     var added = new AddedBuiltins(home.temporary().resolve("builtins"));
     var listing = new FunctionListing(functions, added, new Databases(catalog), workers, home);
     var changes = new FunctionChanges(functions, fetcher, workers, security.audit());
@@ -50,7 +51,7 @@ public record FunctionArea(
         functions,
         listing,
         new BuiltinLoader(settings, home, installation, fetcher, workers, added),
-        fileSystems,
+        stores,
         uploads,
         List.of(
             new ResourceStatements(fetcher, uploads, security.audit()),

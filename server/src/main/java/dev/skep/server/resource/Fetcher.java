@@ -9,6 +9,7 @@ import dev.skep.server.auth.PathGuard;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Settings;
 import dev.skep.server.session.Invocation;
+import dev.skep.storage.Stores;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -37,17 +38,16 @@ public final class Fetcher {
 
   private final Home home;
   private final PathGuard guard;
-  private final FileSystems fileSystems;
+  private final Stores stores;
   private final Uploads uploads;
   private final long mostBytes;
   private final Duration patience;
   private final List<String> repositories;
 
-  public Fetcher(
-      Home home, Settings settings, PathGuard guard, FileSystems fileSystems, Uploads uploads) {
+  public Fetcher(Home home, Settings settings, PathGuard guard, Stores stores, Uploads uploads) {
     this.home = home;
     this.guard = guard;
-    this.fileSystems = fileSystems;
+    this.stores = stores;
     this.uploads = uploads;
     this.mostBytes = settings.get(ResourceSettings.MAX_SIZE);
     this.patience = settings.get(ResourceSettings.STALL_TIMEOUT);
@@ -134,7 +134,7 @@ public final class Fetcher {
                       kind,
                       source,
                       HadoopDownload.fetch(
-                          fileSystems, source.location(), scratch, mostBytes, progress)));
+                          stores, source.location(), scratch, mostBytes, progress)));
       case IVY -> download(invocation, progress -> resolve(kind, source, scratch, progress));
     };
   }

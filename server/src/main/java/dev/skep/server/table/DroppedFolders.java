@@ -9,6 +9,7 @@ import dev.skep.protocol.table.Partition;
 import dev.skep.registry.table.Snapshots.Snapshot;
 import dev.skep.registry.table.StoredTable;
 import dev.skep.server.session.Invocation;
+import dev.skep.storage.Uris;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,10 @@
 package dev.skep.server.table;
 
 import dev.skep.registry.table.Leftover;
-import dev.skep.server.table.FolderStore.Entry;
+import dev.skep.storage.FolderStore;
+import dev.skep.storage.FolderStore.Entry;
+import dev.skep.storage.Stores;
+import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;

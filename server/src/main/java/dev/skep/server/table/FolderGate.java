@@ -2,6 +2,7 @@ package dev.skep.server.table;
 
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
+import dev.skep.storage.Uris;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

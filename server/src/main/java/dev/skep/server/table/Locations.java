@@ -5,6 +5,8 @@ import dev.skep.model.ErrorCode;
 import dev.skep.model.PartitionNames;
 import dev.skep.model.SkepException;
 import dev.skep.server.auth.PathGuard;
+import dev.skep.storage.LocalStore;
+import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

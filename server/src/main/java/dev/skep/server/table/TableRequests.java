@@ -12,6 +12,7 @@ import dev.skep.registry.table.Tables;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
+import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;

@@ -10,7 +10,6 @@ import dev.skep.server.auth.PathGuard;
 import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Settings;
-import dev.skep.server.resource.FileSystems;
 import dev.skep.server.session.Grammar;
 import dev.skep.server.session.Session;
 import dev.skep.server.table.show.Lookup;
@@ -18,6 +17,7 @@ import dev.skep.server.table.show.ShowGrammar;
 import dev.skep.server.timer.Timers;
 import dev.skep.server.worker.Dispatch;
 import dev.skep.server.worker.RequestHandlers;
+import dev.skep.storage.Stores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +45,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
       Home home,
       Catalog catalog,
       PathGuard guard,
-      FileSystems systems,
+      Stores stores,
       BiPredicate<Session, String> isUpload,
       InstantSource clock)
       throws IOException {
@@ -56,7 +56,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
             settings.get(CatalogSettings.WAREHOUSE).orElse(null),
             catalog,
             guard,
-            new Stores(new LocalStore(), systems),
+            stores,
             clock),
         isUpload);
   }

@@ -5,6 +5,7 @@ import dev.skep.registry.table.Databases;
 import dev.skep.registry.table.Journal;
 import dev.skep.registry.table.Snapshots;
 import dev.skep.registry.table.Tables;
+import dev.skep.storage.Stores;
 import java.nio.file.Path;
 import java.time.InstantSource;
 

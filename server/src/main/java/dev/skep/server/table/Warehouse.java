@@ -3,6 +3,8 @@ package dev.skep.server.table;
 import com.google.common.collect.TreeMultiset;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.table.RetiredFiles;
+import dev.skep.storage.LocalStore;
+import dev.skep.storage.Stores;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,5 +1,7 @@
 package dev.skep.server.table;
 
+import dev.skep.storage.FolderStore;
+import dev.skep.storage.LocalStore;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;

@@ -13,6 +13,8 @@ import dev.skep.registry.Catalog;
 import dev.skep.registry.table.RetiredFiles;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
+import dev.skep.storage.FolderStore;
+import dev.skep.storage.LocalStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -12,12 +12,14 @@ import dev.skep.registry.Catalog;
 import dev.skep.server.auth.PathGuard;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Settings;
-import dev.skep.server.resource.FileSystems;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;
 import dev.skep.server.session.User;
+import dev.skep.storage.FolderStore;
+import dev.skep.storage.LocalStore;
+import dev.skep.storage.Stores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +51,7 @@ final class TestServer {
             null,
             catalog,
             new PathGuard(List.of(home.root(), warehouse)),
-            new Stores(store, new FileSystems(Map.of())),
+            new Stores(store, Map.of()),
             clock);
     this.service = new TableService(storage, (_, _) -> false);
     this.sessions = new Sessions(new Settings(Map.of()), null, _ -> true, _ -> {}, _ -> {}, clock);

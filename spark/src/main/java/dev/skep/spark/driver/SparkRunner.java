@@ -2,7 +2,6 @@ package dev.skep.spark.driver;
 
 import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.context.StatementContext;
-import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.statement.PlanRunner;
 import dev.skep.engine.statement.Workspace;
@@ -23,6 +22,7 @@ import dev.skep.spark.plan.Sizing;
 import dev.skep.spark.wire.Codec;
 import dev.skep.spark.wire.Report;
 import dev.skep.spark.wire.Work;
+import dev.skep.storage.Uris;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -109,7 +109,7 @@ final class SparkRunner implements PlanRunner, Application.Observer {
 
   /** An executor would read or write the same path on a disk of its own. */
   private void requireReach(String location) {
-    if (!sharesDisk && FileSystems.localPath(location) != null) {
+    if (!sharesDisk && Uris.localPath(location) != null) {
       throw new SkepException(
           ErrorCode.INVALID_OPERATION,
           "Spark's executors cannot reach %s, which is on the server's disk. Move the data to hdfs: or s3a: with SET skep.engine=embedded, or have the operator set skep.spark.shared-disk=true"

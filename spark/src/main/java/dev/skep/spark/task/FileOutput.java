@@ -6,6 +6,7 @@ import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.spark.wire.Work;
 import dev.skep.storage.Folders;
+import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -36,7 +37,7 @@ final class FileOutput {
   String stage(@Nullable String location) throws IOException {
     String stage = statementStage(location == null ? Work.Output.Files.WAREHOUSE : location);
     String own = stage + "/" + UUID.randomUUID();
-    if (FileSystems.localPath(own) instanceof Path local) {
+    if (Uris.localPath(own) instanceof Path local) {
       Files.createDirectory(local);
     } else if (location == null) {
       // DuckDB writes only to the local disk.
@@ -44,7 +45,7 @@ final class FileOutput {
       context.own(() -> Folders.delete(local));
       return local.toString();
     } else {
-      systems.hadoop(own).mkdirs(FileSystems.hadoopPath(own));
+      systems.hadoop(own).mkdirs(Uris.hadoopPath(own));
     }
     return own;
   }
@@ -70,12 +71,12 @@ final class FileOutput {
 
   private DataFile upload(DataFile file) throws IOException {
     String stage = statementStage(Work.Output.Files.WAREHOUSE);
-    if (FileSystems.localPath(stage) != null) {
+    if (Uris.localPath(stage) != null) {
       return file;
     }
     context.checkCancelled();
     String target = stage + "/" + UUID.randomUUID() + "-rows.parquet";
-    try (OutputStream out = systems.hadoop(target).create(FileSystems.hadoopPath(target), false)) {
+    try (OutputStream out = systems.hadoop(target).create(Uris.hadoopPath(target), false)) {
       Files.copy(Path.of(file.path()), out);
     }
     return new DataFile(target, file.size(), file.writtenColumns());

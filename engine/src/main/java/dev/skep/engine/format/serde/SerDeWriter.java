@@ -1,8 +1,8 @@
 package dev.skep.engine.format.serde;
 
 import dev.skep.engine.duckdb.VectorReader;
-import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.format.TableFormat;
+import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -76,7 +76,7 @@ public final class SerDeWriter implements AutoCloseable {
             () ->
                 output.getHiveRecordWriter(
                     job,
-                    FileSystems.hadoopPath(name),
+                    Uris.hadoopPath(name),
                     serDe.getSerializedClass(),
                     compressed,
                     properties,

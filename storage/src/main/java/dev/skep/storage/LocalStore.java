@@ -1,46 +1,73 @@
-package dev.skep.server.table;
+package dev.skep.storage;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.skep.storage.Folders;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** The server's own file system. */
-final class LocalStore implements FolderStore {
+public final class LocalStore implements FolderStore {
   private static final String SCHEME = "file:";
 
-  static boolean holds(String uri) {
-    return uri.startsWith(SCHEME);
+  public static boolean holds(String uri) {
+    return uri.startsWith(SCHEME) || uri.startsWith("/");
   }
 
-  static String uri(Path path) {
+  public static String uri(Path path) {
     return SCHEME + path;
   }
 
-  static Path path(String uri) {
-    return Path.of(uri.substring(SCHEME.length()));
+  public static Path path(String uri) {
+    if (uri.startsWith(SCHEME + "//")) {
+      return Path.of(uri.substring(uri.indexOf('/', SCHEME.length() + 2)));
+    }
+    return Path.of(uri.startsWith(SCHEME) ? uri.substring(SCHEME.length()) : uri);
   }
 
   @Override
   public Optional<Entry> find(String uri) throws IOException {
+    return find(uri, NOFOLLOW_LINKS);
+  }
+
+  @Override
+  public Optional<Entry> follow(String uri) throws IOException {
+    return find(uri, new LinkOption[0]);
+  }
+
+  @Override
+  public InputStream open(String uri, long offset) throws IOException {
+    return Channels.newInputStream(FileChannel.open(path(uri)).position(offset));
+  }
+
+  @Override
+  public OutputStream create(String uri) throws IOException {
+    return Files.newOutputStream(path(uri), StandardOpenOption.CREATE_NEW);
+  }
+
+  private static Optional<Entry> find(String uri, LinkOption... options) throws IOException {
     try {
-      var attributes = Files.readAttributes(path(uri), BasicFileAttributes.class, NOFOLLOW_LINKS);
+      var attributes = Files.readAttributes(path(uri), BasicFileAttributes.class, options);
       Type type =
           attributes.isDirectory()
               ? Type.FOLDER
               : attributes.isRegularFile() ? Type.FILE : Type.OTHER;
-      return Optional.of(new Entry(uri, type, attributes.lastModifiedTime().toMillis()));
+      return Optional.of(
+          new Entry(uri, type, attributes.size(), attributes.lastModifiedTime().toMillis()));
     } catch (NoSuchFileException _) {
       return Optional.empty();
     } catch (FileSystemException e) {

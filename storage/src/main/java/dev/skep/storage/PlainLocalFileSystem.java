@@ -1,4 +1,4 @@
-package dev.skep.engine.format;
+package dev.skep.storage;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,24 +1,45 @@
-package dev.skep.server.table;
+package dev.skep.storage;
 
-import dev.skep.server.resource.FileSystems;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
-import java.lang.reflect.Type;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** HDFS, S3 and whatever else Hadoop reaches. */
 final class HadoopStore implements FolderStore {
-  private final FileSystems systems;
+  private static final String S3_SUPPORT = "org/apache/hadoop/fs/s3a/S3AFileSystem.class";
 
-  HadoopStore(FileSystems systems) {
-    this.systems = systems;
+  private final Configuration configuration;
+
+  HadoopStore(Configuration configuration) {
+    this.configuration = configuration;
+  }
+
+  HadoopStore(Map<String, String> settings) {
+    this(new Configuration());
+    settings.forEach(configuration::set);
+  }
+
+  @Override
+  public InputStream open(String uri, long offset) throws IOException {
+    FSDataInputStream stream = system(uri).open(new Path(uri));
+    stream.seek(offset);
+    return stream;
+  }
+
+  @Override
+  public OutputStream create(String uri) throws IOException {
+    return system(uri).create(new Path(uri), false);
   }
 
   @Override
@@ -52,7 +73,7 @@ final class HadoopStore implements FolderStore {
   public void move(String from, String to) throws IOException {
     if (LocalStore.holds(from)) {
       // A worker's stage, which goes with its statement.
-      try (OutputStream out = system(to).create(new Path(to), false)) {
+      try (OutputStream out = create(to)) {
         Files.copy(LocalStore.path(from), out);
       }
     } else if (!system(from).rename(new Path(from), new Path(to))) {
@@ -79,9 +100,18 @@ final class HadoopStore implements FolderStore {
     }
   }
 
-  private FileSystem system(String uri) throws IOException {
+  FileSystem system(String uri) throws IOException {
+    if (LocalStore.holds(uri)) {
+      var local = new PlainLocalFileSystem();
+      local.initialize(local.getUri(), configuration);
+      return local;
+    }
+    if (uri.startsWith("s3a:") && getClass().getClassLoader().getResource(S3_SUPPORT) == null) {
+      throw new IOException(
+          "S3 support is not installed. Build it with 'mvn package -pl s3' and restart the server.");
+    }
     try {
-      return systems.get(new Path(uri));
+      return new Path(uri).getFileSystem(configuration);
     } catch (IllegalArgumentException e) {
       // Hadoop's way to report an unknown host.
       throw new IOException(e.getMessage(), e);
@@ -90,6 +120,9 @@ final class HadoopStore implements FolderStore {
 
   private static Entry entry(String uri, FileStatus status) {
     return new Entry(
-        uri, status.isDirectory() ? Type.FOLDER : Type.FILE, status.getModificationTime());
+        uri,
+        status.isDirectory() ? Type.FOLDER : Type.FILE,
+        status.getLen(),
+        status.getModificationTime());
   }
 }
