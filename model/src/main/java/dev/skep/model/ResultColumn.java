@@ -1,4 +1,9 @@
 package dev.skep.model;
 
-/** A column of a result: its label, and its Hive type name such as {@code decimal(7,2)}. */
-public record ResultColumn(String label, String type) {}
+/** A column of a result. */
+public record ResultColumn(String label, Type type) {
+  /** From Hive's name for the type. */
+  public ResultColumn(String label, String type) {
+    this(label, new Type(type));
+  }
+}

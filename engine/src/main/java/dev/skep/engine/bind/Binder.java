@@ -8,6 +8,7 @@ import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Columns;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Types;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.TableReader;
 import dev.skep.model.QualifiedName;
@@ -26,7 +27,6 @@ import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.serde2.typeinfo.TimestampLocalTZTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one statement's syntax into typed plans. The entry to this package. */
@@ -109,7 +109,7 @@ public final class Binder {
   }
 
   public TypeInfo type(TableColumn column) {
-    return inSessionZone(TypeInfoUtils.getTypeInfoFromTypeString(column.type()));
+    return inSessionZone(Types.of(column.type()));
   }
 
   TypeInfo inSessionZone(TypeInfo type) {

@@ -134,7 +134,7 @@ final class AlterColumns {
   }
 
   private boolean isCompatible(TableColumn old, TableColumn changed) {
-    return ColumnType.areColTypesCompatible(old.type(), changed.type())
+    return ColumnType.areColTypesCompatible(old.type().name(), changed.type().name())
         || !(context
                 .conf()
                 .getBoolean("hive.metastore.disallow.incompatible.col.type.changes", true)

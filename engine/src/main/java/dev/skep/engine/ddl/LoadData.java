@@ -158,7 +158,7 @@ final class LoadData {
   }
 
   private static List<String> types(List<TableColumn> columns) {
-    return columns.stream().map(TableColumn::type).toList();
+    return columns.stream().map(column -> column.type().name()).toList();
   }
 
   private @Nullable String folder(List<String> values) {

@@ -1,5 +1,6 @@
 package dev.skep.engine.ddl;
 
+import dev.skep.engine.plan.Types;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.PartitionValues;
 import dev.skep.model.Table;
@@ -53,7 +54,7 @@ final class PartitionFilter {
     if (bound.equals(Partition.NULL_VALUE)) {
       throw Syntax.invalid("The default partition can be compared with = and <> only");
     }
-    TypeInfo type = TypeInfoUtils.getTypeInfoFromTypeString(column.type());
+    TypeInfo type = Types.of(column.type());
     ObjectInspector inspector = TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(type);
     Object limit = PartitionValues.parse(bound, type);
     return text -> {

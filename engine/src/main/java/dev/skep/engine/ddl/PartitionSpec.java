@@ -1,5 +1,6 @@
 package dev.skep.engine.ddl;
 
+import dev.skep.engine.plan.Types;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.PartitionValues;
@@ -21,7 +22,6 @@ import java.util.TreeMap;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A clause such as {@code PARTITION (year=2024, city)}, with its values in canonical text. */
@@ -143,7 +143,7 @@ public final class PartitionSpec {
 
   /** Empty if the text is no value of the column's type. */
   static Optional<String> canonical(TableColumn column, String text) {
-    TypeInfo type = TypeInfoUtils.getTypeInfoFromTypeString(column.type());
+    TypeInfo type = Types.of(column.type());
     Object value = PartitionValues.parse(text, type);
     return value != null || text.isEmpty() || text.equals(Partition.NULL_VALUE)
         ? Optional.of(PartitionValues.format(value, type))

@@ -95,7 +95,7 @@ public final class TableDefinition {
    */
   public Table table(List<TableColumn> queryColumns) {
     for (TableColumn column : queryColumns) {
-      if (VOID.matcher(column.type()).find()) {
+      if (VOID.matcher(column.type().name()).find()) {
         throw new SkepException(
             ErrorCode.VOID_COLUMN,
             "CREATE-TABLE-AS-SELECT creates a VOID type, please use CAST to specify the type, near field: "

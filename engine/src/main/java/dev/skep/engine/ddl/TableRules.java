@@ -3,6 +3,7 @@ package dev.skep.engine.ddl;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.plan.Types;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.TableReader;
 import dev.skep.model.Buckets;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /** What holds for every table's description, whether CREATE or ALTER made it. */
 record TableRules(StatementContext context, StatementCode code, TableReader reader) {
@@ -42,7 +42,7 @@ record TableRules(StatementContext context, StatementCode code, TableReader read
             : declared.edited(draft -> draft.columns = columns);
     checkNames(table);
     for (TableColumn column : table.partitionColumns()) {
-      if (!(TypeInfoUtils.getTypeInfoFromTypeString(column.type()) instanceof PrimitiveTypeInfo)) {
+      if (!(Types.of(column.type()) instanceof PrimitiveTypeInfo)) {
         throw new SkepException(
             ErrorCode.COMPLEX_PARTITION_COLUMN,
             "Partition column must be of primitive type. Found "

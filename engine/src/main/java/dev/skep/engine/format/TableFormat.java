@@ -110,7 +110,7 @@ public record TableFormat(
   /** A new copy of the properties that Hive hands to a SerDe. */
   public Properties properties() {
     List<String> names = columnNames();
-    List<String> types = columns.stream().map(TableColumn::type).toList();
+    List<String> types = columns.stream().map(column -> column.type().name()).toList();
     List<String> comments = columns.stream().map(TableColumn::comment).toList();
     String delimiter = names.stream().anyMatch(column -> column.contains(",")) ? "\0" : ",";
     var properties = new Properties();

@@ -1,14 +1,21 @@
 package dev.skep.engine.plan;
 
+import dev.skep.model.Type;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils.PrimitiveGrouping;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /** Sorts Hive's types into families. */
 public final class Types {
   private Types() {}
+
+  /** Hive's object for a type of the shared model. */
+  public static TypeInfo of(Type type) {
+    return TypeInfoUtils.getTypeInfoFromTypeString(type.name());
+  }
 
   /** UNKNOWN for a nested type. */
   public static PrimitiveCategory category(TypeInfo type) {

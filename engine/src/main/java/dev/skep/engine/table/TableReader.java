@@ -22,6 +22,7 @@ import dev.skep.engine.format.text.DelimitedReader;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Types;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.DataFile;
@@ -38,7 +39,6 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /** Makes the SQL that reads a table's rows, for one statement. */
 public final class TableReader {
@@ -155,7 +155,7 @@ public final class TableReader {
     TableFormat format = format(table);
     SortedMap<Integer, Column> all = new TreeMap<>();
     for (TableColumn column : format.columns()) {
-      TypeInfo type = TypeInfoUtils.getTypeInfoFromTypeString(column.type());
+      TypeInfo type = Types.of(column.type());
       all.put(all.size(), new Column(all.size(), type));
     }
     List<TableFile> files = file.size() == 0 ? List.of() : List.of(file);

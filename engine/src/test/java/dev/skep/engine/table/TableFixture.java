@@ -250,7 +250,7 @@ public final class TableFixture implements StatementContext {
     Map<Integer, Column> wanted = new TreeMap<>();
     for (int i = 0; i < (positions.length == 0 ? all.size() : positions.length); i++) {
       int position = positions.length == 0 ? i : positions[i];
-      String type = position == TableReader.FILE_NAME ? "string" : all.get(position).type();
+      String type = position == TableReader.FILE_NAME ? "string" : all.get(position).type().name();
       wanted.put(position, new Column(100 + i, getTypeInfoFromTypeString(type)));
     }
     return wanted;

@@ -114,7 +114,7 @@ final class Results {
     int precision = requireNonNullElse(type.size(column.type()), unbounded);
     return new ColumnDescription(
         column.label(),
-        column.type().split("[(<]", 2)[0],
+        column.type().baseName(),
         type.jdbcType(),
         precision,
         requireNonNullElse(type.scale(column.type()), 0));

@@ -31,7 +31,7 @@ final class CsvWriter {
       for (int column = 0; column < columns.size(); column++) {
         cell(
             column,
-            CellText.of(batch, column, row, columns.get(column).type()),
+            CellText.of(batch, column, row, columns.get(column).type().kind()),
             batch.encoding(column) != Encoding.BYTES);
       }
       text.append("\r\n");

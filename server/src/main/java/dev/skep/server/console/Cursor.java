@@ -94,7 +94,7 @@ final class Cursor implements AutoCloseable {
     for (int row = 0; row < taken; row++) {
       List<@Nullable String> cells = new ArrayList<>();
       for (int column = 0; column < columns.size(); column++) {
-        cells.add(CellText.of(batch, column, row, columns.get(column).type()));
+        cells.add(CellText.of(batch, column, row, columns.get(column).type().kind()));
       }
       rows.add(cells);
     }

@@ -1,5 +1,6 @@
 package dev.skep.server.hive2;
 
+import dev.skep.model.Type;
 import dev.skep.rows.Batch;
 import org.apache.hive.service.rpc.thrift.TColumn;
 import org.apache.thrift.protocol.TType;
@@ -30,16 +31,10 @@ enum ColumnKind {
     this.width = width;
   }
 
-  static ColumnKind of(String typeName) {
-    return switch (typeName) {
-      case "boolean" -> BOOLEAN;
-      case "tinyint" -> TINYINT;
-      case "smallint" -> SMALLINT;
-      case "int" -> INT;
-      case "bigint" -> BIGINT;
-      case "float" -> FLOAT;
-      case "double" -> DOUBLE;
-      case "binary" -> BINARY;
+  static ColumnKind of(Type type) {
+    return switch (type.kind()) {
+      case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, BINARY ->
+          valueOf(type.kind().name());
       default -> TEXT;
     };
   }

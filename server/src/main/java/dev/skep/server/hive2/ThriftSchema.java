@@ -3,6 +3,7 @@ package dev.skep.server.hive2;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.model.ResultColumn;
+import dev.skep.model.Type;
 import dev.skep.server.metadata.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,20 +33,20 @@ final class ThriftSchema {
     return new TTableSchema(described);
   }
 
-  private static TPrimitiveTypeEntry entry(String typeName, TProtocolVersion version) {
-    SqlType type = SqlType.of(typeName);
+  private static TPrimitiveTypeEntry entry(Type declared, TProtocolVersion version) {
+    SqlType type = SqlType.of(declared);
     var entry = new TPrimitiveTypeEntry(typeId(type, version));
     if (type == SqlType.DECIMAL) {
       entry.setTypeQualifiers(
           new TTypeQualifiers(
               Map.of(
-                  TCLIServiceConstants.PRECISION, qualifier(type.size(typeName)),
-                  TCLIServiceConstants.SCALE, qualifier(type.scale(typeName)))));
+                  TCLIServiceConstants.PRECISION, qualifier(type.size(declared)),
+                  TCLIServiceConstants.SCALE, qualifier(type.scale(declared)))));
     } else if (type == SqlType.CHAR || type == SqlType.VARCHAR) {
       entry.setTypeQualifiers(
           new TTypeQualifiers(
               Map.of(
-                  TCLIServiceConstants.CHARACTER_MAXIMUM_LENGTH, qualifier(type.size(typeName)))));
+                  TCLIServiceConstants.CHARACTER_MAXIMUM_LENGTH, qualifier(type.size(declared)))));
     }
     return entry;
   }

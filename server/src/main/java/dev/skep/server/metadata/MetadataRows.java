@@ -32,14 +32,14 @@ final class MetadataRows {
   static Row column(Table table, TableColumn column, int position) {
     SqlType type = SqlType.of(column.type());
     // A nested type keeps its spelling, because it holds the names of fields.
-    boolean isNested = column.type().contains("<");
+    boolean isNested = column.type().kind().isNested();
     return Row.of(
         null,
         table.name().database(),
         table.name().name(),
         column.name(),
         type.jdbcType(),
-        isNested ? column.type() : type.typeName(),
+        isNested ? column.type().name() : type.typeName(),
         type.size(column.type()),
         null,
         type.scale(column.type()),

@@ -1,7 +1,7 @@
 package dev.skep.server.metadata;
 
+import dev.skep.model.Type;
 import java.sql.Types;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Hive's kinds of type, and what JDBC says of each. */
@@ -37,13 +37,8 @@ public enum SqlType {
     this.maxSize = maxSize;
   }
 
-  /** The kind of a Hive type name such as {@code decimal(7,2)} or {@code array<int>}. */
-  public static SqlType of(String typeName) {
-    int end = 0;
-    while (end < typeName.length() && typeName.charAt(end) != '(' && typeName.charAt(end) != '<') {
-      end++;
-    }
-    return valueOf(typeName.substring(0, end).replace(' ', '_').toUpperCase(Locale.ROOT));
+  public static SqlType of(Type type) {
+    return valueOf(type.kind().name());
   }
 
   /** The constant from {@link Types}. */
@@ -52,13 +47,13 @@ public enum SqlType {
   }
 
   /** The digits or characters of the given type, which is of this kind. */
-  public @Nullable Integer size(String typeName) {
-    return parameters() == null ? maxSize : Integer.valueOf(parameter(typeName, 0));
+  public @Nullable Integer size(Type type) {
+    return parameters() == null ? maxSize : Integer.valueOf(type.precision());
   }
 
   /** The digits after the point of the given type, which is of this kind. */
-  public @Nullable Integer scale(String typeName) {
-    return this == DECIMAL ? Integer.valueOf(parameter(typeName, 1)) : maxScale();
+  public @Nullable Integer scale(Type type) {
+    return this == DECIMAL ? Integer.valueOf(type.scale()) : maxScale();
   }
 
   String typeName() {
@@ -94,10 +89,5 @@ public enum SqlType {
 
   boolean isText() {
     return this == STRING || this == CHAR || this == VARCHAR;
-  }
-
-  private static int parameter(String typeName, int index) {
-    String list = typeName.substring(typeName.indexOf('(') + 1, typeName.indexOf(')'));
-    return Integer.parseInt(list.split(",")[index].strip());
   }
 }

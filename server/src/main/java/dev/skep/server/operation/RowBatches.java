@@ -16,7 +16,8 @@ final class RowBatches {
   private RowBatches() {}
 
   static void encode(List<ResultColumn> columns, List<Command.Row> rows, Consumer<Batch> out) {
-    List<Encoding> encodings = columns.stream().map(column -> Encoding.of(column.type())).toList();
+    List<Encoding> encodings =
+        columns.stream().map(column -> Encoding.of(column.type().name())).toList();
     BatchBuilder builder = new BatchBuilder(encodings);
     for (int start = 0; start < rows.size(); start += ROWS_PER_BATCH) {
       for (Command.Row row : rows.subList(start, Math.min(rows.size(), start + ROWS_PER_BATCH))) {

@@ -2,6 +2,7 @@ package dev.skep.server.hive2;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skep.model.Type;
 import dev.skep.rows.Batch;
 import dev.skep.rows.BatchBuilder;
 import dev.skep.rows.Encoding;
@@ -70,7 +71,7 @@ class RowSetsTest {
 
   private static TRowSet sent(String version, String type, List<Slice> slices) throws TException {
     var protocol = TProtocolVersion.valueOf("HIVE_CLI_SERVICE_PROTOCOL_" + version);
-    TRowSet written = RowSets.of(protocol, 5, List.of(ColumnKind.of(type)), slices);
+    TRowSet written = RowSets.of(protocol, 5, List.of(ColumnKind.of(new Type(type))), slices);
     TRowSet read = new TRowSet();
     new TDeserializer().deserialize(read, new TSerializer().serialize(written));
     assertThat(read.getStartRowOffset()).isEqualTo(5);

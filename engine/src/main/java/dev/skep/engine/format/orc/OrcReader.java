@@ -7,6 +7,7 @@ import dev.skep.engine.format.FormatReader;
 import dev.skep.engine.format.NestedSql;
 import dev.skep.engine.format.Scan;
 import dev.skep.engine.format.TableFile;
+import dev.skep.engine.plan.Types;
 import dev.skep.model.TableColumn;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -16,7 +17,6 @@ import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.hadoop.hive.ql.io.orc.OrcInputFormat;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.FileFormatException;
 import org.apache.orc.OrcConf;
@@ -49,9 +49,7 @@ public final class OrcReader implements FormatReader {
     this.files = files;
     this.scan = scan;
     for (TableColumn column : scan.format().columns()) {
-      schema.addField(
-          column.name(),
-          OrcInputFormat.convertTypeInfo(TypeInfoUtils.getTypeInfoFromTypeString(column.type())));
+      schema.addField(column.name(), OrcInputFormat.convertTypeInfo(Types.of(column.type())));
     }
     included = new boolean[schema.getMaximumId() + 1];
     included[0] = true;

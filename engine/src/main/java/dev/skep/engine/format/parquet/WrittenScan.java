@@ -14,9 +14,11 @@ import dev.skep.engine.format.TableFile;
 import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Types;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.model.TableColumn;
+import dev.skep.model.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +32,6 @@ import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.hadoop.hive.serde2.typeinfo.VarcharTypeInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -88,9 +89,9 @@ public final class WrittenScan {
         continue;
       }
       String value = ReadParquet.column(index);
-      String writtenType = written.get(index).type();
+      Type writtenType = written.get(index).type();
       if (!writtenType.equals(format.columns().get(position).type())) {
-        value = convert(value, TypeInfoUtils.getTypeInfoFromTypeString(writtenType), type, 0);
+        value = convert(value, Types.of(writtenType), type, 0);
       }
       values.add(withNullFormat(value, type));
     }

@@ -46,7 +46,7 @@ final class LineScan {
     this.format = format;
     this.file = file;
     this.holdsBytes =
-        format.columns().stream().anyMatch(column -> column.type().contains("binary"));
+        format.columns().stream().anyMatch(column -> column.type().name().contains("binary"));
   }
 
   Optional<Problem> run(Supplier<Check> checks) throws IOException {

@@ -149,7 +149,7 @@ final class RowCheck implements LineScan.Check {
     return Problem.of(
             "has %s for column %s, which is no valid %s"
                 .formatted(Problem.quote(text), column.name(), column.type()),
-            advice(column.type(), text) + " " + LoadCheck.allowNulls(format.name()))
+            advice(column.type().name(), text) + " " + LoadCheck.allowNulls(format.name()))
         .withAdvice(
             firstRow && text.matches("\\p{L}.*")
                 ? "If it is a header or a title, skip it: "

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.format.text.Fields;
+import dev.skep.engine.plan.Types;
 import dev.skep.engine.value.PlainValues;
 import dev.skep.model.TableColumn;
 import java.time.YearMonth;
@@ -19,7 +20,6 @@ import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /**
  * Whether a field is a value of its column. The usual spellings are checked in place, and the rest
@@ -44,8 +44,8 @@ final class ValueCheck {
   ValueCheck(TableFormat format, Configuration conf, TableColumn column) {
     this.format = format;
     this.conf = conf;
-    this.parameters = fields(column.type()).parameters();
-    this.rule = rule(TypeInfoUtils.getTypeInfoFromTypeString(column.type()), 1);
+    this.parameters = fields(column.type().name()).parameters();
+    this.rule = rule(Types.of(column.type()), 1);
   }
 
   boolean accepts(byte[] text, int start, int end) {

@@ -76,7 +76,7 @@ final class DescribeTable implements Command {
     List<TableColumn> candidates = table.allColumns();
     TableColumn column = find(candidates, columnPath.getFirst());
     for (String field : columnPath.subList(1, columnPath.size())) {
-      column = find(TypeText.fields(column.type()), field);
+      column = find(column.type().fields(), field);
     }
     if (formatted) {
       List<Row> rows =
@@ -96,7 +96,7 @@ final class DescribeTable implements Command {
       rows.add(Row.of("comment", comment(column)));
       return rows;
     }
-    List<TableColumn> fields = TypeText.fields(column.type());
+    List<TableColumn> fields = column.type().fields();
     return (fields.isEmpty() ? List.of(column) : fields)
         .stream().map(shown -> Row.of(shown.name(), shown.type(), comment(shown))).toList();
   }

@@ -20,8 +20,7 @@ import java.util.regex.Pattern;
  * WHERE.
  */
 final class PartitionClause {
-  private static final Pattern NUMERIC_TYPE =
-      Pattern.compile("(tiny|small|big)?int|float|double|decimal.*");
+
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE]-?\\d{1,3})?");
 
   private record Condition(String column, String operator, IntPredicate accepts, String value) {
@@ -116,7 +115,7 @@ final class PartitionClause {
 
   /** The text of dates and times sorts as they do. What is no number comes after all numbers. */
   private static Comparator<String> order(TableColumn column) {
-    if (!NUMERIC_TYPE.matcher(column.type()).matches()) {
+    if (!column.type().kind().isNumeric()) {
       return Comparator.<String, Boolean>comparing(Partition.NULL_VALUE::equals)
           .thenComparing(Comparator.naturalOrder());
     }

@@ -1,14 +1,14 @@
 package dev.skep.server.table.show;
 
 import dev.skep.model.TableColumn;
-import java.util.ArrayList;
+import dev.skep.model.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Takes Hive's type names apart and respells them. Hive's own classes are not in the daemon. */
+/** Respells Hive's type names. */
 final class TypeText {
   private static final Pattern FIELD = Pattern.compile("([<,])([^<>,:()]+):");
   private static final Pattern TYPE_WORD = Pattern.compile("(?<=^|[<,:])\\w+(?=$|[<>,])");
@@ -29,33 +29,10 @@ final class TypeText {
 
   private TypeText() {}
 
-  /** The fields of a struct; none for any other type. */
-  static List<TableColumn> fields(String type) {
-    List<TableColumn> fields = new ArrayList<>();
-    if (!type.startsWith("struct<")) {
-      return fields;
-    }
-    int start = "struct<".length();
-    for (int at = start, depth = 0; at < type.length(); at++) {
-      char c = type.charAt(at);
-      if (depth == 0 && (c == ',' || c == '>')) {
-        int colon = type.indexOf(':', start);
-        fields.add(
-            new TableColumn(type.substring(start, colon), type.substring(colon + 1, at), ""));
-        start = at + 1;
-      } else if (c == '<' || c == '(') {
-        depth++;
-      } else if (c == '>' || c == ')') {
-        depth--;
-      }
-    }
-    return fields;
-  }
-
   /** With its field names quoted, for a statement. */
-  static String quoted(String type) {
+  static String quoted(Type type) {
     return FIELD
-        .matcher(type)
+        .matcher(type.name())
         .replaceAll(
             field ->
                 Matcher.quoteReplacement(
@@ -70,7 +47,7 @@ final class TypeText {
         .map(
             column ->
                 TYPE_WORD
-                        .matcher(column.type())
+                        .matcher(column.type().name())
                         .replaceAll(word -> THRIFT_NAMES.getOrDefault(word.group(), word.group()))
                     + " "
                     + column.name())

@@ -1,0 +1,47 @@
+package dev.skep.model;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The one form of a predicate that is pushed down: what each column may hold. It only rules rows
+ * out, so whoever takes it may ignore any part of it, and the filter itself still runs.
+ *
+ * @param columns by position, which counts a table's data columns from 0 or, in a domain of
+ *     partitions, its partition columns. A column that is absent may hold anything
+ */
+public record Domain(Map<Integer, Allowed> columns) {
+  public static final Domain ALL = new Domain(Map.of());
+
+  public static Domain of(int position, Allowed allowed) {
+    return new Domain(Map.of(position, allowed));
+  }
+
+  public Domain and(Domain other) {
+    Map<Integer, Allowed> both = new TreeMap<>(columns);
+    other.columns.forEach((position, allowed) -> both.merge(position, allowed, Allowed::and));
+    return new Domain(both);
+  }
+
+  /** The narrowest domain that holds each of these, of which there is at least one. */
+  public static Domain anyOf(List<Domain> choices) {
+    Map<Integer, Allowed> union = new TreeMap<>();
+    for (int position : choices.getFirst().columns.keySet()) {
+      if (choices.stream().allMatch(choice -> choice.columns.containsKey(position))) {
+        union.put(
+            position,
+            Allowed.anyOf(choices.stream().map(choice -> choice.columns.get(position)).toList()));
+      }
+    }
+    return new Domain(union);
+  }
+
+  /** A condition for each column that it narrows. */
+  public List<String> show(List<TableColumn> declared) {
+    return new TreeMap<>(columns)
+        .entrySet().stream()
+            .map(entry -> entry.getValue().show(declared.get(entry.getKey())))
+            .toList();
+  }
+}
