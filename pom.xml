@@ -25,6 +25,7 @@
     <module>jdbc-client</module>
     <module>engine</module>
     <module>server</module>
+    <module>hive-lib</module>
     <module>s3</module>
     <module>spark</module>
     <module>examples</module>

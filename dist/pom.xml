@@ -41,6 +41,12 @@
     </dependency>
     <dependency>
       <groupId>dev.skep</groupId>
+      <artifactId>skep-hive-lib</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.skep</groupId>
       <artifactId>skep-s3</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

@@ -57,6 +57,10 @@
       <includes><include>hadoop-client-*.jar</include></includes>
     </fileSet>
     <fileSet>
+      <directory>../hive-lib/target/lib</directory>
+      <outputDirectory>lib/hive-lib</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>../s3/target/lib</directory>
       <outputDirectory>lib/s3</outputDirectory>
     </fileSet>

@@ -44,6 +44,11 @@ public interface StatementContext {
     return null;
   }
 
+  /** A number that no other instance of the statement's functions has, in any process. */
+  default int taskId(int instance) {
+    return instance;
+  }
+
   /** Closes the resource when the statement ends, newest first. */
   <T extends AutoCloseable> T own(T resource);
 }

@@ -2,6 +2,7 @@ package dev.skep.engine.function;
 
 import dev.skep.engine.builtin.Shortcut;
 import dev.skep.engine.function.call.Boundary;
+import dev.skep.engine.function.call.HiveTask;
 import dev.skep.engine.function.call.JavaScalar;
 import dev.skep.engine.function.call.TimeShares;
 import dev.skep.engine.plan.Column;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Evaluator {
   private final Functions functions;
   private final Row row;
+  private final HiveTask task;
   private final Map<Column, Value> variables = new HashMap<>();
   private final List<Call> calls = new ArrayList<>();
   private final List<Value> statefulCalls = new ArrayList<>();
@@ -40,6 +42,7 @@ public final class Evaluator {
   public Evaluator(Functions functions, List<Expr> trees, Row row) {
     this.functions = functions;
     this.row = row;
+    task = functions.newTask();
     Set<Boundary> distinct = new HashSet<>();
     trees.forEach(tree -> findUserCode(tree, distinct));
     shares = distinct.size() > 1 ? new TimeShares() : null;
@@ -47,9 +50,14 @@ public final class Evaluator {
     eager = statefulCalls.toArray(Value[]::new);
     Set<Boundary> named = userCode.isEmpty() ? builtins : userCode;
     boundary =
-        named.isEmpty()
-            ? functions.boundary("expression", Evaluator.class)
-            : Boundary.around(List.copyOf(named));
+        (named.isEmpty()
+                ? functions.boundary("expression", Evaluator.class)
+                : Boundary.around(List.copyOf(named)))
+            .in(task);
+  }
+
+  public HiveTask task() {
+    return task;
   }
 
   /** The root of each tree. */
@@ -124,7 +132,7 @@ public final class Evaluator {
     Boundary own = function.origin.boundary();
     (function.isUserCode() ? userCode : builtins).add(own);
     Value[] arguments = build(tree.arguments());
-    Call call = own.call(() -> Call.of(function, arguments, row));
+    Call call = own.in(task).call(() -> Call.of(function, arguments, row));
     calls.add(call);
     if (shares != null && function.isUserCode()) {
       call.share = shares.add(own);

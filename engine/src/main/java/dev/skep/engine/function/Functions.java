@@ -5,6 +5,7 @@ import dev.skep.engine.builtin.Shortcut;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.function.call.Boundary;
 import dev.skep.engine.function.call.HiveSession;
+import dev.skep.engine.function.call.HiveTask;
 import dev.skep.engine.function.call.Instances;
 import dev.skep.engine.function.call.JavaScalar;
 import dev.skep.engine.function.call.Origin;
@@ -89,6 +90,10 @@ public final class Functions {
   /** False where every built-in is to be left to Hive's class, to check a suspect answer. */
   public boolean takesShortcuts() {
     return context.conf().getBoolean(Renderings.SETTING, true);
+  }
+
+  HiveTask newTask() {
+    return session.newTask();
   }
 
   @Nullable Shortcut shortcut(Expr.Call call) {

@@ -1,6 +1,7 @@
 package dev.skep.engine.function;
 
 import dev.skep.engine.loader.ClassFiles;
+import dev.skep.engine.loader.HiveLib;
 import dev.skep.engine.loader.LinkageErrors;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.model.ErrorCode;
@@ -115,7 +116,7 @@ public final class Survey {
 
   private static Optional<Class<?>> host(String name) {
     try {
-      return Optional.of(Class.forName(name, false, Survey.class.getClassLoader()));
+      return Optional.of(Class.forName(name, false, HiveLib.LOADER));
     } catch (ClassNotFoundException | LinkageError _) {
       return Optional.empty();
     }

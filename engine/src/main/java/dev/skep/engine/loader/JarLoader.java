@@ -60,7 +60,7 @@ final class JarLoader extends URLClassLoader {
   private final Rewriter rewriter;
 
   JarLoader(Path statementFolder, ClassIndex hostClasses) {
-    super("user", new URL[0], JarLoader.class.getClassLoader());
+    super("user", new URL[0], HiveLib.LOADER);
     this.statementFolder = statementFolder;
     this.rewriter = new Rewriter(hostClasses, this::ownClassBytes);
   }
@@ -136,7 +136,7 @@ final class JarLoader extends URLClassLoader {
       return false;
     }
     return SHARED_APIS.stream().noneMatch(name::startsWith)
-        || getParent().getResource(entryName(name)) == null;
+        || JarLoader.class.getClassLoader().getResource(entryName(name)) == null;
   }
 
   private byte @Nullable [] ownClassBytes(String internalName) {

@@ -36,6 +36,7 @@ public final class Confinement {
           "bin",
           "engine",
           "examples",
+          "hive-lib",
           "jdbc",
           "jdbc-client",
           "lib",

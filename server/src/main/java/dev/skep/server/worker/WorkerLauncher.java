@@ -93,6 +93,7 @@ public final class WorkerLauncher implements AutoCloseable {
     options.add("-Duser.timezone=" + ZoneId.systemDefault().getId());
     options.add("-Dskep.engine.memory=" + WorkerSettings.engineMemory(settings));
     options.add("-Dskep.engine.spill=" + spill);
+    options.add("-Dskep.engine.hiveLib=" + installation.libraries("hive-lib"));
     options.add(
         "-Dskep.engine.threads="
             + settings.get(WorkerSettings.THREADS).orElse(WorkerSettings.cores()));

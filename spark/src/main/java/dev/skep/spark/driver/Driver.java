@@ -2,6 +2,7 @@ package dev.skep.spark.driver;
 
 import com.google.common.base.Throwables;
 import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.loader.HiveLib;
 import dev.skep.engine.statement.Cluster;
 import dev.skep.engine.statement.PlanRunner;
 import dev.skep.engine.statement.Workspace;
@@ -95,12 +96,13 @@ public final class Driver implements Cluster {
     }
   }
 
-  /** This worker's class path. Of two jars with one name, the second is never reached. */
+  /** What this worker's functions see. Of two jars with one name, the second is never reached. */
   private static List<Path> engineJars() {
     Map<Path, Path> byName = new LinkedHashMap<>();
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
       byName.putIfAbsent(Path.of(entry).getFileName(), Path.of(entry));
     }
+    HiveLib.jars().forEach(jar -> byName.putIfAbsent(jar.getFileName(), jar));
     return List.copyOf(byName.values());
   }
 

@@ -177,6 +177,11 @@ final class RunningTask implements Task {
   }
 
   @Override
+  public long id() {
+    return context.taskAttemptId();
+  }
+
+  @Override
   public byte[] fragment() {
     return fragment;
   }

@@ -5,6 +5,9 @@ import java.util.Iterator;
 
 /** One attempt at one of a step's tasks, as the engine sees it. Safe on any thread. */
 public interface Task {
+  /** Differs for every attempt in the application. */
+  long id();
+
   byte[] fragment();
 
   byte[] share();

@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * A statement as one task sees it. The driver's brief answers what a worker would ask the daemon.
  */
 final class TaskStatement implements StatementContext {
+  private static final int INSTANCE_BITS = 10;
+
   private final Brief brief;
   private final Task task;
   private final HiveConf conf;
@@ -108,6 +110,17 @@ final class TaskStatement implements StatementContext {
 
   List<String> warnings() {
     return List.copyOf(warnings);
+  }
+
+  @Override
+  public int taskId(int instance) {
+    if (instance >> INSTANCE_BITS != 0) {
+      throw new SkepException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "On Spark, at most %d calls in one task may read their JobConf"
+              .formatted(1 << INSTANCE_BITS));
+    }
+    return (int) (task.id() << INSTANCE_BITS | instance) & Integer.MAX_VALUE;
   }
 
   @Override

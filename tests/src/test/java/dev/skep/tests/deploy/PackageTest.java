@@ -69,6 +69,7 @@ class PackageTest {
             "conf/skep.service",
             "docs/settings.md",
             "jdbc/skep-jdbc.jar",
+            "lib/hive-lib/httpclient.jar",
             "lib/s3/hadoop-aws.jar",
             "licenses/hive-exec/META-INF/NOTICE",
             "sdk/include/udf/udf.h")) {

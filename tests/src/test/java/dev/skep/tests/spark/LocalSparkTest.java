@@ -95,6 +95,7 @@ class LocalSparkTest {
   @TestFactory
   Stream<DynamicTest> sqlFiles() {
     return Stream.of(
+            "functions/hive_surroundings",
             "hive/function_contract",
             "hive/transform",
             "skep/function_kinds",

@@ -182,6 +182,22 @@ class SparkClusterTest {
   }
 
   @Test
+  void functionsFindHivesLibrariesAndATaskOfTheirOwn() throws Exception {
+    try (Connection connection = admin()) {
+      run(
+          connection,
+          "ADD JAR " + Fixtures.jar("tasks"),
+          "CREATE TEMPORARY FUNCTION row_id AS 'tasks.Ids'",
+          "CREATE TEMPORARY FUNCTION groovy AS 'tasks.Libraries'");
+      assertThat(
+              rows(
+                  connection,
+                  "SELECT count(DISTINCT row_id()), max(if(id = 0, groovy('org.apache.commons.collections4.ListUtils.union([1], [2])'), '')) FROM numbers"))
+          .containsExactly("1000 | [1, 2]");
+    }
+  }
+
+  @Test
   void filesAreInPlaceForOneStatement() throws Exception {
     Path lookup =
         Files.writeString(server.newFolder().resolve("lookup.properties"), "0=even\n1=odd\n");

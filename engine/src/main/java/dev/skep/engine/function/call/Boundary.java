@@ -6,6 +6,7 @@ import dev.skep.model.SkepException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import org.apache.hadoop.hive.ql.exec.MapredContext;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentLengthException;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentTypeException;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
@@ -23,6 +24,7 @@ public final class Boundary {
   private final String className;
   private final @Nullable ClassLoader loader;
   private final Usage usage;
+  private @Nullable MapredContext task;
 
   public Boundary(
       StatementContext context,
@@ -58,11 +60,24 @@ public final class Boundary {
             new Usage());
   }
 
+  /** The same boundary, for instances that run in this task. Otherwise the caller's task stays. */
+  public Boundary in(@Nullable MapredContext instancesTask) {
+    Boundary bound = new Boundary(context, session, name, className, loader, usage);
+    bound.task = instancesTask;
+    return bound;
+  }
+
+  public Boundary inNewTask() {
+    return in(session.newTask());
+  }
+
   public <T extends @Nullable Object> T call(Callable<T> code) {
     session.attach();
     Thread thread = Thread.currentThread();
     ClassLoader outerLoader = thread.getContextClassLoader();
     String outerName = context.markCall(name);
+    MapredContext outerTask = HiveTask.CURRENT.get();
+    HiveTask.CURRENT.set(task == null ? outerTask : task);
     thread.setContextClassLoader(loader);
     long start = System.nanoTime();
     try {
@@ -74,6 +89,7 @@ public final class Boundary {
       // A flag left set would close the next file that this thread reads.
       Thread.interrupted();
       thread.setContextClassLoader(outerLoader);
+      HiveTask.CURRENT.set(outerTask);
       context.markCall(outerName);
     }
   }

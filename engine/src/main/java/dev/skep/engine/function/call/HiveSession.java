@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.FunctionInfo;
 import org.apache.hadoop.hive.ql.security.HadoopDefaultAuthenticator;
@@ -20,6 +21,7 @@ public final class HiveSession extends SessionState {
       new ObjenesisStd().getInstantiatorOf(HiveSession.class);
 
   private StatementContext context;
+  private AtomicInteger tasks = new AtomicInteger();
 
   @SuppressWarnings("UnusedMethod") // Java asks for one, but instances are made without it.
   private HiveSession(StatementContext context) {
@@ -30,7 +32,12 @@ public final class HiveSession extends SessionState {
   public static HiveSession of(StatementContext context) {
     HiveSession session = WITHOUT_CONSTRUCTOR.newInstance();
     session.context = context;
+    session.tasks = new AtomicInteger();
     return session;
+  }
+
+  public HiveTask newTask() {
+    return new HiveTask(context, tasks);
   }
 
   /** Makes this the session that {@link SessionState#get} gives on this thread. */

@@ -34,7 +34,7 @@ public record Origin(
     if (isUserCode
         && instance.getClass().getMethod("configure", MapredContext.class).getDeclaringClass()
             != base) {
-      configure.accept(instances.mapredContext());
+      configure.accept(MapredContext.get());
     }
   }
 
@@ -45,7 +45,8 @@ public record Origin(
   }
 
   public void closeLater(Boundary.Action close) {
-    instances.own(() -> boundary.run(close));
+    Boundary inItsTask = boundary.in(MapredContext.get());
+    instances.own(() -> inItsTask.run(close));
   }
 
   private static List<String> listOf(String @Nullable [] names) {

@@ -43,11 +43,13 @@ public final class Aggregator {
    */
   public static Aggregator of(AggregateFunction function, Arguments call, Value[] inputs) {
     JavaAggregate aggregate = (JavaAggregate) function;
-    return aggregate.origin.boundary().call(() -> new Aggregator(aggregate, call, inputs));
+    Boundary boundary = aggregate.origin.boundary().inNewTask();
+    return boundary.call(() -> new Aggregator(boundary, aggregate, call, inputs));
   }
 
-  private Aggregator(JavaAggregate function, Arguments call, Value[] inputs) throws Exception {
-    this.boundary = function.origin.boundary();
+  private Aggregator(Boundary boundary, JavaAggregate function, Arguments call, Value[] inputs)
+      throws Exception {
+    this.boundary = boundary;
     this.inputs = inputs;
     this.replayed = Values.placeholders(call.values());
     if (function.runsComplete(call)) {

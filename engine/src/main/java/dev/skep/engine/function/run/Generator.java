@@ -30,8 +30,8 @@ public final class Generator {
       Row row,
       Consumer<@Nullable Object> output) {
     JavaTable table = (JavaTable) function;
-    boundary = table.origin.boundary();
     evaluator = new Evaluator(functions, argumentTrees, row);
+    boundary = table.origin.boundary().in(evaluator.task());
     instance = boundary.call(() -> table.instantiate(evaluator.values(), true));
     instance.forwardTo(output);
     table.origin.closeLater(

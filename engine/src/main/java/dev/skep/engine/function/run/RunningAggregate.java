@@ -48,7 +48,7 @@ public final class RunningAggregate {
    */
   public static RunningAggregate of(AggregateFunction function, Arguments call, Value[] inputs) {
     JavaAggregate aggregate = (JavaAggregate) function;
-    Boundary boundary = aggregate.origin.boundary();
+    Boundary boundary = aggregate.origin.boundary().inNewTask();
     return boundary.call(
         () ->
             new RunningAggregate(
