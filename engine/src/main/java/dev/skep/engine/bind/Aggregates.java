@@ -3,12 +3,14 @@ package dev.skep.engine.bind;
 import dev.skep.engine.plan.AggregateFunction;
 import dev.skep.engine.plan.AggregateFunction.Arguments;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Types;
 import dev.skep.engine.syntax.Syntax;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFAverage;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFSum;
 import org.apache.hadoop.hive.ql.util.DirectionUtils;
 import org.apache.hadoop.hive.ql.util.NullOrdering;
 import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
@@ -59,6 +61,16 @@ final class Aggregates {
   static Expr call(
       Binder binder, AggregateFunction function, Arguments arguments, ASTNode at, Collector calls) {
     TypeInfo type = CallBinder.checking(at, function.name(), () -> function.resultType(arguments));
+    if (function.implementation() == GenericUDAFSum.class
+        && Types.isText(arguments.values().getFirst().type())) {
+      // Up to Hive 4.0, texts that are no numbers add up to 0. Its later class gives NULL.
+      Expr any =
+          binder.operators().apply(">", List.of(count(binder, arguments, calls), Literals.of(0L)));
+      Expr zero = binder.operators().apply("when", List.of(any, Literals.of(0.0)));
+      return binder
+          .operators()
+          .apply("coalesce", List.of(calls.add(function, arguments, type), zero));
+    }
     if (function.implementation() != GenericUDAFAverage.class
         || !(type instanceof DecimalTypeInfo average)
         || average.precision() - average.scale() > QUOTIENT_WHOLE_DIGITS
@@ -67,11 +79,15 @@ final class Aggregates {
     }
     // DuckDB averages decimals as doubles. Hive's planner divides a sum by a count as well.
     AggregateFunction sum = (AggregateFunction) binder.functions().builtin("sum");
-    AggregateFunction count = (AggregateFunction) binder.functions().builtin("count");
+
     List<Expr> parts =
         List.of(
-            calls.add(sum, arguments, sum.resultType(arguments)),
-            calls.add(count, arguments, TypeInfoFactory.longTypeInfo));
+            calls.add(sum, arguments, sum.resultType(arguments)), count(binder, arguments, calls));
     return binder.cast(binder.operators().apply("/", parts), type);
+  }
+
+  private static Expr count(Binder binder, Arguments arguments, Collector calls) {
+    AggregateFunction count = (AggregateFunction) binder.functions().builtin("count");
+    return calls.add(count, arguments, TypeInfoFactory.longTypeInfo);
   }
 }

@@ -46,7 +46,7 @@ public final class Binder {
     this.functions = functions;
     this.tables = tables;
     calls = new Calls(functions, columns);
-    operators = new Operators(calls, context.conf());
+    operators = new Operators(calls, context.session());
     optimizer = new Optimizer(functions, columns, new PartitionPruner(context, functions), tables);
   }
 

@@ -5,6 +5,7 @@ import static dev.skep.engine.syntax.Syntax.children;
 import static dev.skep.engine.syntax.Syntax.childrenFrom;
 import static dev.skep.engine.syntax.Syntax.error;
 
+import dev.skep.engine.function.Functions;
 import dev.skep.engine.plan.AggregateFunction;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
@@ -33,6 +34,7 @@ import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFGrouping;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFLeadLag;
+import org.apache.hadoop.hive.serde.serdeConstants;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,14 @@ final class CallBinder {
     return node.getType() == HiveParser.TOK_FUNCTION
         || node.getType() == HiveParser.TOK_FUNCTIONDI
         || node.getType() == HiveParser.TOK_FUNCTIONSTAR;
+  }
+
+  /** Whether it is a CAST, or a call such as {@code int(x)}. */
+  static boolean isCast(ASTNode node) {
+    return node.getType() == HiveParser.TOK_FUNCTION
+        && node.getChildCount() == 2
+        && (isType(child(node, 0))
+            || serdeConstants.PrimitiveTypes.contains(Names.identifier(child(node, 0))));
   }
 
   /** The arguments of a call, without the clauses that follow them. */
@@ -91,6 +101,13 @@ final class CallBinder {
     if (name.equals("when") && isSimpleCase(node)) {
       return simpleCase(node);
     }
+    if (Syntax.has(node, HiveParser.TOK_WINDOWSPEC)) {
+      Function function = windowFunction(name, head);
+      if (!(expressions.windows() instanceof Windows windows)) {
+        throw Syntax.invalid(head, "a call with OVER cannot stand here: " + name);
+      }
+      return windows.bind(function, node);
+    }
     String macro = macro(name, head);
     if (macro != null) {
       List<Expr> arguments = expressions.bindAll(arguments(node));
@@ -98,15 +115,7 @@ final class CallBinder {
       return checking(
           head, name, () -> parsed.expand(binder, expressions.surroundings(), arguments));
     }
-    Function function = resolve(head);
-    Windows windows = expressions.windows();
-    if (Syntax.find(node, HiveParser.TOK_WINDOWSPEC) != null) {
-      if (windows == null) {
-        throw Syntax.invalid(head, "a call with OVER cannot stand here: " + name);
-      }
-      return windows.bind(function, node);
-    }
-    return switch (function) {
+    return switch (resolve(head)) {
       case ScalarFunction scalar -> scalar(scalar, node);
       case AggregateFunction aggregate -> aggregate(aggregate, node);
       case TableFunction _ ->
@@ -117,9 +126,22 @@ final class CallBinder {
     };
   }
 
+  /** Only an aggregate hides a built-in before OVER: old scripts have a UDF named row_number. */
+  private Function windowFunction(String name, ASTNode head) {
+    Functions functions = binder.functions();
+    if (!expressions.surroundings().stored()
+        && binder.context().session().functions().containsKey(name)
+        && !(functions.find(null, name).orElseThrow() instanceof AggregateFunction)
+        && functions.find(Database.BUILTINS, name).orElse(null) instanceof Function builtin) {
+      return builtin;
+    }
+    refuseTemporaryInView(name, head);
+    return resolve(head);
+  }
+
   /** The table function that a select item or lateral view calls, if it calls one. */
   @Nullable TableFunction tableFunction(ASTNode node) {
-    if (!isCall(node) || isType(child(node, 0))) {
+    if (!isCall(node) || isType(child(node, 0)) || Syntax.has(node, HiveParser.TOK_WINDOWSPEC)) {
       return null;
     }
     ASTNode head = child(node, 0);
@@ -155,10 +177,7 @@ final class CallBinder {
       }
       return windows.bindInEnclosingWindow(function, node);
     }
-    List<Expr> arguments =
-        node.getType() == HiveParser.TOK_FUNCTIONSTAR
-            ? expressions.scope().star(null).stream().map(Named::value).toList()
-            : expressions.bindAll(arguments(node));
+    List<Expr> arguments = scalarArguments(node);
     if (function.implementation() == GenericUDFGrouping.class) {
       return grouping(head).leftOut(function, arguments, head);
     }
@@ -171,6 +190,27 @@ final class CallBinder {
                 .apply(
                     function,
                     function.isUserCode() ? arguments : startingWithText(head, arguments)));
+  }
+
+  private List<Expr> scalarArguments(ASTNode call) {
+    if (call.getType() == HiveParser.TOK_FUNCTIONSTAR) {
+      return dataColumns(expressions.scope().star(null));
+    }
+    List<Expr> values = new ArrayList<>();
+    for (ASTNode node : arguments(call)) {
+      values.addAll(
+          node.getType() == HiveParser.TOK_ALLCOLREF
+              ? dataColumns(expressions.star(node))
+              : expressions.bindAll(List.of(node)));
+    }
+    return values;
+  }
+
+  private static List<Expr> dataColumns(List<Named> star) {
+    return star.stream()
+        .filter(each -> each.reach() != Named.Reach.PARTITION)
+        .map(Named::value)
+        .toList();
   }
 
   /** Hive casts the first argument of these two names, if they are written in lower case. */
@@ -264,7 +304,7 @@ final class CallBinder {
   private Expr simpleCase(ASTNode node) {
     List<ASTNode> parts = arguments(node);
     Operators operators = binder.operators();
-    ScalarFunction equal = binder.calls().function("=");
+
     return binder
         .calls()
         .let(
@@ -276,10 +316,7 @@ final class CallBinder {
                 if (i % 2 == 0 && i + 1 < parts.size()) {
                   Expr other = expressions.bind(child(part, 1));
                   arguments.add(
-                      checking(
-                          part,
-                          "case",
-                          () -> operators.comparisons().compareAsGiven(equal, operand, other)));
+                      checking(part, "case", () -> operators.comparisons().equal(operand, other)));
                 } else {
                   arguments.add(expressions.bind(part));
                 }
@@ -289,17 +326,19 @@ final class CallBinder {
   }
 
   private @Nullable String macro(String name, ASTNode head) {
-    if (expressions.surroundings().stored()) {
-      return null;
-    }
+    refuseTemporaryInView(name, head);
+    return expressions.surroundings().stored()
+        ? null
+        : binder.context().session().macros().get(name);
+  }
+
+  private void refuseTemporaryInView(String name, ASTNode head) {
     SessionView session = binder.context().session();
-    String macro = session.macros().get(name);
     if (expressions.surroundings().newView() != null
-        && (macro != null || session.functions().containsKey(name))) {
+        && (session.macros().containsKey(name) || session.functions().containsKey(name))) {
       throw Syntax.invalid(
           head, "a view cannot use the temporary function " + name + ": CREATE FUNCTION first");
     }
-    return macro;
   }
 
   private Function resolve(ASTNode head) {

@@ -1,5 +1,6 @@
 package dev.skep.engine.bind;
 
+import dev.skep.engine.builtin.own.TimestampSeconds;
 import dev.skep.engine.function.Functions;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Columns;
@@ -14,11 +15,29 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.apache.hadoop.hive.ql.udf.UDFToBoolean;
+import org.apache.hadoop.hive.ql.udf.UDFToByte;
+import org.apache.hadoop.hive.ql.udf.UDFToDouble;
+import org.apache.hadoop.hive.ql.udf.UDFToFloat;
+import org.apache.hadoop.hive.ql.udf.UDFToInteger;
+import org.apache.hadoop.hive.ql.udf.UDFToLong;
+import org.apache.hadoop.hive.ql.udf.UDFToShort;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNegative;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /** Makes typed calls, and folds those on constants. It converts no argument: Operators does. */
 final class Calls {
+  private static final Set<Class<?>> NUMBER_CASTS =
+      Set.of(
+          UDFToBoolean.class,
+          UDFToByte.class,
+          UDFToShort.class,
+          UDFToInteger.class,
+          UDFToLong.class,
+          UDFToFloat.class,
+          UDFToDouble.class);
+
   private final Functions functions;
   private final Columns columns;
   private final Set<Expr> computed = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -37,7 +56,14 @@ final class Calls {
   }
 
   Expr call(ScalarFunction function, List<Expr> arguments) {
-    return call(function, arguments, function.resultType(arguments));
+    TypeInfo type = function.resultType(arguments);
+    if (NUMBER_CASTS.contains(function.implementation())
+        && arguments.getFirst().type().equals(TypeInfoFactory.timestampTypeInfo)) {
+      Class<?> seconds =
+          Types.isIntegral(type) ? TimestampSeconds.Whole.class : TimestampSeconds.Fractional.class;
+      return cast(call((ScalarFunction) functions.internal("seconds", seconds), arguments), type);
+    }
+    return call(function, arguments, type);
   }
 
   /** A call whose type is known already. */

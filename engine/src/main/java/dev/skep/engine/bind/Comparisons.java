@@ -8,6 +8,7 @@ import dev.skep.engine.plan.ScalarFunction;
 import dev.skep.engine.plan.Types;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
+import dev.skep.protocol.SessionView;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
-import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBaseCompare;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFStruct;
@@ -28,11 +28,16 @@ import org.jspecify.annotations.Nullable;
 /** Brings the operands of comparisons, IN and BETWEEN to one type, by Hive's rules. */
 final class Comparisons {
   private final Calls calls;
-  private final HiveConf conf;
+  private final boolean refusesLossy;
 
-  Comparisons(Calls calls, HiveConf conf) {
+  Comparisons(Calls calls, SessionView session) {
     this.calls = calls;
-    this.conf = conf;
+    // As in Hive, the mode overrides the single check. Unlike in Hive 4, that is off until set.
+    String mode = session.settings().get("hive.mapred.mode");
+    refusesLossy =
+        mode != null
+            ? mode.equalsIgnoreCase("strict")
+            : Boolean.parseBoolean(session.settings().get("hive.strict.checks.type.safety"));
   }
 
   static boolean isComparison(ScalarFunction function) {
@@ -50,14 +55,17 @@ final class Comparisons {
     return calls.call(operator, unified(operands));
   }
 
+  Expr equal(Expr left, Expr right) {
+    return compareAsGiven(calls.function("="), left, right);
+  }
+
   private void refuseLossy(TypeInfo left, TypeInfo right) {
-    if (TypeInfoUtils.isConversionLossy(left, right)
-        && conf.getBoolVar(HiveConf.ConfVars.HIVE_STRICT_CHECKS_TYPE_SAFETY)) {
+    if (refusesLossy && TypeInfoUtils.isConversionLossy(left, right)) {
       throw new SkepException(
           ErrorCode.WRONG_ARGUMENTS,
           "Unsafe compares between different types are disabled for safety reasons: %s and %s would"
                   .formatted(left, right)
-              + " lose digits. Cast one side, or SET hive.strict.checks.type.safety=false");
+              + " lose digits. Cast one side, or SET hive.mapred.mode=nonstrict");
     }
   }
 
@@ -107,7 +115,7 @@ final class Comparisons {
             .computeIfAbsent(common, _ -> new ArrayList<>())
             .add(calls.cast(candidate, common));
       } else {
-        tests.add(compareAsGiven(calls.function("="), value, candidate));
+        tests.add(equal(value, candidate));
       }
     }
     constants.forEach(
@@ -132,7 +140,7 @@ final class Comparisons {
           for (int i = 0; i < fields.size(); i++) {
             Expr field =
                 calls.fold(new Expr.Field(same, i, type.getAllStructFieldTypeInfos().get(i)));
-            tests.add(compareAsGiven(calls.function("="), fields.get(i), field));
+            tests.add(equal(fields.get(i), field));
           }
           return all(tests);
         });
@@ -142,7 +150,7 @@ final class Comparisons {
     return tests.size() == 1 ? tests.getFirst() : calls.builtin("or", tests);
   }
 
-  private Expr all(List<Expr> tests) {
+  Expr all(List<Expr> tests) {
     return tests.size() == 1 ? tests.getFirst() : calls.builtin("and", tests);
   }
 

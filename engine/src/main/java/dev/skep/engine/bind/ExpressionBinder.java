@@ -12,7 +12,9 @@ import dev.skep.model.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
@@ -48,6 +50,23 @@ record ExpressionBinder(
   ExpressionBinder preferring(List<Named> names, Map<String, Expr> spelled) {
     return new ExpressionBinder(
         binder, surroundings, new Scope(names, spelled, scope), grouping, windows);
+  }
+
+  /** The same, where a select list's aliases count unless they hide an input that may be used. */
+  ExpressionBinder withAliases(List<Named> selected) {
+    Grouping groups = Objects.requireNonNull(grouping);
+    Set<String> inputs =
+        scope.star(null).stream()
+            .filter(input -> !groups.isActive() || groups.isKey(input.value()))
+            .map(Named::name)
+            .collect(Collectors.toSet());
+    List<Named> aliases =
+        selected.stream()
+            .filter(each -> !inputs.contains(each.name()))
+            .map(each -> new Named(null, each.name(), each.value()))
+            .toList();
+    // Under SELECT f(a) AS a ... GROUP BY f(a), f(a) is the key, and not f(f(a)).
+    return preferring(aliases, groups.spelledKeys());
   }
 
   ExpressionBinder allowing(@Nullable Grouping newGrouping, @Nullable Windows newWindows) {
@@ -130,7 +149,7 @@ record ExpressionBinder(
 
   private Expr column(ASTNode identifier) {
     String name = Names.identifier(identifier);
-    Expr found = scope.find(null, name, identifier);
+    Expr found = scope.find(null, name, identifier, grouping);
     if (found != null) {
       return found;
     }
@@ -152,14 +171,14 @@ record ExpressionBinder(
     if (operand.getType() == HiveParser.TOK_TABLE_OR_COL) {
       String table = Names.identifier(child(operand, 0));
       if (scope.isTable(table)) {
-        Expr found = scope.find(table, name, identifier);
+        Expr found = scope.find(table, name, identifier, grouping);
         if (found != null) {
           return found;
         }
         if (VIRTUAL_COLUMNS.contains(name)) {
           throw Syntax.unsupported("the virtual column " + name);
         }
-        if (scope.find(null, table, operand) == null) {
+        if (scope.find(null, table, operand, grouping) == null) {
           throw error(
               ErrorCode.INVALID_COLUMN, identifier, "Invalid column reference '" + name + "'");
         }

@@ -45,7 +45,7 @@ final class FromBinder {
       case HiveParser.TOK_FULLOUTERJOIN -> join(node, Kind.FULL);
       case HiveParser.TOK_LEFTSEMIJOIN -> join(node, Kind.SEMI);
       case HiveParser.TOK_LEFTANTISEMIJOIN -> join(node, Kind.ANTI);
-      case HiveParser.TOK_UNIQUEJOIN -> throw Syntax.unsupported("UNIQUEJOIN");
+      case HiveParser.TOK_UNIQUEJOIN -> new UniqueJoin(binder, surroundings).bind(node);
       case HiveParser.TOK_PTBLFUNCTION -> noop(node);
       default -> throw Syntax.unsupported(node.getText() + " in FROM");
     };
@@ -112,12 +112,7 @@ final class FromBinder {
             CallBinder.checking(
                 key,
                 "=",
-                () ->
-                    binder
-                        .operators()
-                        .comparisons()
-                        .compareAsGiven(
-                            binder.calls().function("="), leftKey.value(), rightKey.value())));
+                () -> binder.operators().comparisons().equal(leftKey.value(), rightKey.value())));
         Expr merged =
             switch (kind) {
               case INNER, LEFT, SEMI, ANTI -> leftKey.value();
@@ -151,7 +146,7 @@ final class FromBinder {
                 Syntax.invalid(identifier, "column '" + name + "' of USING is not on both sides"));
   }
 
-  private static List<Named> together(List<Named> left, List<Named> right, ASTNode at) {
+  static List<Named> together(List<Named> left, List<Named> right, ASTNode at) {
     Set<String> aliases = new HashSet<>();
     left.forEach(each -> aliases.add(String.valueOf(each.qualifier())));
     for (Named each : right) {

@@ -53,6 +53,10 @@ public final class Literals {
     return new Literal(TypeInfoFactory.longTypeInfo, new LongWritable(value));
   }
 
+  static Literal of(double value) {
+    return new Literal(TypeInfoFactory.doubleTypeInfo, new DoubleWritable(value));
+  }
+
   /** A decimal with just the digits that its value needs. */
   static Literal of(HiveDecimal value) {
     int scale = value.scale();
@@ -135,7 +139,6 @@ public final class Literals {
   }
 
   private static Literal approximate(String text) {
-    return new Literal(
-        TypeInfoFactory.doubleTypeInfo, new DoubleWritable(Double.parseDouble(text)));
+    return of(Double.parseDouble(text));
   }
 }

@@ -13,12 +13,19 @@ public record Named(@Nullable String qualifier, String name, Expr value, Reach r
     ANY,
     BARE,
     QUALIFIED,
+    /** A partition column, which the star among a call's arguments leaves out. */
+    PARTITION,
     /** By either name, but not as part of a star. */
     VIRTUAL
   }
 
   Named(@Nullable String qualifier, String name, Expr value) {
     this(qualifier, name, value, Reach.ANY);
+  }
+
+  /** The column that a select list or a subquery passes on, under these names. */
+  Named renamed(@Nullable String newQualifier, String newName) {
+    return new Named(newQualifier, newName, value, reach == Reach.PARTITION ? reach : Reach.ANY);
   }
 
   /** The same name for another column. */

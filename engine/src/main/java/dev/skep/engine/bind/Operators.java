@@ -7,11 +7,11 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.ScalarFunction;
 import dev.skep.engine.plan.Types;
+import dev.skep.protocol.SessionView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
-import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDescUtils;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBaseArithmetic;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBaseNumeric;
@@ -33,9 +33,9 @@ final class Operators {
   private final Calls calls;
   private final Comparisons comparisons;
 
-  Operators(Calls calls, HiveConf conf) {
+  Operators(Calls calls, SessionView session) {
     this.calls = calls;
-    comparisons = new Comparisons(calls, conf);
+    comparisons = new Comparisons(calls, session);
   }
 
   Comparisons comparisons() {

@@ -103,7 +103,7 @@ final class QueryBinder {
         names.set(i, Names.identifier(child(list, i)));
       }
     }
-    return Relation.of(relation.plan(), null, names);
+    return relation.as(relation.plan(), null, names);
   }
 
   private static int countReadings(ASTNode root, String name) {
@@ -159,7 +159,7 @@ final class QueryBinder {
     }
     List<Plan> converted = inputs.stream().map(input -> binder.cast(input.plan(), types)).toList();
     List<Column> columns = types.stream().map(binder.columns()::create).toList();
-    return Relation.of(new Plan.SetOperation(kind, converted, columns), null, names);
+    return inputs.getFirst().as(new Plan.SetOperation(kind, converted, columns), null, names);
   }
 
   private static SkepException mismatch(ASTNode at, String detail) {

@@ -36,6 +36,16 @@ public record Relation(Plan plan, List<Named> names) {
 
   /** A query's result, read as a table. */
   Relation as(@Nullable String alias) {
-    return of(plan, alias, columnNames());
+    return as(plan, alias, columnNames());
+  }
+
+  /** The same columns in the positions of another plan, under other names. */
+  Relation as(Plan other, @Nullable String alias, List<String> newNames) {
+    List<Named> renamed = new ArrayList<>();
+    for (Column column : other.columns()) {
+      int position = renamed.size();
+      renamed.add(names.get(position).renamed(alias, newNames.get(position)).over(column));
+    }
+    return new Relation(other, renamed);
   }
 }

@@ -3,8 +3,10 @@ package dev.skep.engine.bind;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.model.ErrorCode;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.jspecify.annotations.Nullable;
@@ -20,17 +22,25 @@ record Scope(List<Named> names, Map<String, Expr> spelled, @Nullable Scope paren
     return spelled.isEmpty() ? null : spelled.get(Syntax.spelling(node));
   }
 
-  @Nullable Expr find(@Nullable String qualifier, String name, ASTNode at) {
-    Expr found = null;
+  /** Of several values with the name, the one that is a key of the grouping counts. */
+  @Nullable Expr find(
+      @Nullable String qualifier, String name, ASTNode at, @Nullable Grouping grouping) {
+    Set<Expr> found = new HashSet<>();
     for (Named candidate : names) {
       if (candidate.answersTo(qualifier, name)) {
-        if (found != null && !found.equals(candidate.value())) {
-          throw Syntax.error(ErrorCode.AMBIGUOUS_COLUMN, at, "Ambiguous column reference " + name);
-        }
-        found = candidate.value();
+        found.add(candidate.value());
       }
     }
-    return found != null || parent == null ? found : parent.find(qualifier, name, at);
+    if (found.isEmpty()) {
+      return parent == null ? null : parent.find(qualifier, name, at, grouping);
+    }
+    if (found.size() > 1 && grouping != null) {
+      found.removeIf(value -> !grouping.isKey(value));
+    }
+    if (found.size() != 1) {
+      throw Syntax.error(ErrorCode.AMBIGUOUS_COLUMN, at, "Ambiguous column reference " + name);
+    }
+    return found.iterator().next();
   }
 
   /** Whether the nearest meaning of the name before a dot is a table, not a struct. */

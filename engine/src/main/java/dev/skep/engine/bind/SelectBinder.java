@@ -70,7 +70,7 @@ final class SelectBinder {
       TableCall lifted = new TableCall(call.function(), lift(grouping, call.arguments()), first);
       return finish(lifted.generate(binder, input, List.of(), false));
     }
-    return select(groups, grouping);
+    return select(groups, grouping, from.plan() instanceof Plan.Scan);
   }
 
   private ExpressionBinder over(List<Named> names) {
@@ -126,26 +126,30 @@ final class SelectBinder {
   private Groups groups(ExpressionBinder expressions, List<Named> selected) {
     Grouping grouping = Objects.requireNonNull(expressions.grouping());
     Windows windows = Objects.requireNonNull(expressions.windows());
-    List<Named> aliases = new ArrayList<>();
-    for (Named each : selected) {
-      boolean isInput =
-          expressions.scope().star(null).stream()
-              .anyMatch(
-                  input ->
-                      input.name().equals(each.name())
-                          && (!grouping.isActive() || grouping.isKey(input.value())));
-      if (!isInput) {
-        aliases.add(new Named(null, each.name(), each.value()));
-      }
-    }
-    // Under SELECT f(a) AS a ... GROUP BY f(a), f(a) is the key, and not f(f(a)).
-    ExpressionBinder withAliases = expressions.preferring(aliases, grouping.spelledKeys());
+    ExpressionBinder withAliases = expressions.withAliases(selected);
     List<Expr> having = conditions(HiveParser.TOK_HAVING, withAliases.allowing(grouping, null));
     List<Expr> qualify = conditions(HiveParser.TOK_QUALIFY, withAliases);
-    if (find(block, HiveParser.TOK_HAVING) instanceof ASTNode clause && !grouping.isActive()) {
+    if (find(block, HiveParser.TOK_HAVING) instanceof ASTNode clause
+        && !grouping.isActive()
+        && !distinct) {
       throw Syntax.invalid(clause, "HAVING specified without GROUP BY");
     }
+    if (!grouping.isActive()) {
+      requireSelected(having, selected);
+    }
     return new Groups(grouping, having, windows, qualify);
+  }
+
+  /** Under DISTINCT without GROUP BY, the select list holds the keys that HAVING may use. */
+  private void requireSelected(List<Expr> having, List<Named> selected) {
+    Map<Expr, Expr> keys = new HashMap<>();
+    selected.forEach(each -> keys.put(each.value(), new Expr.Literal(each.value().type(), null)));
+    if (having.stream().anyMatch(each -> !Exprs.columns(Exprs.replace(each, keys)).isEmpty())) {
+      throw Syntax.error(
+          ErrorCode.NOT_IN_GROUP_BY,
+          block,
+          "Expression not in GROUP BY key: HAVING can only use what SELECT DISTINCT selects");
+    }
   }
 
   /** All that lies between WHERE and the select list. */
@@ -157,8 +161,8 @@ final class SelectBinder {
     }
   }
 
-  private Relation select(ExpressionBinder expressions, Grouping grouping) {
-    List<Named> selected = SelectList.bind(items, expressions);
+  private Relation select(ExpressionBinder expressions, Grouping grouping, boolean fromTable) {
+    List<Named> selected = SelectList.bind(items, expressions, fromTable && !distinct);
     Groups groups = groups(expressions, selected);
     List<Column> columns =
         selected.stream().map(each -> binder.columns().create(each.value().type())).toList();

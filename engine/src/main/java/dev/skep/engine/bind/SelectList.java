@@ -6,11 +6,20 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
@@ -23,27 +32,65 @@ final class SelectList {
   /** Hive's planner rewrites these under OVER, and their columns lose the usual name. */
   private static final Set<String> REWRITTEN_WINDOWS = Set.of("sum", "avg");
 
+  private static final int MAX_CALL_NAME = 20;
+
   private final ExpressionBinder expressions;
   private final List<Named> items = new ArrayList<>();
+  private final Map<ASTNode, Expr> boundEarly = new HashMap<>();
+  private final Map<Integer, String> castColumns = new TreeMap<>();
   private int windowCount;
 
   private SelectList(ExpressionBinder expressions) {
     this.expressions = expressions;
   }
 
-  static List<Named> bind(List<ASTNode> nodes, ExpressionBinder expressions) {
+  /**
+   * @param fromTable whether the rows are those of one table, and none are merged by DISTINCT
+   */
+  static List<Named> bind(List<ASTNode> nodes, ExpressionBinder expressions, boolean fromTable) {
     SelectList list = new SelectList(expressions);
+    boolean grouped = Objects.requireNonNull(expressions.grouping()).isActive();
+    boolean windowed = nodes.stream().anyMatch(item -> countWindows(item) > 0);
+    if (grouped && windowed) {
+      list.showAliasesToWindows(nodes);
+    }
     nodes.forEach(list::add);
+    if (fromTable && !grouped && !windowed) {
+      list.nameCasts();
+    }
     return list.items;
+  }
+
+  /** A window over groups may use the aliases of the items that have no window. */
+  private void showAliasesToWindows(List<ASTNode> nodes) {
+    List<Named> aliases = new ArrayList<>();
+    for (ASTNode item : nodes) {
+      if (item.getChildCount() == 2 && countWindows(item) == 0) {
+        Expr value = expressions.bind(child(item, 0));
+        boundEarly.put(item, value);
+        aliases.add(new Named(null, Names.identifier(child(item, 1)), value));
+      }
+    }
+    aliases.removeIf(alias -> expressions.scope().isTable(alias.name()));
+    Objects.requireNonNull(expressions.windows()).allowAliases(aliases);
+  }
+
+  /** The cast of a table's column has the column's name, unless another item has it. */
+  private void nameCasts() {
+    Set<String> taken =
+        items.stream().map(Named::name).collect(Collectors.toCollection(HashSet::new));
+    castColumns.forEach(
+        (position, name) -> {
+          if (taken.add(name)) {
+            items.set(position, new Named(null, name, items.get(position).value()));
+          }
+        });
   }
 
   private void add(ASTNode item) {
     ASTNode node = child(item, 0);
     if (node.getType() == HiveParser.TOK_SETCOLREF) {
-      expressions
-          .scope()
-          .star(null)
-          .forEach(each -> items.add(new Named(null, each.name(), each.value())));
+      expressions.scope().star(null).forEach(each -> items.add(each.renamed(null, each.name())));
       return;
     }
     List<Named> expanded =
@@ -56,13 +103,16 @@ final class SelectList {
       if (view != null) {
         view.expand(node, expanded);
       }
-      expanded.forEach(each -> items.add(new Named(each.qualifier(), each.name(), each.value())));
+      expanded.forEach(each -> items.add(each.renamed(each.qualifier(), each.name())));
       return;
     }
     if (item.getChildCount() > 2) {
       throw Syntax.invalid(item, "AS clause has an invalid number of aliases");
     }
-    Expr value = expressions.bind(node);
+    Expr value = boundEarly.get(item) instanceof Expr known ? known : expressions.bind(node);
+    if (item.getChildCount() == 1 && CallBinder.isCast(node) && isColumn(child(node, 1))) {
+      castColumns.put(items.size(), defaultName(child(node, 1)));
+    }
     items.add(
         item.getChildCount() == 2
             ? new Named(null, Names.identifier(child(item, 1)), value)
@@ -77,6 +127,10 @@ final class SelectList {
     }
     String name = Names.identifier(child(child(node, 0), 0));
     return expressions.scope().isTable(name) ? name : null;
+  }
+
+  private boolean isColumn(ASTNode node) {
+    return node.getType() == HiveParser.TOK_TABLE_OR_COL || table(node) != null;
   }
 
   private static boolean isQualified(ASTNode node) {
@@ -95,7 +149,19 @@ final class SelectList {
         return function + "_window_" + windowCount;
       }
     }
-    return "_c" + items.size();
+    HiveConf conf = expressions.binder().context().conf();
+    if (node.getType() == HiveParser.TOK_FUNCTION
+        && conf.getBoolVar(ConfVars.HIVE_AUTOGEN_COLUMNALIAS_PREFIX_INCLUDEFUNCNAME)) {
+      String words =
+          node.toStringTree()
+              .replaceAll("(?i)tok_\\S+", "")
+              .replaceAll("\\W", " ")
+              .trim()
+              .replaceAll("\\s+", "_");
+      return StringUtils.left(words, MAX_CALL_NAME).toLowerCase(Locale.ROOT) + "_" + items.size();
+    }
+    return conf.getVar(ConfVars.HIVE_AUTOGEN_COLUMNALIAS_PREFIX_LABEL).toLowerCase(Locale.ROOT)
+        + items.size();
   }
 
   private static int countWindows(ASTNode node) {

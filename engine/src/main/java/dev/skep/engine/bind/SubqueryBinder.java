@@ -8,6 +8,7 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Expr.Subquery.Kind;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
+import dev.skep.engine.plan.Types;
 import dev.skep.engine.syntax.Syntax;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,10 +80,33 @@ final class SubqueryBinder {
       if (common == null) {
         throw Syntax.invalid(left, "cannot compare " + own + " with " + columns.get(i).type());
       }
-      operands.add(binder.cast(given.get(i), common));
-      selected.add(binder.cast(new Expr.Ref(columns.get(i)), common));
+      operands.add(compared(given.get(i), columns.get(i).type(), common, kind));
+      selected.add(compared(new Expr.Ref(columns.get(i)), own, common, kind));
     }
     return new Expr.Subquery(
         kind, operands, binder.optimize(binder.compute(plan, selected)), booleanTypeInfo);
+  }
+
+  /**
+   * For IN, a text that is no number matches nothing, where a NULL would make every NOT IN unknown.
+   * So it becomes NaN, which no exact number equals.
+   */
+  private Expr compared(Expr value, TypeInfo other, TypeInfo common, Kind kind) {
+    if (kind != Kind.EQUAL_ANY
+        || !Types.isText(value.type())
+        || !Types.isApproximate(common)
+        || Types.isApproximate(other)) {
+      return binder.cast(value, common);
+    }
+    Operators operators = binder.operators();
+    return binder
+        .calls()
+        .let(
+            value,
+            text -> {
+              Expr present = operators.apply("isnotnull", List.of(text));
+              Expr noNumber = operators.apply("when", List.of(present, Literals.of(Double.NaN)));
+              return operators.apply("coalesce", List.of(binder.cast(text, common), noNumber));
+            });
   }
 }

@@ -22,7 +22,6 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
-import org.apache.hadoop.hive.serde2.io.DoubleWritable;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +94,10 @@ final class TableBinder {
             alias,
             declared.stream().map(TableColumn::name).toList(),
             List.copyOf(columns.values()));
+    for (int i = names.size() - table.partitionColumns().size(); i < names.size(); i++) {
+      names.set(
+          i, new Named(alias, names.get(i).name(), names.get(i).value(), Named.Reach.PARTITION));
+    }
     Column file = binder.columns().create(TypeInfoFactory.stringTypeInfo);
     columns.put(TableReader.FILE_NAME, file);
     names.add(new Named(alias, "input__file__name", new Expr.Ref(file), Named.Reach.VIRTUAL));
@@ -136,7 +139,7 @@ final class TableBinder {
     if (share > 1) {
       throw Syntax.invalid(percent, "Sampling percentage should be between 0 and 100");
     }
-    Expr limit = new Expr.Literal(TypeInfoFactory.doubleTypeInfo, new DoubleWritable(share));
+    Expr limit = Literals.of(share);
     return binder.calls().builtin("<", List.of(binder.calls().builtin("rand", List.of()), limit));
   }
 

@@ -43,10 +43,11 @@ import org.jspecify.annotations.Nullable;
 /** The calls under OVER in one query block. */
 final class Windows {
   private final Binder binder;
-  private final ExpressionBinder rows;
+
   private final Grouping grouping;
   private final Map<String, ASTNode> definitions = new HashMap<>();
   private final List<WindowCall> calls = new ArrayList<>();
+  private ExpressionBinder rows;
   private @Nullable WindowSpec enclosing;
 
   Windows(ExpressionBinder rows, Grouping grouping, @Nullable ASTNode windowClause) {
@@ -61,6 +62,11 @@ final class Windows {
         }
       }
     }
+  }
+
+  /** Lets the calls that are bound from here on use these items of the select list. */
+  void allowAliases(List<Named> selected) {
+    rows = rows.allowing(grouping, this).withAliases(selected);
   }
 
   Expr bind(Function function, ASTNode call) {

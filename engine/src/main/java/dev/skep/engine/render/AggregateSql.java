@@ -11,8 +11,6 @@ import dev.skep.engine.plan.Plan.Frame;
 import dev.skep.engine.plan.Plan.SortKey;
 import dev.skep.engine.plan.Plan.WindowCall;
 import dev.skep.engine.plan.Types;
-import dev.skep.model.ErrorCode;
-import dev.skep.model.SkepException;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -120,17 +118,14 @@ final class AggregateSql {
       return partition + " ORDER BY " + position + direction(order.getFirst()) + frame(frame, unit);
     }
     // Other values that differ at all are farther apart than any distance.
-    if (frame.start() > 0 || frame.end() < 0) {
-      throw new SkepException(
-          ErrorCode.UNSUPPORTED,
-          "a RANGE that leaves out the current row, unless it is ordered by a number or a time");
-    }
+
     Frame peers =
         new Frame(
             false,
             frame.start() == Frame.FIRST ? Frame.FIRST : 0,
             frame.end() == Frame.LAST ? Frame.LAST : 0);
-    return partition + orderBy(order) + frame(peers, BigInteger.ONE);
+    String excluded = frame.start() > 0 || frame.end() < 0 ? " EXCLUDE GROUP" : "";
+    return partition + orderBy(order) + frame(peers, BigInteger.ONE) + excluded;
   }
 
   /** The key as a number that a distance can be added to without overflow. */

@@ -147,11 +147,13 @@ final class Insert implements Planned {
   }
 
   private static boolean exists(TableSnapshot table, PartitionSpec partition, ASTNode at) {
-    if (!partition.dynamicColumns().isEmpty() || partition.staticValues().isEmpty()) {
+    if (!partition.dynamicColumns().isEmpty()) {
       throw Syntax.invalid(at, "IF NOT EXISTS needs a value for each partition column");
     }
-    return table.partitions().stream()
-        .anyMatch(each -> each.values().equals(partition.staticValues()));
+    // The clause is about a partition: a table without any is always written.
+    return !partition.staticValues().isEmpty()
+        && table.partitions().stream()
+            .anyMatch(each -> each.values().equals(partition.staticValues()));
   }
 
   /** The columns that the query supplies, in its order. */
