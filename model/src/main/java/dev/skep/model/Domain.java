@@ -1,8 +1,10 @@
 package dev.skep.model;
 
+import com.google.common.collect.RangeSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * The one form of a predicate that is pushed down: what each column may hold. It only rules rows
@@ -16,6 +18,41 @@ public record Domain(Map<Integer, Allowed> columns) {
 
   public static Domain of(int position, Allowed allowed) {
     return new Domain(Map.of(position, allowed));
+  }
+
+  /** The partitions whose key in this position stands in a relation to a value, given as text. */
+  public static Domain comparing(Table table, int position, String operator, String value) {
+    Type.Kind kind = table.partitionColumns().get(position).type().kind();
+    return of(
+        position,
+        Point.ofPartition(kind, value)
+            .map(point -> Allowed.comparing(operator, point))
+            .orElseGet(
+                () ->
+                    switch (operator) {
+                      case "=", "==" -> Allowed.NULL;
+                      case "<>", "!=" -> Allowed.NOT_NULL;
+                      default ->
+                          throw new SkepException(
+                              ErrorCode.SEMANTIC,
+                              "The default partition can be compared with = and <> only");
+                    }));
+  }
+
+  /** Tests the values of a partition with these columns. */
+  public Predicate<List<String>> ofPartitions(List<TableColumn> keys) {
+    Predicate<List<String>> all = _ -> true;
+    for (var column : columns.entrySet()) {
+      Type.Kind kind = keys.get(column.getKey()).type().kind();
+      RangeSet<Point> ranges = column.getValue().ranges();
+      all =
+          all.and(
+              values ->
+                  Point.ofPartition(kind, values.get(column.getKey()))
+                      .map(ranges::contains)
+                      .orElse(column.getValue().nulls()));
+    }
+    return all;
   }
 
   public Domain and(Domain other) {

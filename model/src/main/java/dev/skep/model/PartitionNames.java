@@ -10,6 +10,9 @@ import java.util.regex.Pattern;
  * Hive's names for partitions, such as {@code year=2024/city=a%2Fb}, which are also their folders.
  */
 public final class PartitionNames {
+  /** The value of the partition for NULL and the empty string. */
+  public static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
+
   private static final Pattern SPECIAL =
       Pattern.compile("[\\x00-\\x1F\\x7F\"#%'*/:=?\\\\{\\[\\]^]");
   private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");

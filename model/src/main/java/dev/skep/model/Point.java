@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A value's place in the order of its type. A string is its text, in the order of its UTF-8 bytes.
  * Any other value is a number: a boolean 0 or 1, a date the days since 1970, and a timestamp the
- * nanoseconds. A NaN has no point, and counts as greater than all numbers.
+ * nanoseconds. A NaN, like any text, counts as greater than all numbers.
  */
 public record Point(@Nullable BigDecimal number, String text) implements Comparable<Point> {
   /** Beyond a double's range, so that no text makes a comparison costly. */
@@ -54,6 +54,19 @@ public record Point(@Nullable BigDecimal number, String text) implements Compara
     }
   }
 
+  /** Empty for the default partition. Any value that is stored has a point, if only by its text. */
+  public static Optional<Point> ofPartition(Type.Kind kind, String text) {
+    if (text.equals(PartitionNames.NULL_VALUE)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        switch (kind.isNumeric() ? text : "") {
+          case "-Infinity" -> of(BigDecimal.ONE.negate().scaleByPowerOfTen(MOST_DIGITS));
+          case "Infinity" -> of(BigDecimal.ONE.scaleByPowerOfTen(MOST_DIGITS));
+          default -> parse(kind, text).orElseGet(() -> of(text));
+        });
+  }
+
   /** As it would stand in a statement. */
   public String show(Type.Kind kind) {
     if (number == null) {
@@ -76,8 +89,8 @@ public record Point(@Nullable BigDecimal number, String text) implements Compara
 
   @Override
   public int compareTo(Point other) {
-    if (number != null && other.number != null) {
-      return number.compareTo(other.number);
+    if (number != null || other.number != null) {
+      return number == null ? 1 : other.number == null ? -1 : number.compareTo(other.number);
     }
     for (int i = 0; i < text.length() && i < other.text.length(); i++) {
       if (text.charAt(i) != other.text.charAt(i)) {

@@ -47,7 +47,7 @@ public final class Binder {
     this.tables = tables;
     calls = new Calls(functions, columns);
     operators = new Operators(calls, context.session());
-    optimizer = new Optimizer(functions, columns, new PartitionPruner(context, functions), tables);
+    optimizer = new Optimizer(functions, columns, new PartitionPruner(context, functions));
   }
 
   /** A query and the text to store for it as a view. */

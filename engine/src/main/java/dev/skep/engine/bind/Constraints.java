@@ -13,6 +13,7 @@ import dev.skep.engine.table.PartitionValues;
 import dev.skep.model.Constraint;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
+import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,10 +58,12 @@ public record Constraints(Binder binder, Table table) {
     return Plans.filter(rows, guards(names));
   }
 
-  /** A plan that reads the snapshot only to fail on a broken constraint, or on a malformed one. */
-  public Plan verify(TableSnapshot snapshot) {
+  /** A plan that reads the splits only to fail on a broken constraint, or on a malformed one. */
+  public Plan verify(List<Split> splits) {
     binder.allColumns(table).forEach(this::defaultOf);
-    Relation rows = new TableBinder(binder, Surroundings.NONE).read(snapshot, table.name().name());
+    Relation rows =
+        new TableBinder(binder, Surroundings.NONE)
+            .read(TableSnapshot.uncommitted(table), splits, table.name().name());
     return Plans.select(Plans.filter(rows.plan(), guards(rows.names())), List.<Column>of());
   }
 

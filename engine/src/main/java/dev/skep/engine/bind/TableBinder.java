@@ -10,11 +10,13 @@ import dev.skep.engine.plan.Plan;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.TableReader;
+import dev.skep.model.Domain;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.QualifiedName;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
+import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +48,9 @@ final class TableBinder {
             : null;
     TableSnapshot snapshot = common == null ? lookUp(name, nameTree) : null;
     Relation relation =
-        common != null ? common.read().as(alias) : read(Objects.requireNonNull(snapshot), alias);
+        common != null
+            ? common.read().as(alias)
+            : read(Objects.requireNonNull(snapshot), null, alias);
     for (ASTNode clause : childrenFrom(reference, 1)) {
       relation =
           switch (clause.getType()) {
@@ -79,7 +83,8 @@ final class TableBinder {
     return snapshot;
   }
 
-  Relation read(TableSnapshot snapshot, String alias) {
+  /** Reads the splits if they are given, and else those that the table has. */
+  Relation read(TableSnapshot snapshot, @Nullable List<Split> splits, String alias) {
     Table table = snapshot.table();
     if (table.viewText() != null) {
       return view(table, table.viewText()).as(alias);
@@ -101,7 +106,7 @@ final class TableBinder {
     Column file = binder.columns().create(TypeInfoFactory.stringTypeInfo);
     columns.put(TableReader.FILE_NAME, file);
     names.add(new Named(alias, "input__file__name", new Expr.Ref(file), Named.Reach.VIRTUAL));
-    return new Relation(new Plan.Scan(snapshot, snapshot.partitions(), columns), names);
+    return new Relation(new Plan.Scan(snapshot, columns, Domain.ALL, splits), names);
   }
 
   private Relation view(Table view, String text) {

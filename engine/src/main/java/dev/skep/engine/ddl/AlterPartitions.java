@@ -3,6 +3,7 @@ package dev.skep.engine.ddl;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
+import dev.skep.engine.table.TableParts;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.PartitionNames;
 import dev.skep.model.SkepException;
@@ -41,10 +42,9 @@ final class AlterPartitions {
     for (ASTNode node : Syntax.children(clause)) {
       if (node.getType() == HiveParser.TOK_PARTSPEC) {
         List<String> values = PartitionSpec.of(node, table).completeValues();
-        added.add(new Partition(values, defaultFolder(table, values), List.of()));
+        added.add(new Partition(values, defaultFolder(table, values)));
       } else if (node.getType() == HiveParser.TOK_PARTITIONLOCATION) {
-        added.add(
-            new Partition(added.removeLast().values(), location(Syntax.child(node, 0)), List.of()));
+        added.add(new Partition(added.removeLast().values(), location(Syntax.child(node, 0))));
       }
     }
     boolean ifNotExists = Syntax.has(clause, HiveParser.TOK_IFNOTEXISTS);
@@ -60,7 +60,7 @@ final class AlterPartitions {
     for (ASTNode node : Syntax.children(clause)) {
       if (node.getType() == HiveParser.TOK_PARTSPEC) {
         List<Partition> matching =
-            snapshot.partitions().stream().filter(PartitionFilter.of(node, table)).toList();
+            PartitionFilter.of(node, table).select(new TableParts(context, snapshot));
         if (matching.isEmpty() && !mayBeMissing) {
           throw new SkepException(
               ErrorCode.PARTITION_NOT_FOUND, "Partition not found in " + table.name());
@@ -87,7 +87,8 @@ final class AlterPartitions {
 
   List<Change> move(PartitionSpec spec, ASTNode clause) {
     Partition old = one(spec);
-    if (!old.files().isEmpty()) {
+    if (old.location() == null
+        && !new TableParts(context, snapshot).splits(List.of(old)).isEmpty()) {
       throw Syntax.invalid(
           "SET LOCATION would lose the rows that this partition holds in the warehouse. Drop the partition first.");
     }
@@ -96,16 +97,13 @@ final class AlterPartitions {
 
   private Partition one(PartitionSpec spec) {
     spec.completeValues();
-    return spec.existing(snapshot).getFirst();
+    return spec.existing(new TableParts(context, snapshot)).getFirst();
   }
 
   private List<Change> alter(Partition old, List<String> values, @Nullable String location) {
     return List.of(
         new Change.AlterPartition(
-            table.name(),
-            snapshot.revision(),
-            old.values(),
-            new Partition(values, location, List.of())));
+            table.name(), snapshot.revision(), old.values(), new Partition(values, location)));
   }
 
   /** A relative location lies under the table's. */

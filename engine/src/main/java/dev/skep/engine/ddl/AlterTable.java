@@ -7,6 +7,7 @@ import dev.skep.engine.load.check.LoadCheck;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.StorageClauses;
 import dev.skep.engine.syntax.Syntax;
+import dev.skep.engine.table.TableParts;
 import dev.skep.engine.table.TableReader;
 import dev.skep.model.Buckets;
 import dev.skep.model.ErrorCode;
@@ -76,7 +77,7 @@ final class AlterTable {
           HiveParser.TOK_ALTERPARTITION_MERGEFILES,
           HiveParser.TOK_ALTERPARTITION_UPDATESTATS,
           HiveParser.TOK_ALTERPARTITION_UPDATECOLSTATS -> {
-        spec.existing(snapshot);
+        spec.existing(new TableParts(context, snapshot));
         yield tableChanges();
       }
       default ->
@@ -200,7 +201,7 @@ final class AlterTable {
     if (table.location() == null
         && (table.partitionColumns().isEmpty()
             ? new StoredFiles(context, snapshot).anyListed()
-            : !snapshot.partitions().isEmpty())) {
+            : snapshot.partitionCount() > 0)) {
       throw Syntax.invalid(
           "SET LOCATION would lose what "
               + table.name()

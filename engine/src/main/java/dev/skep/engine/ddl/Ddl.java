@@ -7,10 +7,12 @@ import dev.skep.engine.table.TableReader;
 import dev.skep.engine.table.TableWriter;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
+import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
-import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.table.Split;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
@@ -22,17 +24,17 @@ public final class Ddl {
   private final StatementCode code;
   private final TableReader reader;
   private final TableWriter writer;
-  private final Consumer<TableSnapshot> verifier;
+  private final BiConsumer<Table, List<Split>> verifier;
 
   /**
-   * @param verifier fails if a table's constraints do not bind, or a row of the snapshot breaks one
+   * @param verifier fails if a table's constraints do not bind, or a row of the splits breaks one
    */
   public Ddl(
       StatementContext context,
       StatementCode code,
       TableReader reader,
       TableWriter writer,
-      Consumer<TableSnapshot> verifier) {
+      BiConsumer<Table, List<Split>> verifier) {
     this.context = context;
     this.code = code;
     this.reader = reader;
@@ -52,9 +54,9 @@ public final class Ddl {
         planner(tree).orElseThrow(() -> Syntax.unsupported(tree)).apply(this, tree);
     for (Change change : changes) {
       if (change instanceof Change.CreateTable created) {
-        verifier.accept(new TableSnapshot(created.table(), 0, List.of()));
+        verifier.accept(created.table(), List.of());
       } else if (change instanceof Change.AlterTable alter) {
-        verifier.accept(new TableSnapshot(alter.altered(), 0, List.of()));
+        verifier.accept(alter.altered(), List.of());
       }
     }
     if (!changes.isEmpty()) {

@@ -6,22 +6,27 @@ import dev.skep.engine.format.TableFile;
 import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.load.check.LoadCheck;
 import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Plan;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
+import dev.skep.engine.table.Destination;
+import dev.skep.engine.table.TableParts;
 import dev.skep.engine.table.TableReader;
 import dev.skep.engine.table.TableWriter;
+import dev.skep.model.Domain;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
@@ -33,7 +38,7 @@ final class LoadData {
   private final StatementContext context;
   private final TableReader reader;
   private final TableWriter writer;
-  private final Consumer<TableSnapshot> verifier;
+  private final BiConsumer<Table, List<Split>> verifier;
   private final ASTNode tree;
   private final TableSnapshot snapshot;
   private final Table table;
@@ -44,7 +49,7 @@ final class LoadData {
       StatementContext context,
       TableReader reader,
       TableWriter writer,
-      Consumer<TableSnapshot> verifier,
+      BiConsumer<Table, List<Split>> verifier,
       ASTNode tree) {
     this.context = context;
     this.reader = reader;
@@ -90,7 +95,7 @@ final class LoadData {
     verify(table, values, copy(sources, table, stage, true));
     return List.of(
         new Change.PublishFolder(stage, folder, overwrite),
-        new Change.AddPartition(table.name(), new Partition(values, folder, List.of()), true));
+        new Change.AddPartition(table.name(), new Partition(values, folder), true));
   }
 
   /** As in Hive, the partition columns that were given no value are the files' last columns. */
@@ -114,26 +119,28 @@ final class LoadData {
           columns.size(),
           new Column(columns.size(), TypeInfoUtils.getTypeInfoFromTypeString(type)));
     }
-    List<Partition> all =
-        List.of(new Partition(List.of(), null, copy(sources, flat, stage(null), false)));
+    List<DataFile> copies = copy(sources, flat, stage(null), false);
     Table withStatic =
         flat.edited(
             draft ->
                 draft.partitionColumns =
                     table.partitionColumns().subList(0, spec.staticValues().size()));
-    verify(withStatic, spec.staticValues(), all.getFirst().files());
-    String rows = reader.sql(new TableSnapshot(flat, snapshot.revision(), all), all, columns);
-    return writer
-        .write(snapshot, rows, false, List.copyOf(columns.values()), spec.staticValues(), overwrite)
-        .changes();
+    verify(withStatic, spec.staticValues(), copies);
+    String rows =
+        reader.sql(
+            new Plan.Scan(
+                TableSnapshot.uncommitted(flat), columns, Domain.ALL, splits(copies, List.of())));
+    var target =
+        Destination.IntoTable.of(new TableParts(context, snapshot), spec.staticValues(), overwrite);
+    return writer.write(target, rows, false, List.copyOf(columns.values())).changes();
   }
 
   private void verify(Table layout, List<String> values, List<DataFile> copies) {
-    verifier.accept(
-        new TableSnapshot(
-            layout.edited(draft -> draft.location = null),
-            snapshot.revision(),
-            List.of(new Partition(values, null, copies))));
+    verifier.accept(layout, splits(copies, values));
+  }
+
+  private static List<Split> splits(List<DataFile> copies, List<String> partition) {
+    return copies.stream().map(copy -> Split.of(copy, partition)).toList();
   }
 
   private List<DataFile> copy(
@@ -162,11 +169,9 @@ final class LoadData {
   }
 
   private @Nullable String folder(List<String> values) {
-    for (Partition partition : snapshot.partitions()) {
-      if (partition.values().equals(values)) {
-        return partition.location();
-      }
-    }
-    return AlterPartitions.defaultFolder(table, values);
+    List<Partition> existing = new TableParts(context, snapshot).partitions(values);
+    return existing.isEmpty()
+        ? AlterPartitions.defaultFolder(table, values)
+        : existing.getFirst().location();
   }
 }

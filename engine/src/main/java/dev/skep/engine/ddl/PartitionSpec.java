@@ -4,13 +4,14 @@ import dev.skep.engine.plan.Types;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.PartitionValues;
+import dev.skep.engine.table.TableParts;
+import dev.skep.model.Domain;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.PartitionNames;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -93,16 +94,12 @@ public final class PartitionSpec {
   }
 
   /** The partitions that have these values. If the clause names a single one, it must exist. */
-  List<Partition> existing(TableSnapshot snapshot) {
+  List<Partition> existing(TableParts parts) {
     List<Partition> matching =
-        snapshot.partitions().stream()
-            .filter(
-                partition ->
-                    values.entrySet().stream()
-                        .allMatch(
-                            value ->
-                                partition.values().get(value.getKey()).equals(value.getValue())))
-            .toList();
+        parts.partitions(
+            values.entrySet().stream()
+                .map(value -> Domain.comparing(table, value.getKey(), "=", value.getValue()))
+                .reduce(Domain.ALL, Domain::and));
     if (matching.isEmpty() && isComplete()) {
       throw new SkepException(
           ErrorCode.PARTITION_NOT_FOUND,

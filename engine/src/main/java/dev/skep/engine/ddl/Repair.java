@@ -4,6 +4,8 @@ import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.format.Failures;
 import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.syntax.Syntax;
+import dev.skep.engine.table.TableParts;
+import dev.skep.model.Domain;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.PartitionNames;
 import dev.skep.model.SkepException;
@@ -52,14 +54,14 @@ final class Repair {
     }
     Predicate<Partition> wanted =
         Syntax.optional(tree, HiveParser.TOK_PARTSPEC)
-            .map(spec -> PartitionFilter.of(spec, table))
+            .map(spec -> PartitionFilter.of(spec, table).test())
             .orElse(_ -> true);
     List<Partition> gone = new ArrayList<>();
     try {
       if (exists(root)) {
         search(root, List.of());
       }
-      for (Partition known : snapshot.partitions()) {
+      for (Partition known : new TableParts(context, snapshot).partitions(Domain.ALL)) {
         found.remove(known.values());
         if (wanted.test(known) && known.location() != null && !exists(known.location())) {
           gone.add(known);
@@ -95,7 +97,7 @@ final class Repair {
   private void search(String folder, List<String> values) throws IOException {
     context.checkCancelled();
     if (values.size() == table.partitionColumns().size()) {
-      Partition twin = found.put(values, new Partition(values, folder, List.of()));
+      Partition twin = found.put(values, new Partition(values, folder));
       if (twin != null) {
         throw new SkepException(
             ErrorCode.BAD_DATA,

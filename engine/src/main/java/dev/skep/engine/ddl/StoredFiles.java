@@ -1,57 +1,70 @@
 package dev.skep.engine.ddl;
 
+import com.google.common.base.Suppliers;
 import dev.skep.engine.context.StatementContext;
-import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.format.TableFile;
 import dev.skep.engine.syntax.Syntax;
+import dev.skep.engine.table.TableParts;
+import dev.skep.model.Domain;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
-import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** The files that a table already has, which an ALTER must leave readable. */
-record StoredFiles(StatementContext context, TableSnapshot snapshot) {
+final class StoredFiles {
+  private final Table table;
+  private final Supplier<List<Split>> splits;
+
+  StoredFiles(StatementContext context, TableSnapshot snapshot) {
+    var parts = new TableParts(context, snapshot);
+    table = snapshot.table();
+    splits = Suppliers.memoize(() -> parts.splits(parts.partitions(Domain.ALL)));
+  }
+
   boolean any() {
-    return anyListed() || anyInFolders();
+    return !splits.get().isEmpty();
   }
 
   boolean anyListed() {
-    return snapshot.partitions().stream().anyMatch(partition -> !partition.files().isEmpty());
+    return any(origin -> origin != Split.Origin.FOUND);
   }
 
   /** All but the files that INSERT wrote to the warehouse, which carry their own description. */
   boolean anyInDeclaredFormat() {
-    return !loaded().isEmpty() || anyInFolders();
+    return any(origin -> origin != Split.Origin.WRITTEN);
   }
 
   boolean anyInFolders() {
-    FileSystems files = new FileSystems(context);
-    return snapshot.partitions().stream()
-        .map(Partition::location)
-        .filter(Objects::nonNull)
-        .anyMatch(folder -> !files.list(folder, 0).isEmpty());
+    return any(origin -> origin == Split.Origin.FOUND);
+  }
+
+  private boolean any(Predicate<Split.Origin> test) {
+    return splits.get().stream().anyMatch(split -> test.test(split.layout().origin()));
   }
 
   /** Whether a file that INSERT wrote has a column where the table now has another. */
   boolean anyWrittenWithOtherColumns() {
-    List<String> names = snapshot.table().columns().stream().map(TableColumn::name).toList();
-    return snapshot.partitions().stream()
-        .flatMap(partition -> partition.files().stream())
+    List<String> names = table.columns().stream().map(TableColumn::name).toList();
+    return splits.get().stream()
         .map(
-            file ->
-                file.writtenColumns().stream().map(TableColumn::name).limit(names.size()).toList())
+            split ->
+                split.layout().columns().stream()
+                    .map(TableColumn::name)
+                    .limit(names.size())
+                    .toList())
         .anyMatch(written -> !written.equals(names.subList(0, written.size())));
   }
 
   /** What LOAD DATA put in the warehouse. */
   List<TableFile> loaded() {
-    return snapshot.partitions().stream()
-        .flatMap(partition -> partition.files().stream())
-        .filter(file -> file.writtenColumns().isEmpty())
-        .map(file -> TableFile.toLoad(file.path(), file.size()))
+    return splits.get().stream()
+        .filter(split -> split.layout().origin() == Split.Origin.LOADED)
+        .map(TableFile::of)
         .toList();
   }
 

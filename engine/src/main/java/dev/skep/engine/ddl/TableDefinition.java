@@ -220,6 +220,6 @@ public final class TableDefinition {
   }
 
   private boolean holdsFiles(String folder) {
-    return !new FileSystems(context).list(folder, 0).isEmpty();
+    return new FileSystems(context).holdsData(folder);
   }
 }

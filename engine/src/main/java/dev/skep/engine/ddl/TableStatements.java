@@ -3,6 +3,7 @@ package dev.skep.engine.ddl;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
+import dev.skep.engine.table.TableParts;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
@@ -67,7 +68,7 @@ final class TableStatements {
               + table.name()
               + ". To delete its files, add FORCE.");
     }
-    return PartitionSpec.within(target, table).existing(snapshot).stream()
+    return PartitionSpec.within(target, table).existing(new TableParts(context, snapshot)).stream()
         .<Change>map(
             partition -> new Change.Truncate(table.name(), snapshot.revision(), partition.values()))
         .toList();
@@ -77,7 +78,7 @@ final class TableStatements {
   static List<Change> analyze(StatementContext context, ASTNode tree) {
     ASTNode target = Syntax.child(tree, 0);
     TableSnapshot snapshot = TableLookup.table(context, Syntax.child(target, 0), "ANALYZE");
-    PartitionSpec.within(target, snapshot.table()).existing(snapshot);
+    PartitionSpec.within(target, snapshot.table()).existing(new TableParts(context, snapshot));
     Syntax.optional(tree, HiveParser.TOK_TABCOLNAME)
         .ifPresent(names -> TableRules.requireColumns(snapshot.table(), Names.identifiers(names)));
     context.warn(

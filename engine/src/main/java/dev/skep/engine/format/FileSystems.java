@@ -10,10 +10,8 @@ import dev.skep.storage.Stores;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
@@ -39,6 +37,17 @@ public final class FileSystems {
     return stores.of(location);
   }
 
+  /** Whether a table on this folder would have any file. */
+  public boolean holdsData(String folder) {
+    try {
+      store(folder);
+      return !stores.dataFiles(folder, context::checkCancelled).isEmpty();
+    } catch (IOException e) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION, "Cannot list " + folder + ": " + Failures.reason(e), e);
+    }
+  }
+
   /** The session's settings, which must not be changed. */
   public Configuration conf() {
     return context.conf();
@@ -50,22 +59,6 @@ public final class FileSystems {
     job.set("fs.file.impl", PlainLocalFileSystem.class.getName());
     job.setBoolean("fs.file.impl.disable.cache", true);
     return job;
-  }
-
-  /** See {@link Stores#dataFiles}. */
-  public List<TableFile> list(String location, int partition) {
-    try {
-      store(location);
-      return stores.dataFiles(location, context::checkCancelled).stream()
-          .map(file -> new TableFile(file.location(), file.size(), partition, false))
-          .toList();
-    } catch (NoSuchFileException e) {
-      throw new SkepException(
-          ErrorCode.CONFLICT, "A file under " + location + " is gone: " + e.getMessage(), e);
-    } catch (IOException e) {
-      throw new SkepException(
-          ErrorCode.INVALID_OPERATION, "Cannot list " + location + ": " + Failures.reason(e), e);
-    }
   }
 
   /** A file's bytes from an offset on. */

@@ -2,21 +2,31 @@ package dev.skep.engine.format;
 
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
+import dev.skep.protocol.table.Split;
 import dev.skep.storage.Uris;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A file of rows.
  *
  * @param location an absolute path, or a URI as Hadoop spells it: without percent-encoding
- * @param partition the position of its partition among those that a scan reads
+ * @param partition the values of its partition
  * @param loaded whether LOAD DATA brought it, so that it may end in empty lines that are no rows
  */
-public record TableFile(String location, long size, int partition, boolean loaded) {
+public record TableFile(String location, long size, List<String> partition, boolean loaded) {
   /** A file that LOAD DATA is about to bring. */
   public static TableFile toLoad(String location, long size) {
-    return new TableFile(location, size, 0, true);
+    return new TableFile(location, size, List.of(), true);
+  }
+
+  public static TableFile of(Split split) {
+    return new TableFile(
+        split.location(),
+        split.size(),
+        split.partition(),
+        split.layout().origin() != Split.Origin.FOUND);
   }
 
   /** Null if the file is remote. */

@@ -6,7 +6,7 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Projection;
-import dev.skep.engine.table.TableReader;
+import dev.skep.protocol.table.Split;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -21,12 +21,11 @@ final class LookupValues {
   private static final int SMALL_SHARE = 16;
 
   private final Columns columns;
-  private final TableReader tables;
+
   private final IdentityHashMap<Plan.Scan, Long> sizes = new IdentityHashMap<>();
 
-  LookupValues(Columns columns, TableReader tables) {
+  LookupValues(Columns columns) {
     this.columns = columns;
-    this.tables = tables;
   }
 
   Plan move(Plan plan) {
@@ -55,9 +54,7 @@ final class LookupValues {
 
   private long bytes(Plan plan) {
     return plan instanceof Plan.Scan scan
-        ? sizes.computeIfAbsent(
-            scan,
-            _ -> tables.files(scan.partitions()).stream().mapToLong(e -> e.file().size()).sum())
+        ? sizes.computeIfAbsent(scan, _ -> scan.listed().stream().mapToLong(Split::size).sum())
         : plan.inputs().stream().mapToLong(this::bytes).sum();
   }
 

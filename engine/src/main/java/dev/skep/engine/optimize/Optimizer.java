@@ -4,7 +4,6 @@ import dev.skep.engine.function.Functions;
 import dev.skep.engine.plan.Columns;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
-import dev.skep.engine.table.TableReader;
 import java.util.HashSet;
 import java.util.List;
 
@@ -16,10 +15,9 @@ public final class Optimizer {
   private final FilterPushdown filters;
   private final LookupValues lookups;
 
-  public Optimizer(
-      Functions functions, Columns columns, PartitionPruner partitions, TableReader tables) {
+  public Optimizer(Functions functions, Columns columns, PartitionPruner partitions) {
     filters = new FilterPushdown(new JoinCalls(functions, columns), partitions);
-    lookups = new LookupValues(columns, tables);
+    lookups = new LookupValues(columns);
   }
 
   /** A plan with the same columns and rows. */

@@ -6,15 +6,26 @@ import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Types;
 import dev.skep.engine.table.PartitionValues;
+import dev.skep.engine.table.TableParts;
+import dev.skep.model.Allowed;
+import dev.skep.model.Domain;
+import dev.skep.model.Point;
 import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Split;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotNull;
 
-/** Tests conditions on partition columns once per partition, so that the others are never read. */
+/**
+ * Gives a scan its domain and its splits. The connector leaves out the partitions that the domain
+ * rules out, and the conditions on partition columns are then tested once for each that remains.
+ */
 public final class PartitionPruner {
   private final StatementContext context;
   private final Functions functions;
@@ -26,30 +37,63 @@ public final class PartitionPruner {
 
   /** Narrows a scan of all columns, and removes the conditions that this has settled. */
   Plan.Scan prune(Plan.Scan scan, List<Expr> conditions) {
-    List<Column> all = scan.columns();
-    int keyCount = scan.table().table().partitionColumns().size();
-    List<Column> keys = all.subList(all.size() - keyCount, all.size());
-    List<Partition> kept = new ArrayList<>(scan.partitions());
-    for (Expr condition : FilterPushdown.takeMovable(conditions, keys)) {
-      List<Integer> positions = Exprs.columns(condition).stream().map(keys::indexOf).toList();
-      Map<List<String>, Boolean> outcomes = new HashMap<>();
-      kept.removeIf(
-          partition ->
-              !outcomes.computeIfAbsent(
-                  positions.stream().map(partition.values()::get).toList(),
-                  _ -> holds(condition, keys, partition)));
+    List<Column> all = new TreeMap<>(scan.byPosition()).tailMap(0).values().stream().toList();
+    int width = all.size() - scan.table().table().partitionColumns().size();
+    List<Column> keys = all.subList(width, all.size());
+    List<Expr> settled = FilterPushdown.takeMovable(conditions, keys);
+    Predicate<List<String>> wanted = test(settled, keys);
+    Domain domain =
+        scan.domain()
+            .and(
+                new Domains(all.subList(0, width))
+                    .of(conditions.stream().filter(FilterPushdown::isMovable).toList()));
+    List<Split> splits = scan.splits();
+    if (splits == null) {
+      var parts = new TableParts(context, scan.table());
+      List<Partition> candidates =
+          parts.partitions(withDefaults(new Domains(keys).of(settled), keys));
+      splits =
+          parts.splits(candidates.stream().map(Partition::values).filter(wanted).toList(), domain);
+    } else {
+      splits = splits.stream().filter(split -> wanted.test(split.partition())).toList();
     }
-    return new Plan.Scan(scan.table(), kept, scan.byPosition());
+    return new Plan.Scan(scan.table(), scan.byPosition(), domain, splits);
   }
 
-  private boolean holds(Expr condition, List<Column> keys, Partition partition) {
+  /** A string column shows the default partition's name, for which a condition may hold. */
+  private static Domain withDefaults(Domain domain, List<Column> keys) {
+    Map<Integer, Allowed> columns = new TreeMap<>(domain.columns());
+    columns.replaceAll(
+        (position, allowed) ->
+            Types.isText(keys.get(position).type())
+                    && allowed.ranges().contains(Point.of(Partition.NULL_VALUE))
+                ? new Allowed(allowed.spans(), true)
+                : allowed);
+    return new Domain(columns);
+  }
+
+  private Predicate<List<String>> test(List<Expr> conditions, List<Column> keys) {
+    List<Predicate<List<String>>> tests = new ArrayList<>();
+    for (Expr condition : conditions) {
+      List<Integer> positions = Exprs.columns(condition).stream().map(keys::indexOf).toList();
+      Map<List<String>, Boolean> outcomes = new HashMap<>();
+      tests.add(
+          values ->
+              outcomes.computeIfAbsent(
+                  positions.stream().map(values::get).toList(),
+                  _ -> holds(condition, keys, values)));
+    }
+    return values -> tests.stream().allMatch(test -> test.test(values));
+  }
+
+  private boolean holds(Expr condition, List<Column> keys, List<String> partition) {
     context.checkCancelled();
     // Hive drops the default partition here, although a string column shows its name.
     boolean asksForValue = Exprs.isCallOf(condition, GenericUDFOPNotNull.class);
     Map<Expr, Expr> values = new HashMap<>();
     for (int i = 0; i < keys.size(); i++) {
       Column key = keys.get(i);
-      String text = partition.values().get(i);
+      String text = partition.get(i);
       Object value =
           asksForValue
               ? PartitionValues.parse(text, key.type())

@@ -1,9 +1,11 @@
 package dev.skep.engine.plan;
 
-import dev.skep.protocol.table.Partition;
+import dev.skep.model.Domain;
+import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,11 +36,23 @@ public sealed interface Plan {
   }
 
   /**
-   * Some partitions of a table. Positions count its data columns, then its partition columns; the
-   * file's name comes before them.
+   * A table's rows. Positions count its data columns, then its partition columns; the file's name
+   * comes before them.
+   *
+   * @param domain of the data columns: rows outside it may be left out
+   * @param splits null until the optimizer has pruned the partitions
    */
-  record Scan(TableSnapshot table, List<Partition> partitions, Map<Integer, Column> byPosition)
+  record Scan(
+      TableSnapshot table,
+      Map<Integer, Column> byPosition,
+      Domain domain,
+      @Nullable List<Split> splits)
       implements Plan {
+    /** Of a scan that has been optimized. */
+    public List<Split> listed() {
+      return Objects.requireNonNull(splits);
+    }
+
     @Override
     public List<Column> columns() {
       return List.copyOf(byPosition.values());

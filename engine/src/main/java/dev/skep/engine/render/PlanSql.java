@@ -49,7 +49,7 @@ public final class PlanSql {
   /** A SELECT of the plan's columns. Shared sources are computed on the way. */
   public String select(Plan plan) {
     return switch (plan) {
-      case Plan.Scan scan -> tables.sql(scan.table(), scan.partitions(), scan.byPosition());
+      case Plan.Scan scan -> tables.sql(scan);
       case Plan.Values values -> values(values);
       case Plan.Shared shared -> shared(shared);
       case Plan.Project project -> project(project);

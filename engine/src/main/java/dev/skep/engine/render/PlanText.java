@@ -6,6 +6,8 @@ import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Types;
 import dev.skep.engine.table.TableReader;
+import dev.skep.model.Table;
+import dev.skep.protocol.table.Split;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -89,11 +91,12 @@ public final class PlanText {
                 names.put(
                     column,
                     position == TableReader.FILE_NAME ? "input__file__name" : all.get(position)));
+    Table table = scan.table().table();
+    long kept = scan.listed().stream().map(Split::partition).distinct().count();
     String partitions =
-        scan.table().table().partitionColumns().isEmpty()
+        table.partitionColumns().isEmpty()
             ? ""
-            : " (%d of %d partitions)"
-                .formatted(scan.partitions().size(), scan.table().partitions().size());
+            : " (%d of %d partitions)".formatted(kept, scan.table().partitionCount());
     return "Scan "
         + scan.table().table().name()
         + partitions

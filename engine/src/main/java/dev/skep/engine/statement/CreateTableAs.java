@@ -7,13 +7,13 @@ import dev.skep.engine.ddl.TableDefinition;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.table.Destination;
+import dev.skep.engine.table.TableParts;
 import dev.skep.engine.table.Written;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Change;
-import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,17 +66,9 @@ final class CreateTableAs implements Planned {
     }
     Target target = bind();
     Table table = target.table();
-    List<Partition> partitions =
-        table.partitionColumns().isEmpty()
-            ? List.of(new Partition(List.of(), table.location(), List.of()))
-            : List.of();
+    var parts = new TableParts(workspace.context(), TableSnapshot.uncommitted(table));
     Written written =
-        workspace
-            .runner()
-            .write(
-                target.plan(),
-                new Destination.IntoTable(
-                    new TableSnapshot(table, 0, partitions), List.of(), false));
+        workspace.runner().write(target.plan(), Destination.IntoTable.of(parts, List.of(), false));
     List<Change> changes = new ArrayList<>(written.changes());
     changes.addFirst(new Change.CreateTable(table, false, false));
     workspace.commit(changes);

@@ -16,6 +16,7 @@ import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.StorageClauses;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.Destination;
+import dev.skep.engine.table.TableParts;
 import dev.skep.engine.table.Written;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
@@ -83,6 +84,7 @@ final class Insert implements Planned {
     boolean overwrite = destination.getType() == HiveParser.TOK_DESTINATION;
     TableSnapshot snapshot = TableLookup.table(workspace.context(), child(target, 0), "INSERT");
     Table table = snapshot.table();
+    var parts = new TableParts(workspace.context(), snapshot);
     PartitionSpec partition = PartitionSpec.within(target, table);
     List<String> staticValues = partition.staticValues();
     checkDynamicPartitions(partition, target);
@@ -108,15 +110,14 @@ final class Insert implements Planned {
               ? constraints.defaultOf(column)
               : converted(source.columns().get(position), column, target, table));
     }
-    if (find(destination, HiveParser.TOK_IFNOTEXISTS) != null
-        && exists(snapshot, partition, target)) {
+    if (find(destination, HiveParser.TOK_IFNOTEXISTS) != null && exists(parts, partition, target)) {
       return;
     }
     Plan plan = binder.optimize(constraints.guard(binder.compute(source, values), staticValues));
     clauses.add(
         new Clause(
             new Step((overwrite ? "Overwrite " : "Insert into ") + table.name(), plan),
-            new Destination.IntoTable(snapshot, staticValues, overwrite)));
+            Destination.IntoTable.of(parts, staticValues, overwrite)));
   }
 
   private void claim(List<Object> target, boolean overwrite, ASTNode at) {
@@ -146,14 +147,13 @@ final class Insert implements Planned {
     }
   }
 
-  private static boolean exists(TableSnapshot table, PartitionSpec partition, ASTNode at) {
+  private static boolean exists(TableParts table, PartitionSpec partition, ASTNode at) {
     if (!partition.dynamicColumns().isEmpty()) {
       throw Syntax.invalid(at, "IF NOT EXISTS needs a value for each partition column");
     }
     // The clause is about a partition: a table without any is always written.
     return !partition.staticValues().isEmpty()
-        && table.partitions().stream()
-            .anyMatch(each -> each.values().equals(partition.staticValues()));
+        && !table.partitions(partition.staticValues()).isEmpty();
   }
 
   /** The columns that the query supplies, in its order. */

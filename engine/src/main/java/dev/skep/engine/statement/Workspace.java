@@ -23,8 +23,9 @@ import dev.skep.engine.table.TableReader;
 import dev.skep.engine.table.TableWriter;
 import dev.skep.engine.table.Written;
 import dev.skep.model.Constraint;
+import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
-import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.table.Split;
 import dev.skep.protocol.wire.Request;
 import java.util.List;
 import java.util.function.DoubleConsumer;
@@ -92,14 +93,7 @@ public final class Workspace implements PlanRunner {
   public Written write(Plan plan, Destination destination) {
     return switch (destination) {
       case Destination.IntoTable into ->
-          writer()
-              .write(
-                  into.table(),
-                  sql.select(plan),
-                  Plans.isSorted(plan),
-                  plan.columns(),
-                  into.staticValues(),
-                  into.overwrite());
+          writer().write(into, sql.select(plan), Plans.isSorted(plan), plan.columns());
       case Destination.IntoDirectory into ->
           writer()
               .writeDirectory(
@@ -139,9 +133,9 @@ public final class Workspace implements PlanRunner {
     new Ddl(context, code, reader, writer(), this::verify).run(tree, this::commit);
   }
 
-  private void verify(TableSnapshot rows) {
-    if (rows.table().constraints().stream().anyMatch(Constraint::enforced)) {
-      Plan plan = new Constraints(binder, rows.table()).verify(rows);
+  private void verify(Table table, List<Split> splits) {
+    if (table.constraints().stream().anyMatch(Constraint::enforced)) {
+      Plan plan = new Constraints(binder, table).verify(splits);
       execution.run("SELECT count(*) FROM (" + sql.select(binder.optimize(plan)) + ")");
     }
   }

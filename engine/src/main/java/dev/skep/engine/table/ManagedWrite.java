@@ -41,15 +41,14 @@ final class ManagedWrite {
   ManagedWrite(
       StatementContext context,
       Execution execution,
-      TableSnapshot target,
-      List<TableColumn> columns,
-      boolean overwrite) {
+      Destination.IntoTable into,
+      List<TableColumn> columns) {
     this.context = context;
     this.execution = execution;
-    this.target = target;
+    this.target = into.table();
     this.columns = columns.stream().map(c -> new TableColumn(c.name(), c.type(), "")).toList();
-    this.overwrite = overwrite;
-    this.folders = StagedFolders.locations(target);
+    this.overwrite = into.overwrite();
+    this.folders = into.folders();
   }
 
   Written write(Rows rows) throws IOException {

@@ -1,7 +1,6 @@
 package dev.skep.engine.table;
 
-import dev.skep.engine.format.TableFile;
-import dev.skep.model.TableColumn;
+import dev.skep.protocol.table.Split;
 import java.util.List;
 
 /**
@@ -9,13 +8,8 @@ import java.util.List;
  *
  * @param slice counts from 0
  */
-public record ScanShare(List<Entry> files, int slice, int slices) {
-  /**
-   * @param writtenColumns as {@link dev.skep.protocol.table.DataFile} has them
-   */
-  public record Entry(TableFile file, List<TableColumn> writtenColumns) {}
-
-  public static ScanShare whole(List<Entry> files) {
+public record ScanShare(List<Split> files, int slice, int slices) {
+  public static ScanShare whole(List<Split> files) {
     return new ScanShare(files, 0, 1);
   }
 

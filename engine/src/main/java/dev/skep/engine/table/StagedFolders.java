@@ -6,7 +6,6 @@ import dev.skep.model.PartitionNames;
 import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
 import dev.skep.storage.Uris;
 import java.io.IOException;
@@ -35,28 +34,17 @@ final class StagedFolders {
   StagedFolders(
       StatementContext context,
       FileSystems files,
-      @Nullable TableSnapshot target,
+      Destination.@Nullable IntoTable target,
       String location,
       boolean overwrite) {
     this.context = context;
     this.files = files;
-    this.table = target == null ? null : target.table();
+    this.table = target == null ? null : target.table().table();
     this.location = location;
     this.overwrite = overwrite;
     // Files are read in the order of their names, so later rows come later.
     this.fileName = "part-" + context.startTime().toEpochMilli() + "-" + UUID.randomUUID();
-    this.existing = target == null ? Map.of() : locations(target);
-  }
-
-  /** The folder of each partition that has one, by its values. */
-  static Map<List<String>, String> locations(TableSnapshot table) {
-    Map<List<String>, String> locations = new HashMap<>();
-    for (Partition partition : table.partitions()) {
-      if (partition.location() != null) {
-        locations.put(partition.values(), partition.location());
-      }
-    }
-    return locations;
+    this.existing = target == null ? Map.of() : target.folders();
   }
 
   /** Makes an empty folder for a partition's rows, and gives the location of a new file in it. */
@@ -84,8 +72,7 @@ final class StagedFolders {
     }
     changes.add(new Change.PublishFolder(staged, target, overwrite));
     if (table != null && isNew && !values.isEmpty()) {
-      changes.add(
-          new Change.AddPartition(table.name(), new Partition(values, target, List.of()), true));
+      changes.add(new Change.AddPartition(table.name(), new Partition(values, target), true));
     }
     return staged + "/" + fileName;
   }

@@ -22,12 +22,12 @@ import dev.skep.engine.format.text.DelimitedReader;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Types;
+import dev.skep.model.Domain;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
-import dev.skep.protocol.table.DataFile;
-import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.table.Split;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -63,43 +63,18 @@ public final class TableReader {
     return table.viewText() != null ? table.columns() : format(table).columns();
   }
 
-  /**
-   * A SELECT of the kept partitions' rows.
-   *
-   * @param wanted by position among the data columns and then the partition columns, or {@link
-   *     #FILE_NAME}; if there is none, the SELECT has one column of no meaning
-   */
-  public String sql(TableSnapshot snapshot, List<Partition> kept, Map<Integer, Column> wanted) {
-    return sql(snapshot, kept, wanted, ScanShare.whole(files(kept)));
+  /** A SELECT of a scan's rows. If it wants no column, the SELECT has one of no meaning. */
+  public String sql(Plan.Scan plan) {
+    return sql(plan, ScanShare.whole(plan.listed()));
   }
 
-  /** The files that hold these partitions' rows. */
-  public List<ScanShare.Entry> files(List<Partition> kept) {
-    List<ScanShare.Entry> files = new ArrayList<>();
-    for (int index = 0; index < kept.size(); index++) {
-      Partition partition = kept.get(index);
-      if (partition.location() != null) {
-        fileSystems
-            .list(partition.location(), index)
-            .forEach(file -> files.add(new ScanShare.Entry(file, List.of())));
-      }
-      for (DataFile listed : partition.files()) {
-        if (listed.size() > 0) {
-          var file = new TableFile(listed.path(), listed.size(), index, true);
-          files.add(new ScanShare.Entry(file, listed.writtenColumns()));
-        }
-      }
-    }
-    return files;
-  }
-
-  /** A SELECT of the rows in a share of those {@link #files}. */
-  public String sql(
-      TableSnapshot snapshot, List<Partition> kept, Map<Integer, Column> wanted, ScanShare share) {
-    TableFormat format = format(snapshot.table());
+  /** The same for a share of its splits. */
+  public String sql(Plan.Scan plan, ScanShare share) {
+    Map<Integer, Column> wanted = plan.byPosition();
+    TableFormat format = format(plan.table().table());
     int width = format.columns().size();
     var sorted = new TreeMap<>(wanted);
-    Scan scan = scan(format, sorted.subMap(0, width), false);
+    Scan scan = scan(format, sorted.subMap(0, width), plan.domain(), false);
 
     var written =
         new WrittenScan(
@@ -108,18 +83,24 @@ public final class TableReader {
             position ->
                 format.isAvro() ? new AvroDefaults(format, classes(format)).of(position) : null);
     List<TableFile> declared = new ArrayList<>();
-    for (ScanShare.Entry entry : share.files()) {
-      execution.expectInput(entry.file().size());
-      if (entry.writtenColumns().isEmpty()) {
-        declared.add(entry.file());
+    for (Split split : share.files()) {
+      execution.expectInput(split.size());
+      if (split.layout().origin() == Split.Origin.WRITTEN) {
+        written.add(TableFile.of(split), split.layout().columns());
       } else {
-        written.add(entry.file(), entry.writtenColumns());
+        declared.add(TableFile.of(split));
       }
     }
     SortedMap<Integer, Column> keys = sorted.tailMap(width);
     boolean withName = wanted.containsKey(FILE_NAME);
     List<ScanPart> parts =
-        parts(scan, declared, withName || (!keys.isEmpty() && kept.size() > 1), share);
+        parts(
+            scan,
+            declared,
+            withName
+                || (!keys.isEmpty()
+                    && declared.stream().map(TableFile::partition).distinct().count() > 1),
+            share);
     written.parts(fileSystems::localCopy).forEach(part -> parts.add(slice(part, share)));
 
     List<Column> output = List.copyOf(sorted.values());
@@ -137,10 +118,7 @@ public final class TableReader {
       keys.forEach(
           (position, column) ->
               values.add(
-                  perFile(
-                      part,
-                      file -> kept.get(file.partition()).values().get(position - width),
-                      column.type())));
+                  perFile(part, file -> file.partition().get(position - width), column.type())));
       union.add(select(values, output) + " FROM " + part.from());
     }
     return union.toString();
@@ -160,7 +138,7 @@ public final class TableReader {
     }
     List<TableFile> files = file.size() == 0 ? List.of() : List.of(file);
     for (ScanPart part :
-        parts(scan(format, all, !lenient), files, false, ScanShare.whole(List.of()))) {
+        parts(scan(format, all, Domain.ALL, !lenient), files, false, ScanShare.whole(List.of()))) {
       String values = String.join(", ", part.values());
       execution.run("SELECT bit_xor(hash(" + values + ")) FROM " + part.from());
     }
@@ -181,11 +159,13 @@ public final class TableReader {
     return new FormatClasses(format, fileSystems, execution.functions(), code);
   }
 
-  private static Scan scan(TableFormat format, SortedMap<Integer, Column> wanted, boolean strict) {
+  private static Scan scan(
+      TableFormat format, SortedMap<Integer, Column> wanted, Domain domain, boolean strict) {
     return new Scan(
         format,
         List.copyOf(wanted.keySet()),
         List.copyOf(wanted.values()),
+        domain,
         new UnreadValues(strict));
   }
 

@@ -10,7 +10,6 @@ import dev.skep.engine.plan.Column;
 import dev.skep.model.Storage;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
-import dev.skep.protocol.table.TableSnapshot;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,16 +39,11 @@ public final class TableWriter {
    * @param sorted whether the files must keep the SELECT's order
    * @param columns of the SELECT, with the table's types: the data columns, then those of the
    *     dynamic partition columns
-   * @param staticValues of the leading partition columns, as {@link PartitionValues} formats them
    */
   public Written write(
-      TableSnapshot target,
-      String selectSql,
-      boolean sorted,
-      List<Column> columns,
-      List<String> staticValues,
-      boolean overwrite) {
-    Table table = target.table();
+      Destination.IntoTable target, String selectSql, boolean sorted, List<Column> columns) {
+    Table table = target.table().table();
+    List<String> staticValues = target.staticValues();
     TableFormat format =
         TableFormat.of(table).withColumns(new TableReader(context, execution, code).columns(table));
     int width = format.columns().size();
@@ -58,14 +52,14 @@ public final class TableWriter {
     var rows = new Rows(selectSql, sorted, columns.subList(0, width), partitions);
     // A partition may have a folder even where its table has none.
     String location =
-        table.location() != null
-            ? table.location()
-            : StagedFolders.locations(target).get(staticValues);
+        table.location() != null ? table.location() : target.folders().get(staticValues);
     try {
       return location == null
-          ? new ManagedWrite(context, execution, target, format.columns(), overwrite).write(rows)
+          ? new ManagedWrite(context, execution, target, format.columns()).write(rows)
           : writeFolders(
-              format, rows, new StagedFolders(context, files, target, location, overwrite));
+              format,
+              rows,
+              new StagedFolders(context, files, target, location, target.overwrite()));
     } catch (IOException e) {
       throw format.unwritable(e);
     }

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.model.Table;
 import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.storage.Uris;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,17 +73,15 @@ class RoundTripTest {
     "rcfile, 12"
   })
   void readsWhatItWroteToAFolder(String format, int width) throws Exception {
-    TableSnapshot source = hives("textfile", width);
-    TableSnapshot written =
-        tables.insert(table(format, first(width), "", tables.newFolder()), source);
+    TestTable source = hives("textfile", width);
+    TestTable written = tables.insert(table(format, first(width), "", tables.newFolder()), source);
     assertThat(tables.read(written)).hasSize(5).isEqualTo(tables.read(source));
   }
 
   @Test
   void jsonLosesOnlyTheSignOfZero() throws Exception {
-    TableSnapshot source = hives("textfile", 21);
-    TableSnapshot written =
-        tables.insert(table("jsonfile", first(21), "", tables.newFolder()), source);
+    TestTable source = hives("textfile", 21);
+    TestTable written = tables.insert(table("jsonfile", first(21), "", tables.newFolder()), source);
     assertThat(tables.read(written))
         .isEqualTo(
             tables.read(source).stream().map(row -> row.replace("|-0.0|", "|0.0|")).toList());
@@ -101,16 +98,15 @@ class RoundTripTest {
 
   @Test
   void readsWhatItWroteAsAvro() throws Exception {
-    TableSnapshot source = hives("avro", 21);
-    TableSnapshot written = tables.insert(table("avro", first(21), "", tables.newFolder()), source);
+    TestTable source = hives("avro", 21);
+    TestTable written = tables.insert(table("avro", first(21), "", tables.newFolder()), source);
     assertThat(tables.read(written)).hasSize(5).isEqualTo(tables.read(source));
   }
 
   @Test
   void managedTablesLoseNothing() throws Exception {
-    TableSnapshot source = hives("textfile", COLUMNS.length);
-    TableSnapshot written =
-        tables.insert(table("textfile", first(COLUMNS.length), "", null), source);
+    TestTable source = hives("textfile", COLUMNS.length);
+    TestTable written = tables.insert(table("textfile", first(COLUMNS.length), "", null), source);
     assertThat(tables.read(written)).hasSize(5).isEqualTo(tables.read(source));
   }
 
@@ -122,9 +118,8 @@ class RoundTripTest {
         IntStream.range(0, 5000)
             .mapToObj(i -> i + "|" + keys.get(i % 4) + "|2024-01-0" + (1 + i % 3))
             .toArray(String[]::new);
-    TableSnapshot source = tables.lines("n int; k string; day date", lines);
-    TableSnapshot written =
-        tables.insertSorted(target(format, "n int", "k string; day date"), source);
+    TestTable source = tables.lines("n int; k string; day date", lines);
+    TestTable written = tables.insertSorted(target(format, "n int", "k string; day date"), source);
 
     assertThat(written.partitions())
         .extracting(Partition::values)
@@ -138,7 +133,7 @@ class RoundTripTest {
                 .map(row -> row.replace("|null|", shown))
                 .sorted()
                 .toList());
-    var one = new TableSnapshot(written.table(), 1, written.partitions().subList(0, 1));
+    var one = written.only(written.partitions().getFirst());
     assertThat(tables.read(one, 0).stream().map(Integer::valueOf)).isSorted();
   }
 
@@ -146,7 +141,7 @@ class RoundTripTest {
   @ValueSource(strings = {"managed", "textfile"})
   void tooManyDynamicPartitionsAreRefused(String format) throws Exception {
     tables.set("hive.exec.max.dynamic.partitions", "2");
-    TableSnapshot source = tables.lines("n int; k int", "1|1", "2|2", "3|3");
+    TestTable source = tables.lines("n int; k int", "1|1", "2|2", "3|3");
     assertThatThrownBy(() -> tables.insert(target(format, "n int", "k int"), source))
         .hasMessageContainingAll(
             "more than 2 dynamic partitions", "hive.exec.max.dynamic.partitions");
@@ -155,9 +150,9 @@ class RoundTripTest {
   @ParameterizedTest
   @ValueSource(strings = {"managed", "textfile", "parquet", "orc"})
   void noRowsMakeNoFile(String format) throws Exception {
-    Partition written =
-        tables.insert(target(format, "n int", ""), tables.lines("n int")).partitions().getFirst();
-    assertThat(written.files()).isEmpty();
+    TestTable table = tables.insert(target(format, "n int", ""), tables.lines("n int"));
+    Partition written = table.partitions().getFirst();
+    assertThat(table.splits()).isEmpty();
     if (written.location() != null) {
       assertThat(Uris.localPath(written.location())).isEmptyDirectory();
     }
@@ -175,7 +170,7 @@ class RoundTripTest {
     tables.set("hive.exec.compress.output", "true");
     tables.set("mapred.output.compression.codec", "org.apache.hadoop.io.compress." + codec);
     Path folder = tables.newFolder();
-    TableSnapshot written =
+    TestTable written =
         tables.insert(table("textfile", "n int", "", folder), tables.lines("n int", "1", "2"));
     assertThat(folder).isDirectoryContaining("glob:**" + suffix);
     assertThat(tables.read(written)).containsExactly("1", "2");
@@ -193,7 +188,7 @@ class RoundTripTest {
   void compressesBinaryFormats(String format, String key, String codec) throws Exception {
     Path folder = tables.newFolder();
     String value = "x".repeat(50_000);
-    TableSnapshot written =
+    TestTable written =
         tables.insert(
             table(format, "a array<string>", "", folder, key, codec),
             tables.lines("a array<string>", value));
@@ -211,8 +206,8 @@ class RoundTripTest {
             + numbers
             + "' (FORMAT parquet)");
     Table target = table(format, "n bigint; s string", "", tables.newFolder());
-    TableSnapshot source = over(numbers, "parquet", "n bigint; s string");
-    TableSnapshot written =
+    TestTable source = over(numbers, "parquet", "n bigint; s string");
+    TestTable written =
         sorted ? tables.insertSorted(target, source) : tables.insert(target, source);
     IntStream read = tables.read(written, 0).stream().mapToInt(Integer::parseInt);
     assertThat((sorted ? read : read.sorted()).toArray())
@@ -225,7 +220,7 @@ class RoundTripTest {
         : table(format, columns, keys, tables.newFolder());
   }
 
-  private static TableSnapshot hives(String format, int width) throws Exception {
+  private static TestTable hives(String format, int width) throws Exception {
     return over(
         Path.of(RoundTripTest.class.getResource("hive4/" + format).toURI()), format, first(width));
   }

@@ -4,7 +4,6 @@ import static dev.skep.engine.table.TableFixture.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.skep.protocol.table.TableSnapshot;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -53,7 +52,7 @@ class SchemaChangeTest {
     tables.insert(table("orc", columns, "", data), tables.lines(columns, "1|x", "2|7", "3|\\N"));
     Path file = data.resolve(data.toFile().list()[0]);
 
-    TableSnapshot numbers = TableFixture.over(data, "orc", "id bigint; name int");
+    TestTable numbers = TableFixture.over(data, "orc", "id bigint; name int");
     assertThat(tables.read(numbers)).containsExactly("1|null", "2|7", "3|null");
     assertThat(tables.warnings)
         .singleElement()
@@ -70,9 +69,8 @@ class SchemaChangeTest {
 
   private static List<String> readAs(
       TableFixture tables, String format, Path location, String after) throws IOException {
-    TableSnapshot written =
+    TestTable written =
         tables.insert(table(format, BEFORE, "", location), tables.lines(BEFORE, ROW));
-    return tables.read(
-        new TableSnapshot(table(format, after, "", location), 2, written.partitions()));
+    return tables.read(written.describedAs(table(format, after, "", location)));
   }
 }

@@ -13,6 +13,7 @@ import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.loader.UserCode;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.syntax.StorageClauses;
+import dev.skep.model.Domain;
 import dev.skep.model.QualifiedName;
 import dev.skep.model.Storage;
 import dev.skep.model.Table;
@@ -21,6 +22,7 @@ import dev.skep.protocol.SessionView;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
 import dev.skep.storage.Uris;
@@ -105,15 +107,13 @@ public final class TableFixture implements StatementContext {
   }
 
   /** A table without partitions, over a file or a folder. */
-  public static TableSnapshot over(
-      Path location, String format, String columns, String... properties) {
+  public static TestTable over(Path location, String format, String columns, String... properties) {
     Table table = table(format, columns, "", location, properties);
-    return new TableSnapshot(
-        table, 1, List.of(new Partition(List.of(), table.location(), List.of())));
+    return new TestTable(table, List.of(new Partition(List.of(), table.location())), List.of());
   }
 
   /** A text table of these lines, with fields separated by {@code |}. */
-  public TableSnapshot lines(String columns, String... lines) throws IOException {
+  public TestTable lines(String columns, String... lines) throws IOException {
     Path file = Files.write(Files.createTempFile(folder, "lines", ""), List.of(lines));
     return over(file, "textfile", columns, "field.delim", "|", "escape.delim", "\\");
   }
@@ -127,13 +127,13 @@ public final class TableFixture implements StatementContext {
   }
 
   /** Each row as its values in JSON, separated by bars. */
-  public List<String> read(TableSnapshot table, int... positions) {
+  public List<String> read(TestTable table, int... positions) {
     return statement(
         parts -> {
           Map<Integer, Column> wanted = wanted(parts.reader(), table.table(), positions);
           List<String> rows = new ArrayList<>();
           parts.execution().stream(
-              parts.reader().sql(table, table.partitions(), wanted),
+              parts.reader().sql(table.scan(wanted, Domain.ALL)),
               wanted.values().stream().map(Column::type).toList(),
               (columns, count) -> {
                 for (int row = 0; row < count; row++) {
@@ -153,20 +153,19 @@ public final class TableFixture implements StatementContext {
   }
 
   /** Inserts all rows of the source, with dynamic partitions, and gives the target afterwards. */
-  public TableSnapshot insert(Table target, TableSnapshot source) throws IOException {
+  public TestTable insert(Table target, TestTable source) throws IOException {
     return insert(target, source, "");
   }
 
   /** The same, in the order of the first column. */
-  public TableSnapshot insertSorted(Table target, TableSnapshot source) throws IOException {
+  public TestTable insertSorted(Table target, TestTable source) throws IOException {
     return insert(target, source, " ORDER BY 1");
   }
 
-  private TableSnapshot insert(Table target, TableSnapshot source, String order)
-      throws IOException {
+  private TestTable insert(Table target, TestTable source, String order) throws IOException {
     List<Partition> before =
         target.partitionColumns().isEmpty()
-            ? List.of(new Partition(List.of(), target.location(), List.of()))
+            ? List.of(new Partition(List.of(), target.location()))
             : List.of();
     Written written =
         statement(
@@ -174,34 +173,39 @@ public final class TableFixture implements StatementContext {
               Map<Integer, Column> wanted = wanted(parts.reader(), source.table());
               return new TableWriter(this, parts.execution(), parts.code())
                   .write(
-                      new TableSnapshot(target, 1, before),
-                      parts.reader().sql(source, source.partitions(), wanted) + order,
+                      new Destination.IntoTable(
+                          new TableSnapshot("t", target, 1, before.size()),
+                          List.of(),
+                          false,
+                          Map.of()),
+                      parts.reader().sql(source.scan(wanted, Domain.ALL)) + order,
                       !order.isEmpty(),
-                      List.copyOf(wanted.values()),
-                      List.of(),
-                      false);
+                      List.copyOf(wanted.values()));
             });
     List<Partition> after = new ArrayList<>(target.location() == null ? List.of() : before);
+    List<Split> listed = new ArrayList<>();
     for (Change change : written.changes()) {
       switch (change) {
-        case Change.WriteFiles files ->
-            after.add(new Partition(files.partition(), null, files.files()));
+        case Change.WriteFiles files -> {
+          after.add(new Partition(files.partition(), null));
+          files.files().forEach(file -> listed.add(Split.of(file, files.partition())));
+        }
         case Change.AddPartition added -> after.add(added.partition());
         case Change.PublishFolder publish -> publish(publish);
         default -> throw new AssertionError(change);
       }
     }
-    return new TableSnapshot(target, 1, after);
+    return new TestTable(target, after, listed);
   }
 
   /** A managed table to which a file was loaded. */
-  public static TableSnapshot loaded(Path file, String format, String columns, String... properties)
+  public static TestTable loaded(Path file, String format, String columns, String... properties)
       throws IOException {
     var listed = new DataFile(file.toString(), Files.size(file), List.of());
-    return new TableSnapshot(
+    return new TestTable(
         table(format, columns, "", null, properties),
-        1,
-        List.of(new Partition(List.of(), null, List.of(listed))));
+        List.of(new Partition(List.of(), null)),
+        List.of(Split.of(listed, List.of())));
   }
 
   public void run(String duckSql) {

@@ -1,13 +1,18 @@
 package dev.skep.protocol.table;
 
 import dev.skep.model.Table;
-import java.util.List;
 
 /**
- * A table as one statement sees it. Its listed files stay until that statement ends.
+ * A table as one statement sees it, however often it asks. Its partitions and splits are asked for
+ * by the id, and are those of the same moment.
  *
  * @param revision changes whenever the description does, and is never used again, so that a commit
  *     can tell that its table was altered or replaced meanwhile
- * @param partitions exactly one, without values, for a table that is not partitioned
+ * @param partitionCount 1 for a table that is not partitioned, whose partition has no values
  */
-public record TableSnapshot(Table table, long revision, List<Partition> partitions) {}
+public record TableSnapshot(String id, Table table, long revision, int partitionCount) {
+  /** A table that no connector knows yet, and so is without partitions. */
+  public static TableSnapshot uncommitted(Table table) {
+    return new TableSnapshot("", table, 0, 0);
+  }
+}

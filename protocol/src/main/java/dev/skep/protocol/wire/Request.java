@@ -2,11 +2,14 @@ package dev.skep.protocol.wire;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.skep.model.Database;
+import dev.skep.model.Domain;
 import dev.skep.model.QualifiedName;
 import dev.skep.protocol.SparkSetup;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.Resource;
 import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.SplitPage;
 import dev.skep.protocol.table.TableSnapshot;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +37,28 @@ public sealed interface Request<R> {
     @Override
     public Class<TableSnapshot> answerType() {
       return TableSnapshot.class;
+    }
+  }
+
+  /** An answer holds this many partitions or splits, unless it is the last. */
+  int PAGE = 10_000;
+
+  /**
+   * The partitions of a table that a domain of its partition columns allows, after the first few.
+   */
+  record GetPartitions(String table, Domain domain, int skip) implements Request<Partition[]> {
+    @Override
+    public Class<Partition[]> answerType() {
+      return Partition[].class;
+    }
+  }
+
+  /** The splits of some partitions that may hold rows of a domain, after the first few. */
+  record GetSplits(String table, List<List<String>> partitions, Domain domain, int skip)
+      implements Request<SplitPage> {
+    @Override
+    public Class<SplitPage> answerType() {
+      return SplitPage.class;
     }
   }
 

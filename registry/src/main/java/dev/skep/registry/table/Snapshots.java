@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +24,11 @@ public final class Snapshots {
   /** Counted in tables, partitions and files. */
   private static final int CACHE_WEIGHT = 1_000_000;
 
-  /** A table as of one moment. Its partitions are sorted by name. */
-  public record Snapshot(StoredTable stored, List<Partition> partitions) {
+  /** A table as of one moment. */
+  public record Snapshot(StoredTable stored, PartitionIndex partitions) {
     public TableSnapshot forWorker() {
-      return new TableSnapshot(stored.table(), stored.revision(), partitions);
+      return new TableSnapshot(
+          stored.id(), stored.table(), stored.revision(), partitions.all().size());
     }
   }
 
@@ -71,42 +71,53 @@ public final class Snapshots {
     if (old != null && old.snapshot().stored().equals(stored)) {
       return new Cached(old.snapshot(), revision, old.weight());
     }
-    List<Partition> partitions = partitions(handle, stored);
+    boolean describedAlike =
+        old != null
+            && old.snapshot().stored().revision() == stored.revision()
+            && old.snapshot().stored().id().equals(stored.id());
+    PartitionIndex partitions =
+        partitions(handle, stored, old != null && describedAlike ? old.snapshot() : null);
     int weight =
-        stored.table().columns().size()
-            + 10
-            + partitions.stream().mapToInt(partition -> 1 + partition.files().size()).sum();
+        stored.table().columns().size() + 10 + partitions.all().size() + partitions.fileCount();
     return new Cached(new Snapshot(stored, partitions), revision, weight);
   }
 
-  private List<Partition> partitions(Handle handle, StoredTable stored) {
-    Map<String, List<DataFile>> files = files(handle, stored);
-    Map<String, Partition> byName = new TreeMap<>();
-    handle
-        .select(
-            "SELECT partition_values, location FROM table_partitions WHERE table_id = ?",
-            stored.id())
-        .map(
-            (row, _) ->
-                new Partition(
-                    Json.readList(row.getString(1), String[].class),
-                    row.getString(2),
-                    List.copyOf(files.getOrDefault(row.getString(1), List.of()))))
-        .forEach(
-            partition ->
-                byName.put(
-                    PartitionNames.name(stored.table().partitionColumns(), partition.values()),
-                    partition));
-    return List.copyOf(byName.values());
+  /** Reads the files of only those partitions that have changed since the older snapshot. */
+  private PartitionIndex partitions(Handle handle, StoredTable stored, @Nullable Snapshot old) {
+    long known = old == null ? -1 : old.stored().contentRevision();
+    Map<String, List<DataFile>> files = files(handle, stored, known);
+    return new PartitionIndex(
+        stored.table(),
+        handle
+            .select(
+                "SELECT partition_values, location, content_revision FROM table_partitions WHERE table_id = ?",
+                stored.id())
+            .map(
+                (row, _) -> {
+                  List<String> values = Json.readList(row.getString(1), String[].class);
+                  return old != null && row.getLong(3) <= known
+                      ? old.partitions().find(values).orElseThrow()
+                      : new PartitionIndex.Entry(
+                          PartitionNames.name(stored.table().partitionColumns(), values),
+                          new Partition(values, row.getString(2)),
+                          row.getLong(3),
+                          List.copyOf(files.getOrDefault(row.getString(1), List.of())));
+                })
+            .list());
   }
 
-  private Map<String, List<DataFile>> files(Handle handle, StoredTable stored) {
+  private Map<String, List<DataFile>> files(Handle handle, StoredTable stored, long after) {
     Map<String, List<DataFile>> byPartition = new HashMap<>();
     Map<String, List<TableColumn>> layouts = new HashMap<>();
     handle
         .select(
-            "SELECT partition_values, path, size, written_columns FROM table_files WHERE table_id = ? ORDER BY added_revision, ordinal",
-            stored.id())
+            """
+            SELECT partition_values, path, size, written_columns
+            FROM table_partitions JOIN table_files USING (table_id, partition_values)
+            WHERE table_id = ? AND content_revision > ? ORDER BY added_revision, ordinal
+            """,
+            stored.id(),
+            after)
         .map(
             (row, _) ->
                 Map.entry(

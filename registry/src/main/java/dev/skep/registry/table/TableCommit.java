@@ -185,8 +185,7 @@ public final class TableCommit {
       partitions.renameColumns(stored.id(), alter.renamedColumns());
     }
     if (altered.partitionColumns().isEmpty()) {
-      partitions.alter(
-          stored.id(), List.of(), new Partition(List.of(), altered.location(), List.of()));
+      partitions.alter(stored.id(), List.of(), new Partition(List.of(), altered.location()));
     }
   }
 

@@ -140,7 +140,7 @@ final class DroppedFolders {
       StoredTable stored, Map<List<String>, String> folders, TreeMultiset<String> sorted) {
     static Known of(Snapshot snapshot) {
       Map<List<String>, String> folders = new HashMap<>();
-      for (Partition partition : snapshot.partitions()) {
+      for (Partition partition : snapshot.partitions().all()) {
         if (partition.location() != null) {
           folders.put(partition.values(), partition.location());
         }

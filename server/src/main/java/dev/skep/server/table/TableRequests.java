@@ -4,24 +4,17 @@ import dev.skep.model.Database;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.SplitPage;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
-import dev.skep.registry.table.Snapshots.Snapshot;
-import dev.skep.registry.table.StoredTable;
-import dev.skep.registry.table.Tables;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
-import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +28,7 @@ final class TableRequests implements AutoCloseable {
   private final AutoCloseable pin;
   private final FolderGate.Pass pass;
   private final Path workerFolder;
-  private final Map<String, StoredTable> seen = new HashMap<>();
+  private final Connectors connectors;
   private @Nullable Stages stages;
 
   TableRequests(
@@ -50,6 +43,7 @@ final class TableRequests implements AutoCloseable {
     this.pin = storage.warehouse().pin();
     this.pass = storage.gate().new Pass(invocation::checkCancelled);
     this.workerFolder = workerFolder;
+    this.connectors = new Connectors(storage, invocation, pass);
   }
 
   @Nullable Database database(Request.GetDatabase request) {
@@ -58,17 +52,23 @@ final class TableRequests implements AutoCloseable {
   }
 
   @Nullable TableSnapshot table(Request.GetTable request) {
-    String scope = request.temporaryToo() ? TemporaryTables.scope(session) : Tables.NO_SESSION;
-    Optional<Snapshot> found = storage.snapshots().find(request.name(), scope);
-    List<String> folders = found.map(TableRequests::folders).orElse(List.of());
-    if (!folders.isEmpty()) {
-      pass.read(folders);
-      storage.sweeper().requireClean(folders);
-      // A write that went first may have added partitions.
-      found = storage.snapshots().find(request.name(), scope);
-    }
-    found.ifPresent(snapshot -> seen.putIfAbsent(snapshot.stored().id(), snapshot.stored()));
-    return found.map(Snapshot::forWorker).orElse(null);
+    return connectors.open(request).map(Connector::describe).orElse(null);
+  }
+
+  Partition[] partitions(Request.GetPartitions request) {
+    return connectors.opened(request.table()).partitions(request.domain()).stream()
+        .skip(request.skip())
+        .limit(Request.PAGE)
+        .toArray(Partition[]::new);
+  }
+
+  SplitPage splits(Request.GetSplits request) {
+    return SplitPage.of(
+        connectors
+            .opened(request.table())
+            .splits(request.partitions(), request.domain())
+            .skip(request.skip())
+            .limit(Request.PAGE));
   }
 
   String checkPath(Request.CheckPath request) {
@@ -103,7 +103,7 @@ final class TableRequests implements AutoCloseable {
   void commit(Request.Commit request) {
     session.user().require(Role.DEVELOPER, "changing databases, tables, views and macros");
     try {
-      new Commit(storage, invocation, stages(), seen.values()).run(request.changes(), pass);
+      new Commit(storage, invocation, stages(), connectors.seen()).run(request.changes(), pass);
     } catch (IOException e) {
       throw cannotWrite(e);
     }
@@ -122,22 +122,6 @@ final class TableRequests implements AutoCloseable {
       stages = new Stages(storage, workerFolder);
     }
     return stages;
-  }
-
-  /** The table's folder, and those of its partitions that lie elsewhere. */
-  private static List<String> folders(Snapshot snapshot) {
-    String root = snapshot.stored().table().location();
-    List<String> folders = new ArrayList<>();
-    if (root != null) {
-      folders.add(root);
-    }
-    for (Partition partition : snapshot.partitions()) {
-      String folder = partition.location();
-      if (folder != null && (root == null || !Uris.isWithin(folder, root))) {
-        folders.add(folder);
-      }
-    }
-    return folders;
   }
 
   private static SkepException cannotWrite(IOException cause) {

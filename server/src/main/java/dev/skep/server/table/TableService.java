@@ -113,6 +113,8 @@ public final class TableService implements RequestHandlers, AutoCloseable {
             new TableRequests(storage, dispatch.invocation(), dispatch.workerFolder(), isUpload));
     dispatch.on(Request.GetDatabase.class, requests::database);
     dispatch.on(Request.GetTable.class, requests::table);
+    dispatch.on(Request.GetPartitions.class, requests::partitions);
+    dispatch.on(Request.GetSplits.class, requests::splits);
     dispatch.on(Request.CheckPath.class, requests::checkPath);
     dispatch.on(Request.Stage.class, requests::stage);
     dispatch.on(Request.StageForExecutors.class, _ -> requests.stageForExecutors());

@@ -1,9 +1,10 @@
 package dev.skep.server.worker;
 
 import dev.skep.protocol.SessionView;
-import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.table.Split;
+import dev.skep.protocol.table.SplitPage;
 import dev.skep.protocol.wire.Message.Work;
+import dev.skep.storage.Uris;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
@@ -58,11 +59,11 @@ final class NamedPaths {
     Stream<String> locations =
         switch (answer) {
           case String location -> Stream.of(location);
-          case TableSnapshot table ->
-              table.partitions().stream()
-                  .map(Partition::location)
-                  .filter(Objects::nonNull)
-                  .map(Objects::requireNonNull);
+          case SplitPage page ->
+              page.splits().stream()
+                  .filter(split -> split.layout().origin() == Split.Origin.FOUND)
+                  .map(split -> Uris.parent(split.location()))
+                  .distinct();
           case null, default -> Stream.of();
         };
     return locations.flatMap(NamedPaths::local).toList();

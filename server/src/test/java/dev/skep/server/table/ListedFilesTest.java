@@ -56,7 +56,7 @@ class ListedFilesTest {
       TableSnapshot snapshot = reader.table();
       server.insert("new", true);
       server.service.collect();
-      assertThat(TestServer.contents(snapshot)).containsExactly("old");
+      assertThat(reader.contents(snapshot)).containsExactly("old");
       assertThat(server.listedContents()).containsExactly("new");
     }
     server.service.collect();
@@ -73,7 +73,7 @@ class ListedFilesTest {
       now = now.plus(RetiredFiles.SILENCE.multipliedBy(2));
       other.service.collect();
       server.service.collect();
-      assertThat(TestServer.contents(snapshot)).containsExactly("old");
+      assertThat(reader.contents(snapshot)).containsExactly("old");
     }
     other.service.collect();
     assertThat(server.warehouseContents()).containsExactly("new");
@@ -190,7 +190,9 @@ class ListedFilesTest {
       statement.commit(
           new Change.CreateTable(TABLE.edited(draft -> draft.temporary = true), false, false));
       statement.commit(statement.write(content, false));
-      assertThat(TestServer.contents(statement.table())).containsExactly(content);
+    }
+    try (var statement = server.new Statement(session)) {
+      assertThat(statement.contents(statement.table())).containsExactly(content);
     }
     return session;
   }

@@ -1,11 +1,13 @@
 package dev.skep.server.table;
 
+import dev.skep.model.Domain;
 import dev.skep.model.QualifiedName;
 import dev.skep.model.Storage;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.DataFile;
+import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
 import dev.skep.registry.Catalog;
@@ -98,20 +100,12 @@ final class TestServer {
 
   List<String> listedContents() throws Exception {
     try (Statement statement = statement()) {
-      return contents(statement.table());
+      return statement.contents(statement.table());
     }
   }
 
   List<String> warehouseContents() throws IOException {
     return contentsUnder(warehouse);
-  }
-
-  static List<String> contents(TableSnapshot snapshot) throws IOException {
-    List<String> contents = new ArrayList<>();
-    for (DataFile file : snapshot.partitions().getFirst().files()) {
-      contents.add(Files.readString(Path.of(file.path())));
-    }
-    return contents;
   }
 
   /** Of all files, hidden ones too. */
@@ -138,6 +132,17 @@ final class TestServer {
 
     TableSnapshot table() {
       return requests.table(new Request.GetTable(T, true));
+    }
+
+    List<String> contents(TableSnapshot snapshot) throws IOException {
+      List<String> contents = new ArrayList<>();
+      for (Split split :
+          requests
+              .splits(new Request.GetSplits(snapshot.id(), List.of(List.of()), Domain.ALL, 0))
+              .splits()) {
+        contents.add(Files.readString(Path.of(split.location())));
+      }
+      return contents;
     }
 
     Path stage() {

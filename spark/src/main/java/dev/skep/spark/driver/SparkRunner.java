@@ -6,12 +6,12 @@ import dev.skep.engine.plan.Plan;
 import dev.skep.engine.statement.PlanRunner;
 import dev.skep.engine.statement.Workspace;
 import dev.skep.engine.table.Destination;
-import dev.skep.engine.table.ScanShare;
 import dev.skep.engine.table.Written;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.SparkSetup;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.table.Split;
 import dev.skep.protocol.wire.Request;
 import dev.skep.rows.Batch;
 import dev.skep.spark.link.Application;
@@ -91,9 +91,7 @@ final class SparkRunner implements PlanRunner, Application.Observer {
     try {
       List<byte[]> outcomes =
           jobs.collect(
-              steps.of(
-                  distributor.distribute(plan),
-                  new Work.Output.Files(Writes.bare(destination), stages)));
+              steps.of(distributor.distribute(plan), new Work.Output.Files(destination, stages)));
       return Writes.merge(
           outcomes.stream().map(bytes -> Codec.decode(bytes, Written.class)).toList(), context);
     } catch (TaskFailure | JobFailure e) {
@@ -101,9 +99,9 @@ final class SparkRunner implements PlanRunner, Application.Observer {
     }
   }
 
-  private List<ScanShare.Entry> files(Plan.Scan scan) {
-    List<ScanShare.Entry> files = workspace.reader().files(scan.partitions());
-    files.forEach(entry -> requireReach(entry.file().location()));
+  private List<Split> files(Plan.Scan scan) {
+    List<Split> files = scan.listed();
+    files.forEach(entry -> requireReach(entry.location()));
     return files;
   }
 

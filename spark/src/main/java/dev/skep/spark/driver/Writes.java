@@ -5,8 +5,6 @@ import dev.skep.engine.table.Destination;
 import dev.skep.engine.table.DynamicPartitions;
 import dev.skep.engine.table.Written;
 import dev.skep.protocol.table.Change;
-import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.spark.wire.Work;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -30,30 +28,15 @@ final class Writes {
 
   private static Set<String> locations(Destination.IntoTable into) {
     String root = into.table().table().location();
-    List<String> given = into.staticValues();
+
     Set<String> locations = new LinkedHashSet<>();
     locations.add(root == null ? Work.Output.Files.WAREHOUSE : root);
-    for (Partition partition : into.table().partitions()) {
-      if (partition.location() instanceof String own
-          && partition.values().subList(0, given.size()).equals(given)
-          && (root == null || !own.startsWith(root + "/"))) {
+    for (String own : into.folders().values()) {
+      if (root == null || !own.startsWith(root + "/")) {
         locations.add(own);
       }
     }
     return locations;
-  }
-
-  /** The destination without the lists of its files, which no task needs. */
-  static Destination bare(Destination destination) {
-    if (!(destination instanceof Destination.IntoTable into)) {
-      return destination;
-    }
-    List<Partition> folders =
-        into.table().partitions().stream().filter(each -> each.location() != null).toList();
-    return new Destination.IntoTable(
-        new TableSnapshot(into.table().table(), into.table().revision(), folders),
-        into.staticValues(),
-        into.overwrite());
   }
 
   /**

@@ -8,7 +8,7 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
-import dev.skep.engine.table.ScanShare;
+import dev.skep.protocol.table.Split;
 import dev.skep.spark.wire.Work;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -26,7 +26,7 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 public final class Distributor {
   private static final long GUESSED_ROW_BYTES = 100;
 
-  private final Function<Plan.Scan, List<ScanShare.Entry>> files;
+  private final Function<Plan.Scan, List<Split>> files;
   private final Sizing sizing;
   private final Aggregations aggregations;
   private final Joins joins;
@@ -36,10 +36,7 @@ public final class Distributor {
   private record Stored(Flow flow, Fragment.Exchange exchange) {}
 
   public Distributor(
-      Functions functions,
-      Columns columns,
-      Function<Plan.Scan, List<ScanShare.Entry>> files,
-      Sizing sizing) {
+      Functions functions, Columns columns, Function<Plan.Scan, List<Split>> files, Sizing sizing) {
     this.files = files;
     this.sizing = sizing;
     aggregations = new Aggregations(functions, columns, this::together);

@@ -3,8 +3,8 @@ package dev.skep.spark.plan;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
 import dev.skep.engine.table.ScanShare;
-import dev.skep.protocol.table.Partition;
-import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.table.Split;
+import dev.skep.storage.Uris;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -19,17 +19,12 @@ final class Scans {
 
   private Scans() {}
 
-  static Flow flow(Plan.Scan scan, List<ScanShare.Entry> files, Sizing sizing) {
-    long bytes = files.stream().mapToLong(entry -> entry.file().size()).sum();
+  static Flow flow(Plan.Scan scan, List<Split> files, Sizing sizing) {
+    long bytes = files.stream().mapToLong(entry -> entry.size()).sum();
     List<ScanShare> shares = shares(files, sizing.shareOf(bytes + OPENING_BYTES * files.size()));
     // Every task gets the scan, so it goes without the lists of all files.
     var bare =
-        new Plan.Scan(
-            new TableSnapshot(scan.table().table(), scan.table().revision(), List.of()),
-            scan.partitions().stream()
-                .map(each -> new Partition(each.values(), null, List.of()))
-                .toList(),
-            new TreeMap<>(scan.byPosition()));
+        new Plan.Scan(scan.table(), new TreeMap<>(scan.byPosition()), scan.domain(), List.of());
     Plan source = Flow.source(bare.columns());
     return Flow.of(
         Plans.select(new Plan.Shared(source, bare.columns()), scan.columns()),
@@ -38,20 +33,20 @@ final class Scans {
         bytes);
   }
 
-  private static List<ScanShare> shares(List<ScanShare.Entry> files, long target) {
+  private static List<ScanShare> shares(List<Split> files, long target) {
     List<ScanShare> shares = new ArrayList<>();
-    List<ScanShare.Entry> pending = new ArrayList<>();
+    List<Split> pending = new ArrayList<>();
     long pendingBytes = 0;
-    for (ScanShare.Entry entry : files) {
+    for (Split entry : files) {
       int slices = slices(entry, target);
-      if (!pending.isEmpty() && (slices > 1 || pendingBytes + entry.file().size() / 2 > target)) {
+      if (!pending.isEmpty() && (slices > 1 || pendingBytes + entry.size() / 2 > target)) {
         shares.add(ScanShare.whole(List.copyOf(pending)));
         pending.clear();
         pendingBytes = 0;
       }
       if (slices == 1) {
         pending.add(entry);
-        pendingBytes += entry.file().size() + OPENING_BYTES;
+        pendingBytes += entry.size() + OPENING_BYTES;
       } else {
         IntStream.range(0, slices)
             .forEach(slice -> shares.add(new ScanShare(List.of(entry), slice, slices)));
@@ -66,11 +61,12 @@ final class Scans {
   /**
    * A remote file that INSERT wrote is copied whole by each task that reads it, so only one does.
    */
-  private static int slices(ScanShare.Entry entry, long target) {
-    if (entry.file().localPath() == null && !entry.writtenColumns().isEmpty()) {
+  private static int slices(Split entry, long target) {
+    if (Uris.localPath(entry.location()) == null
+        && entry.layout().origin() == Split.Origin.WRITTEN) {
       return 1;
     }
-    long size = entry.file().size();
+    long size = entry.size();
     return (int) Math.max(1, Math.min(Math.ceilDiv(size, target), 2 + size / LEAST_SLICE_BYTES));
   }
 }

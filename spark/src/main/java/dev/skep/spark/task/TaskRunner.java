@@ -156,15 +156,7 @@ public final class TaskRunner implements Consumer<Task> {
       String from =
           switch (input) {
             case Work.Input.Table(var _, Plan.Scan scan) ->
-                "("
-                    + workspace
-                        .reader()
-                        .sql(
-                            scan.table(),
-                            scan.partitions(),
-                            scan.byPosition(),
-                            (ScanShare) shares.next())
-                    + ")";
+                "(" + workspace.reader().sql(scan, (ScanShare) shares.next()) + ")";
             case Work.Input.Shuffled(Plan source) ->
                 workspace.execution().source(new ShuffleSource(task, feed++, source.columns()));
           };

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.engine.duckdb.SqlText;
 import dev.skep.engine.table.TableFixture;
-import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.engine.table.TestTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -137,7 +137,7 @@ class ParquetScanTest {
   }
 
   private List<String> read(String columns) {
-    TableSnapshot table = over(data, "parquet", columns);
+    TestTable table = over(data, "parquet", columns);
     return tables.read(table);
   }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.engine.table.TableFixture;
-import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.engine.table.TestTable;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,8 +64,8 @@ class TextGuardTest {
       throws IOException {
     var tables = new TableFixture(folder);
     String columns = "v " + type + "; last string";
-    TableSnapshot source = tables.lines(columns, value + "|z");
-    TableSnapshot written =
+    TestTable source = tables.lines(columns, value + "|z");
+    TestTable written =
         tables.insert(
             table(format, columns, "", tables.newFolder(), properties.split(" ")), source);
     assertThat(tables.read(written)).hasSize(1).isEqualTo(tables.read(source));

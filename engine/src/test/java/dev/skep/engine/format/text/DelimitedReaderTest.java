@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.github.luben.zstd.Zstd;
 import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.table.TableFixture;
-import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.engine.table.TestTable;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -125,7 +125,7 @@ class DelimitedReaderTest {
         }
       }
       List<String> lines = IntStream.range(0, 600).mapToObj(_ -> line(random, width)).toList();
-      TableSnapshot table =
+      TestTable table =
           over(
               Files.write(file, lines),
               "textfile",
@@ -199,7 +199,7 @@ class DelimitedReaderTest {
         .containsExactly("\"é\"", "\"上\"");
   }
 
-  private List<String> asHiveReads(TableSnapshot table, List<String> lines, int[] wanted)
+  private List<String> asHiveReads(TestTable table, List<String> lines, int[] wanted)
       throws Exception {
     var serDe = new LazySimpleSerDe();
     serDe.initialize(tables.conf(), TableFormat.of(table.table()).properties(), null);

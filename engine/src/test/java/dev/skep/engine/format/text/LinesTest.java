@@ -32,7 +32,10 @@ class LinesTest {
       boolean loaded = random.nextBoolean();
       var file =
           new TableFile(
-              Files.writeString(folder.resolve("f"), text).toString(), text.length(), 0, loaded);
+              Files.writeString(folder.resolve("f"), text).toString(),
+              text.length(),
+              List.of(),
+              loaded);
 
       List<String> actual = new ArrayList<>();
       for (long start = 0; start < file.size(); ) {

@@ -68,10 +68,10 @@ final class FormattedDetails {
     Map<String, String> parameters = Shown.properties(stored);
     if (table.viewText() == null) {
       field("Location:", lookup.shown(table.location()));
-      parameters.putAll(sizes(snapshot.partitions()));
+      parameters.putAll(sizes(snapshot.partitions().all()));
     }
     if (!table.partitionColumns().isEmpty()) {
-      parameters.put("numPartitions", String.valueOf(snapshot.partitions().size()));
+      parameters.put("numPartitions", String.valueOf(snapshot.partitions().all().size()));
     }
     field("Table Type:", table.kind().name());
     parameters("Table Parameters:", parameters);
@@ -137,7 +137,7 @@ final class FormattedDetails {
   }
 
   private Map<String, String> sizes(List<Partition> partitions) {
-    var sizes = Shown.sizes(partitions);
+    var sizes = Shown.sizes(snapshot, partitions);
     return table.location() == null && Shown.areListed(partitions)
         ? Map.of(
             "numFiles",

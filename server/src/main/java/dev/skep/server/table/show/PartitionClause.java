@@ -96,7 +96,7 @@ final class PartitionClause {
    */
   Partition one(Snapshot snapshot) {
     Table table = snapshot.stored().table();
-    return snapshot.partitions().stream()
+    return snapshot.partitions().all().stream()
         .filter(filter(table))
         .filter(_ -> conditions.size() == table.partitionColumns().size())
         .findFirst()

@@ -173,7 +173,7 @@ public final class ShowGrammar implements Grammar {
             Comparator<Partition> byKey = PartitionClause.orderBy(table, key.getKey());
             order = order.thenComparing(key.getValue() ? byKey.reversed() : byKey);
           }
-          return snapshot.partitions().stream()
+          return snapshot.partitions().all().stream()
               .filter(clause.filter(table))
               .sorted(order)
               .limit(limit)

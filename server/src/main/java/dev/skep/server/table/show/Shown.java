@@ -4,6 +4,7 @@ import dev.skep.model.Buckets;
 import dev.skep.model.Table;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
+import dev.skep.registry.table.Snapshots.Snapshot;
 import dev.skep.registry.table.StoredTable;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -37,9 +38,11 @@ final class Shown {
   }
 
   /** The sizes of the files that the catalog lists. */
-  static LongSummaryStatistics sizes(List<Partition> partitions) {
+  static LongSummaryStatistics sizes(Snapshot snapshot, List<Partition> partitions) {
     return partitions.stream()
-        .flatMap(partition -> partition.files().stream())
+        .flatMap(
+            partition ->
+                snapshot.partitions().find(partition.values()).orElseThrow().files().stream())
         .mapToLong(DataFile::size)
         .summaryStatistics();
   }

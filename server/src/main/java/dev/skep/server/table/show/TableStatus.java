@@ -14,7 +14,7 @@ final class TableStatus {
   static List<String> lines(Snapshot snapshot, PartitionClause clause, Lookup lookup) {
     Table table = snapshot.stored().table();
     List<Partition> partitions =
-        clause.isEmpty() ? snapshot.partitions() : List.of(clause.one(snapshot));
+        clause.isEmpty() ? snapshot.partitions().all() : List.of(clause.one(snapshot));
     boolean view = table.kind() == Table.Kind.VIRTUAL_VIEW;
     boolean partitioned = !table.partitionColumns().isEmpty();
     List<String> lines =
@@ -38,7 +38,7 @@ final class TableStatus {
                         ? TypeText.thrift("partition_columns", table.partitionColumns())
                         : "")));
     if (!view) {
-      LongSummaryStatistics sizes = Shown.sizes(partitions);
+      LongSummaryStatistics sizes = Shown.sizes(snapshot, partitions);
       boolean known = Shown.areListed(partitions);
       boolean any = sizes.getCount() > 0;
       lines.add("totalNumberFiles:" + (known ? sizes.getCount() : "unknown"));

@@ -1,0 +1,68 @@
+package dev.skep.engine.table;
+
+import com.google.common.collect.Lists;
+import dev.skep.engine.context.StatementContext;
+import dev.skep.model.Domain;
+import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Split;
+import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.wire.Request;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** Asks a table's connector for its partitions and splits, a page at a time. */
+public record TableParts(StatementContext context, TableSnapshot snapshot) {
+  private static final int PARTITIONS_PER_REQUEST = 1000;
+
+  /** Those that a domain of the partition columns allows, in the order of their names. */
+  public List<Partition> partitions(Domain domain) {
+    if (snapshot.table().partitionColumns().isEmpty()) {
+      return List.of(new Partition(List.of(), snapshot.table().location()));
+    }
+    return snapshot.partitionCount() == 0
+        ? List.of()
+        : pages(skip -> List.of(ask(new Request.GetPartitions(snapshot.id(), domain, skip))));
+  }
+
+  /** Those that have these values in their leading columns. */
+  public List<Partition> partitions(List<String> leading) {
+    Domain domain = Domain.ALL;
+    for (int i = 0; i < leading.size(); i++) {
+      domain = domain.and(Domain.comparing(snapshot.table(), i, "=", leading.get(i)));
+    }
+    return partitions(domain);
+  }
+
+  /**
+   * @param domain of the data columns
+   */
+  public List<Split> splits(List<List<String>> partitions, Domain domain) {
+    List<Split> splits = new ArrayList<>();
+    if (snapshot.partitionCount() > 0) {
+      for (List<List<String>> some : Lists.partition(partitions, PARTITIONS_PER_REQUEST)) {
+        splits.addAll(
+            pages(skip -> ask(new Request.GetSplits(snapshot.id(), some, domain, skip)).splits()));
+      }
+    }
+    return splits;
+  }
+
+  public List<Split> splits(List<Partition> partitions) {
+    return splits(Lists.transform(partitions, Partition::values), Domain.ALL);
+  }
+
+  private <T> List<T> pages(IntFunction<List<T>> after) {
+    List<T> all = new ArrayList<>();
+    List<T> page;
+    do {
+      page = after.apply(all.size());
+      all.addAll(page);
+    } while (page.size() == Request.PAGE);
+    return all;
+  }
+
+  private <R> R ask(Request<R> request) {
+    return context.ask(request).orElseThrow();
+  }
+}

@@ -1,0 +1,38 @@
+package dev.skep.protocol.table;
+
+import dev.skep.model.TableColumn;
+import java.util.List;
+
+/**
+ * A file that a scan reads, with all that its reader needs besides the table's description.
+ *
+ * @param location an absolute path, or a URI as Hadoop spells it: without percent-encoding
+ * @param partition the values of its partition
+ */
+public record Split(String location, long size, List<String> partition, Layout layout) {
+  /** How a file came to its table. */
+  public enum Origin {
+    /** It lies in a folder, in the declared format. */
+    FOUND,
+    /** LOAD DATA brought it, in the declared format. Empty lines at its end are no rows. */
+    LOADED,
+    /** INSERT wrote it to the warehouse, as Parquet. */
+    WRITTEN
+  }
+
+  /**
+   * What many files have in common.
+   *
+   * @param columns those that the file was written with; empty where they are the table's
+   */
+  public record Layout(Origin origin, List<TableColumn> columns) {
+    public static final Layout FOUND = new Layout(Origin.FOUND, List.of());
+  }
+
+  /** A file that the catalog lists, or is about to. */
+  public static Split of(DataFile file, List<String> partition) {
+    List<TableColumn> written = file.writtenColumns();
+    var layout = new Layout(written.isEmpty() ? Origin.LOADED : Origin.WRITTEN, written);
+    return new Split(file.path(), file.size(), partition, layout);
+  }
+}
