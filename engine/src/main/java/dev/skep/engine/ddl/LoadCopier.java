@@ -9,12 +9,11 @@ import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.format.text.Compression;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
-import dev.skep.storage.Uris;
+import dev.skep.storage.FolderStore.Entry;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 
@@ -31,7 +30,23 @@ public record LoadCopier(
   private static final int BUFFER_BYTES = 256 << 10;
   private static final int NAME_CHARACTERS = 80;
 
-  public TableFile copy(TableFile source) {
+  /** Fails if the file is no longer the one that was found, since the copy may then be partial. */
+  public TableFile copy(Entry source) {
+    try {
+      TableFile copy = copy(TableFile.toLoad(source.uri(), source.size()));
+      if (!files.store(source.uri()).follow(source.uri()).equals(Optional.of(source))) {
+        throw new IOException("it changed while it was being copied");
+      }
+      return copy;
+    } catch (IOException e) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION,
+          "Cannot copy " + source.uri() + ": " + Failures.reason(e),
+          e);
+    }
+  }
+
+  private TableFile copy(TableFile source) throws IOException {
     // The end of the name stays, since it tells how the file is compressed.
     String name = source.hadoopPath().getName().replaceAll("[^\\w.-]", "_");
     String target =
@@ -40,34 +55,23 @@ public record LoadCopier(
             + UUID.randomUUID()
             + "-"
             + name.substring(Math.max(0, name.length() - NAME_CHARACTERS));
-    try {
-      OptionalLong length =
-          toFolder && format.isText() ? lengthWithoutEmptyLines(source) : OptionalLong.empty();
-      if (length.isEmpty()) {
-        try (InputStream in = files.open(source, 0)) {
-          return write(in, target);
-        }
+    OptionalLong length =
+        toFolder && format.isText() ? lengthWithoutEmptyLines(source) : OptionalLong.empty();
+    if (length.isEmpty()) {
+      try (InputStream in = files.open(source, 0)) {
+        return write(in, target);
       }
-      try (InputStream in = decompressed(source)) {
-        return write(
-            ByteStreams.limit(in, length.getAsLong()),
-            Compression.of(source) == Compression.NONE ? target : target + ".txt");
-      }
-    } catch (IOException e) {
-      throw new SkepException(
-          ErrorCode.INVALID_OPERATION,
-          "Cannot copy " + source.location() + ": " + Failures.reason(e),
-          e);
+    }
+    try (InputStream in = decompressed(source)) {
+      return write(
+          ByteStreams.limit(in, length.getAsLong()),
+          Compression.of(source) == Compression.NONE ? target : target + ".txt");
     }
   }
 
   private TableFile write(InputStream in, String target) throws IOException {
-    Path local = Uris.localPath(target);
     long size = 0;
-    try (OutputStream out =
-        local != null
-            ? Files.newOutputStream(local)
-            : files.hadoop(target).create(Uris.hadoopPath(target), false)) {
+    try (OutputStream out = files.store(target).create(target)) {
       byte[] buffer = new byte[BUFFER_BYTES];
       for (int read; (read = in.read(buffer)) >= 0; size += read) {
         context.checkCancelled();

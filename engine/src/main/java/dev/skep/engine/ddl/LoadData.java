@@ -22,6 +22,7 @@ import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
+import dev.skep.storage.FolderStore.Entry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -69,19 +70,21 @@ final class LoadData {
     }
     PartitionSpec spec = PartitionSpec.within(Syntax.child(tree, 1), table);
     boolean local = Syntax.has(tree, HiveParser.KW_LOCAL);
-    List<TableFile> sources =
+    List<Entry> sources =
         new LoadSources(context, files).find(Names.string(Syntax.child(tree, 0)), local);
     List<Change> changes =
         new ArrayList<>(
             spec.isComplete() ? place(sources, spec.completeValues()) : distribute(sources, spec));
     if (!local) {
-      sources.forEach(source -> changes.add(new Change.RemoveSource(source.location())));
+      sources.forEach(
+          source ->
+              changes.add(new Change.RemoveSource(source.uri(), source.size(), source.modified())));
     }
     return changes;
   }
 
   /** Puts the files into one partition as they are. */
-  private List<Change> place(List<TableFile> sources, List<String> values) {
+  private List<Change> place(List<Entry> sources, List<String> values) {
     String folder = folder(values);
     if (folder == null) {
       List<DataFile> copies = copy(sources, table, stage(null), false);
@@ -99,7 +102,7 @@ final class LoadData {
   }
 
   /** As in Hive, the partition columns that were given no value are the files' last columns. */
-  private List<Change> distribute(List<TableFile> sources, PartitionSpec spec) {
+  private List<Change> distribute(List<Entry> sources, PartitionSpec spec) {
     Table flat =
         table.edited(
             draft -> {
@@ -143,17 +146,16 @@ final class LoadData {
     return copies.stream().map(copy -> Split.of(copy, partition)).toList();
   }
 
-  private List<DataFile> copy(
-      List<TableFile> sources, Table layout, String stage, boolean toFolder) {
+  private List<DataFile> copy(List<Entry> sources, Table layout, String stage, boolean toFolder) {
     LoadCopier copier = new LoadCopier(context, files, TableFormat.of(layout), stage, toFolder);
     // Rows that lack their last fields would go to the default partition unnoticed.
     LoadCheck check =
         new LoadCheck(context, reader, layout, layout.columns().size() > table.columns().size());
     List<DataFile> copies = new ArrayList<>();
-    for (TableFile source : sources) {
+    for (Entry source : sources) {
       if (source.size() > 0) {
         TableFile copy = copier.copy(source);
-        check.check(copy, source.location());
+        check.check(copy, source.uri());
         copies.add(new DataFile(copy.location(), copy.size(), List.of()));
       }
     }

@@ -3,11 +3,12 @@ package dev.skep.engine.ddl;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.format.Failures;
 import dev.skep.engine.format.FileSystems;
-import dev.skep.engine.format.TableFile;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.wire.Request;
+import dev.skep.storage.FolderStore;
+import dev.skep.storage.FolderStore.Entry;
 import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +23,7 @@ import org.apache.hadoop.fs.FileSystem;
 
 /** Finds the files that LOAD DATA names: one file, those of a folder, or the matches of a glob. */
 public record LoadSources(StatementContext context, FileSystems files) {
-  public List<TableFile> find(String named, boolean local) {
+  public List<Entry> find(String named, boolean local) {
     String uri = TableLookup.location(context, named);
     Path path = Uris.localPath(uri);
     if (local && path == null) {
@@ -30,10 +31,8 @@ public record LoadSources(StatementContext context, FileSystems files) {
           "LOAD DATA LOCAL takes a path on the server, not " + uri + ". Leave out LOCAL.");
     }
     try {
-      List<TableFile> found =
-          path != null && Files.isRegularFile(path)
-              ? List.of(TableFile.toLoad(uri, Files.size(path)))
-              : matches(uri);
+      List<Entry> found =
+          path != null && Files.isRegularFile(path) ? List.of(plainFile(uri)) : matches(uri);
       if (found.isEmpty()) {
         throw Syntax.invalid(
             "Invalid path '%s': No files matching path %s%s"
@@ -51,7 +50,7 @@ public record LoadSources(StatementContext context, FileSystems files) {
     }
   }
 
-  private List<TableFile> matches(String uri) throws IOException {
+  private List<Entry> matches(String uri) throws IOException {
     FileSystem system = files.hadoop(uri);
     var pattern = Uris.hadoopPath(uri);
     FileStatus[] matches =
@@ -66,13 +65,15 @@ public record LoadSources(StatementContext context, FileSystems files) {
               ? Arrays.asList(system.listStatus(match.getPath(), LoadSources::isVisible))
               : List.of(match));
     }
-    return statuses.stream()
-        .sorted(Comparator.comparing(FileStatus::getPath))
-        .map(this::checked)
-        .toList();
+    statuses.sort(Comparator.comparing(FileStatus::getPath));
+    List<Entry> found = new ArrayList<>();
+    for (FileStatus status : statuses) {
+      found.add(checked(status));
+    }
+    return found;
   }
 
-  private TableFile checked(FileStatus status) {
+  private Entry checked(FileStatus status) throws IOException {
     String uri = status.getPath().toString();
     if (status.isDirectory()) {
       throw Syntax.invalid(
@@ -80,13 +81,17 @@ public record LoadSources(StatementContext context, FileSystems files) {
               + uri
               + ". Name its files, as in folder/*/*");
     }
-    Path local = Uris.localPath(uri);
-    if (local != null && !Files.isRegularFile(local)) {
-      throw Syntax.invalid("Invalid path: " + uri + " is not a plain file");
-    }
     // A match may be a link that leads where the pattern itself does not.
     context.ask(new Request.CheckPath(uri, false));
-    return TableFile.toLoad(uri, status.getLen());
+    return plainFile(uri);
+  }
+
+  private Entry plainFile(String uri) throws IOException {
+    return files
+        .store(uri)
+        .follow(uri)
+        .filter(entry -> entry.type() == FolderStore.Type.FILE)
+        .orElseThrow(() -> Syntax.invalid("Invalid path: " + uri + " is not a plain file"));
   }
 
   private static boolean isVisible(org.apache.hadoop.fs.Path path) {

@@ -69,8 +69,13 @@ public sealed interface Change {
   /** Removes the files of a managed table's partition, and keeps the partition. */
   record Truncate(QualifiedName table, long revision, List<String> partition) implements Change {}
 
-  /** Removes the source of a LOAD DATA, once everything else has been committed. */
-  record RemoveSource(String uri) implements Change {}
+  /**
+   * Removes the source of a LOAD DATA, once everything else has been committed, if it is still the
+   * file that was copied. The size and time are those of a link's target.
+   *
+   * @param modified in milliseconds since 1970
+   */
+  record RemoveSource(String uri, long size, long modified) implements Change {}
 
   /** Defines a macro in the session, by the statement that a worker has checked. */
   record CreateMacro(String name, String statement) implements Change {}

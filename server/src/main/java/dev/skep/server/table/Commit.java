@@ -109,14 +109,9 @@ final class Commit {
       case Change.AddPartition add -> useFolder(add.partition().location());
       case Change.AlterPartition alter -> useFolder(alter.altered().location());
       case Change.PublishFolder publish -> publish(publish);
-      case Change.RemoveSource(String named) -> {
+      case Change.RemoveSource(String named, long size, long modified) -> {
         String uri = storage.locations().check(named, true);
-        storage
-            .stores()
-            .of(uri)
-            .find(uri)
-            .filter(found -> found.type() != FolderStore.Type.FOLDER)
-            .ifPresent(sources::add);
+        sources.add(new FolderStore.Entry(uri, FolderStore.Type.FILE, size, modified));
       }
       case Change.DropDatabase _,
           Change.DropTable _,
@@ -229,7 +224,14 @@ final class Commit {
     }
     for (FolderStore.Entry source : sources) {
       try {
-        storage.stores().of(source.uri()).delete(source.uri());
+        FolderStore store = storage.stores().of(source.uri());
+        FolderStore.Entry now = store.follow(source.uri()).orElse(source);
+        if (now.type() != source.type()
+            || now.size() != source.size()
+            || now.modified() != source.modified()) {
+          throw new IOException("it has changed since it was copied");
+        }
+        store.delete(source.uri());
       } catch (IOException e) {
         invocation.warn(
             "The data was loaded, but its source " + source.uri() + " could not be removed: " + e);

@@ -158,7 +158,7 @@ class FolderWritesTest {
               new Change.PublishFolder(stage, "file:" + home.resolve("x"), false),
               new Change.PublishFolder(stage + "/away", "file:" + root.resolve("copy"), false),
               new Change.PublishFolder("file:" + folder, "file:" + root.resolve("copy"), false),
-              new Change.RemoveSource("file:" + server.home.identity()))) {
+              new Change.RemoveSource("file:" + server.home.identity(), 0, 0))) {
         assertThatThrownBy(() -> statement.commit(change), "%s", change)
             .hasMessageContaining("Permission denied");
       }
