@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.format.Evolution;
 import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.format.FormatReader;
 import dev.skep.engine.format.NestedSql;
@@ -25,11 +26,13 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Types;
 import dev.skep.model.Domain;
+import dev.skep.model.Storage;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Split;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -82,25 +85,29 @@ public final class TableReader {
             scan,
             position ->
                 format.isAvro() ? new AvroDefaults(format, classes(format)).of(position) : null);
-    List<TableFile> declared = new ArrayList<>();
+    Map<Split.Layout, List<TableFile>> declared = new LinkedHashMap<>();
     for (Split split : share.files()) {
       execution.expectInput(split.size());
       if (split.layout().origin() == Split.Origin.WRITTEN) {
         written.add(TableFile.of(split), split.layout().columns());
       } else {
-        declared.add(TableFile.of(split));
+        declared.computeIfAbsent(split.layout(), _ -> new ArrayList<>()).add(TableFile.of(split));
       }
     }
     SortedMap<Integer, Column> keys = sorted.tailMap(width);
     boolean withName = wanted.containsKey(FILE_NAME);
-    List<ScanPart> parts =
-        parts(
-            scan,
-            declared,
-            withName
-                || (!keys.isEmpty()
-                    && declared.stream().map(TableFile::partition).distinct().count() > 1),
-            share);
+    List<ScanPart> parts = new ArrayList<>();
+    declared.forEach(
+        (layout, files) ->
+            parts.addAll(
+                parts(
+                    scan,
+                    layoutFormat(plan.table().table(), layout),
+                    files,
+                    withName
+                        || (!keys.isEmpty()
+                            && files.stream().map(TableFile::partition).distinct().count() > 1),
+                    share)));
     written.parts(fileSystems::localCopy).forEach(part -> parts.add(slice(part, share)));
 
     List<Column> output = List.copyOf(sorted.values());
@@ -155,6 +162,20 @@ public final class TableReader {
         });
   }
 
+  /**
+   * Files that describe themselves are read with the table's columns, whatever their partition's.
+   */
+  private TableFormat layoutFormat(Table table, Split.Layout layout) {
+    TableFormat declared = format(table);
+    TableFormat own =
+        layout.storage() instanceof Storage storage
+            ? TableFormat.of(table.edited(draft -> draft.storage = storage))
+            : declared;
+    boolean describesItself = own.isParquet() || own.isOrc() || own.isAvro();
+    return own.withColumns(
+        describesItself || layout.columns().isEmpty() ? declared.columns() : layout.columns());
+  }
+
   private FormatClasses classes(TableFormat format) {
     return new FormatClasses(format, fileSystems, execution.functions(), code);
   }
@@ -169,7 +190,37 @@ public final class TableReader {
         new UnreadValues(strict));
   }
 
-  /** The parts that read files of the declared format. */
+  /**
+   * The parts that read a partition's files by its own columns, which match the table's by
+   * position.
+   */
+  private List<ScanPart> parts(
+      Scan scan, TableFormat own, List<TableFile> files, boolean withFileIndex, ScanShare share) {
+    List<Integer> present =
+        scan.positions().stream().filter(position -> position < own.columns().size()).toList();
+    List<Column> stored =
+        present.stream()
+            .map(position -> new Column(position, Types.of(own.columns().get(position).type())))
+            .toList();
+    Domain domain = own.columns().equals(scan.format().columns()) ? scan.domain() : Domain.ALL;
+    List<ScanPart> parts = new ArrayList<>();
+    for (ScanPart part :
+        parts(new Scan(own, present, stored, domain, scan.unread()), files, withFileIndex, share)) {
+      List<String> values = new ArrayList<>();
+      for (Column column : scan.columns()) {
+        int i = values.size();
+        values.add(
+            i < present.size()
+                ? new Evolution(execution, own)
+                    .convert(part.values().get(i), stored.get(i).type(), column.type())
+                : NestedSql.nullOf(column.type()));
+      }
+      parts.add(new ScanPart(part.from(), values, part.fileIndex(), part.files()));
+    }
+    return parts;
+  }
+
+  /** The parts that read files of one format. */
   private List<ScanPart> parts(
       Scan scan, List<TableFile> files, boolean withFileIndex, ScanShare share) {
     List<ScanPart> parts = new ArrayList<>();

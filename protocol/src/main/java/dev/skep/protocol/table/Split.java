@@ -1,7 +1,9 @@
 package dev.skep.protocol.table;
 
+import dev.skep.model.Storage;
 import dev.skep.model.TableColumn;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file that a scan reads, with all that its reader needs besides the table's description.
@@ -24,15 +26,16 @@ public record Split(String location, long size, List<String> partition, Layout l
    * What many files have in common.
    *
    * @param columns those that the file was written with; empty where they are the table's
+   * @param storage its partition's format; null where that is the table's
    */
-  public record Layout(Origin origin, List<TableColumn> columns) {
-    public static final Layout FOUND = new Layout(Origin.FOUND, List.of());
+  public record Layout(Origin origin, List<TableColumn> columns, @Nullable Storage storage) {
+    public static final Layout FOUND = new Layout(Origin.FOUND, List.of(), null);
   }
 
   /** A file that the catalog lists, or is about to. */
   public static Split of(DataFile file, List<String> partition) {
     List<TableColumn> written = file.writtenColumns();
-    var layout = new Layout(written.isEmpty() ? Origin.LOADED : Origin.WRITTEN, written);
+    var layout = new Layout(written.isEmpty() ? Origin.LOADED : Origin.WRITTEN, written, null);
     return new Split(file.path(), file.size(), partition, layout);
   }
 }
