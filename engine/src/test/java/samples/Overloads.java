@@ -1,6 +1,7 @@
 package samples;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.ql.exec.UDF;
@@ -33,5 +34,13 @@ public class Overloads extends UDF {
 
   public String evaluate(String first, String second, String third, Integer... rest) {
     return first + second + third + Arrays.toString(rest);
+  }
+
+  public String evaluate(HiveDecimal value, boolean unused) {
+    return String.valueOf(value);
+  }
+
+  public String evaluate(List<HiveDecimal> values, boolean unused) {
+    return String.valueOf(values);
   }
 }

@@ -41,7 +41,7 @@ final class ValReader {
         ((PrimitiveTypeInfo) type).getPrimitiveWritableClass().getConstructor().newInstance();
   }
 
-  /** A date or decimal outside its type's range is NULL, as it is after a cast. */
+  /** Throws for a date or decimal outside its type's range. */
   @Nullable Object read(long address) {
     if (Memory.getByte(address) != 0) {
       return null;
@@ -56,15 +56,9 @@ final class ValReader {
       case DOUBLE ->
           ((DoubleWritable) holder).set(Double.longBitsToDouble(Memory.getLong(address + 8)));
       case STRING, BUFFER -> readBytes(address);
-      case DATE -> {
-        return readDate(Memory.getInt(address + 4));
-      }
-      case TIMESTAMP -> {
-        return readTimestamp(Memory.getInt(address + 4), Memory.getLong(address + 8));
-      }
-      case DECIMAL -> {
-        return readDecimal(address + 16, (DecimalTypeInfo) type);
-      }
+      case DATE -> ((DateWritableV2) holder).set((int) checkDay(Memory.getInt(address + 4)));
+      case TIMESTAMP -> readTimestamp(Memory.getInt(address + 4), Memory.getLong(address + 8));
+      case DECIMAL -> readDecimal(address + 16, (DecimalTypeInfo) type);
     }
     return holder;
   }
@@ -101,25 +95,17 @@ final class ValReader {
     return length;
   }
 
-  private @Nullable Object readDate(int day) {
-    ((DateWritableV2) holder).set(day);
-    return isInRange(day) ? holder : null;
-  }
-
-  private @Nullable Object readTimestamp(int julianDay, long nanos) {
+  private void readTimestamp(int julianDay, long nanos) {
     long seconds =
         (julianDay - JULIAN_DAY_OF_EPOCH) * SECONDS_PER_DAY
             + Math.floorDiv(nanos, NANOS_PER_SECOND);
-    if (!isInRange(Math.floorDiv(seconds, SECONDS_PER_DAY))) {
-      return null;
-    }
+    checkDay(Math.floorDiv(seconds, SECONDS_PER_DAY));
     int fraction = (int) Math.floorMod(nanos, NANOS_PER_SECOND);
     ((TimestampWritableV2) holder).set(Timestamp.ofEpochSecond(seconds, fraction));
-    return holder;
   }
 
   /** Only the field that the precision calls for need have been written. */
-  private @Nullable Object readDecimal(long digits, DecimalTypeInfo decimal) {
+  private void readDecimal(long digits, DecimalTypeInfo decimal) {
     HiveDecimalWritable result = (HiveDecimalWritable) holder;
     if (decimal.precision() <= 18) {
       long value = decimal.precision() <= 9 ? Memory.getInt(digits) : Memory.getLong(digits);
@@ -132,10 +118,15 @@ final class ValReader {
       result.setFromBigIntegerBytesAndScale(bigEndian, decimal.scale());
     }
     result.mutateEnforcePrecisionScale(decimal.precision(), decimal.scale());
-    return result.isSet() ? result : null;
+    if (!result.isSet()) {
+      throw new NativeFailure("its result does not fit its type, " + type);
+    }
   }
 
-  private static boolean isInRange(long day) {
-    return day >= FIRST_DAY && day <= LAST_DAY;
+  private static long checkDay(long day) {
+    if (day < FIRST_DAY || day > LAST_DAY) {
+      throw new NativeFailure("its result is outside the years 0 to 9999");
+    }
+    return day;
   }
 }

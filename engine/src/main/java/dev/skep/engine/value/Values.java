@@ -4,6 +4,7 @@ import dev.skep.engine.plan.Expr;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.hive.serde2.objectinspector.ConstantObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ListObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
@@ -12,6 +13,9 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters.C
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils.ObjectInspectorCopyOption;
+import org.apache.hadoop.hive.serde2.objectinspector.StandardListObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.StandardMapObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.StandardStructObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
@@ -32,6 +36,35 @@ public final class Values {
 
   public static ObjectInspector[] inspectors(Value[] values) {
     return Arrays.stream(values).map(Value::inspector).toArray(ObjectInspector[]::new);
+  }
+
+  /** The inspector with others for what its standard lists, maps and structs hold. */
+  public static ObjectInspector replaceLeaves(
+      ObjectInspector inspector, UnaryOperator<ObjectInspector> replacement) {
+    UnaryOperator<ObjectInspector> deep = part -> replaceLeaves(part, replacement);
+    Class<?> kind = inspector == null ? Void.class : inspector.getClass();
+    // Subclasses hold constants or other layouts. The factory gives equal parts the same inspector.
+    return switch (inspector) {
+      case StandardListObjectInspector list when kind == StandardListObjectInspector.class ->
+          ObjectInspectorFactory.getStandardListObjectInspector(
+              deep.apply(list.getListElementObjectInspector()));
+      case StandardMapObjectInspector map when kind == StandardMapObjectInspector.class ->
+          ObjectInspectorFactory.getStandardMapObjectInspector(
+              deep.apply(map.getMapKeyObjectInspector()),
+              deep.apply(map.getMapValueObjectInspector()));
+      case StandardStructObjectInspector struct
+          when kind == StandardStructObjectInspector.class -> {
+        List<? extends StructField> fields = struct.getAllStructFieldRefs();
+        List<ObjectInspector> given =
+            fields.stream().map(StructField::getFieldObjectInspector).toList();
+        List<ObjectInspector> replaced = given.stream().map(deep).toList();
+        yield replaced.equals(given)
+            ? struct
+            : ObjectInspectorFactory.getStandardStructObjectInspector(
+                fields.stream().map(StructField::getFieldName).toList(), replaced);
+      }
+      case null, default -> replacement.apply(inspector);
+    };
   }
 
   /** A standard writable object that shares nothing with the value. */

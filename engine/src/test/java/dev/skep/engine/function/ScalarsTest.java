@@ -91,4 +91,24 @@ class ScalarsTest {
         .hasMessageContainingAll("Function g", "nothing was flushed", "Lifecycle.close")
         .hasMessageNotContaining("dev.skep");
   }
+
+  @Test
+  void aDecimalReachesAMethodWithAllItsDigits() {
+    String from =
+        " FROM (SELECT 100000000000000000000000000000BD + n w, CAST(0.00000000000000000000000025BD * (n + 1) AS decimal(38,30)) s FROM "
+            + numbers(1)
+            + ") t";
+    assertThat(
+            statement.query(
+                "SELECT double(w), float(w), boolean(w), w > 1D, w = 1e29D, w + 1D, log10(w), sign(w), f(w, w > 0), f(array(w, w), true)"
+                    + from))
+        .containsExactly(
+            "1.0E29|1.0000000150474662E29|1|1|1|1.0E29|29.0|1|100000000000000000000000000000|[100000000000000000000000000000, 100000000000000000000000000000]");
+    assertThat(statement.query("SELECT double(s), boolean(s), sign(s), f(s, true)" + from))
+        .containsExactly("2.5E-25|1|1|0.00000000000000000000000025");
+    assertThat(statement.query("SELECT avg(double(w)), stddev_pop(w), double(avg(w))" + from))
+        .containsExactly("1.0E29|0.0|1.0E29");
+    assertThatThrownBy(() -> statement.query("SELECT f(w)" + from))
+        .hasMessageContainingAll("Function f", "does not fit its type, decimal(38,18)");
+  }
 }

@@ -121,7 +121,7 @@ public final class SerDeReader implements FormatReader {
       properties.remove(serdeConstants.SERIALIZATION_ENCODING);
     }
     // The SerDe comes first, as Avro's leaves its schema in the job for the record reader.
-    return classes.call(() -> new RowReader(file, classes.newSerDe(properties), records));
+    return classes.call(() -> new RowReader(file, properties, records));
   }
 
   private final class RowReader implements RowSource.Reader {
@@ -130,18 +130,25 @@ public final class SerDeReader implements FormatReader {
     private final StructObjectInspector inspector;
     private final StructField[] fields;
     private final Records records;
+    private final RecordParser parser;
     private boolean ended;
 
-    RowReader(TableFile file, AbstractSerDe serDe, FormatClasses.Step<Records> opener)
+    RowReader(TableFile file, Properties properties, FormatClasses.Step<Records> opener)
         throws IOException, SerDeException {
       this.file = file;
-      this.serDe = serDe;
+      serDe = classes.newSerDe(properties);
       inspector = classes.inspector(serDe);
       fields =
           scan.positions().stream()
               .map(inspector.getAllStructFieldRefs()::get)
               .toArray(StructField[]::new);
       records = opener.run();
+      parser = RecordParser.of(serDe, properties, classes, problem -> unread(1, problem));
+    }
+
+    private void unread(int values, String problem) {
+      scan.unread()
+          .add(values, () -> "In %s, %s %s".formatted(file.location(), records.place(), problem));
     }
 
     @Override
@@ -172,14 +179,9 @@ public final class SerDeReader implements FormatReader {
 
     private void copy(Writable record, VectorWriter[] columns, int row) {
       try {
-        Object data = serDe.deserialize(record);
+        Object data = parser.parse(record);
         if (data == null) {
-          scan.unread()
-              .add(
-                  fields.length,
-                  () ->
-                      "In %s, %s does not match the row format"
-                          .formatted(file.location(), records.place()));
+          unread(fields.length, "does not match the row format");
         }
         for (int i = 0; i < fields.length; i++) {
           Object value = data == null ? null : inspector.getStructFieldData(data, fields[i]);

@@ -6,7 +6,6 @@ import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -21,7 +20,6 @@ import org.apache.hadoop.hive.serde2.SerDeException;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
-import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.hadoop.io.Text;
@@ -41,7 +39,7 @@ public final class SerDeWriter implements AutoCloseable {
   private final StructObjectInspector inspector;
   private final List<@Nullable Object> values;
   private final TextGuard guard;
-  private final boolean needsMapKeys;
+  private final LossGuard losses;
   private @Nullable RecordWriter file;
 
   public SerDeWriter(TableFormat format, FormatClasses classes, List<TypeInfo> types)
@@ -56,9 +54,7 @@ public final class SerDeWriter implements AutoCloseable {
     inspector =
         ObjectInspectorFactory.getStandardStructObjectInspector(format.columnNames(), columns);
     values = Arrays.asList(new Object[types.size()]);
-    needsMapKeys =
-        (format.isParquet() || format.isAvro())
-            && types.stream().anyMatch(MapTypeInfo.class::isInstance);
+    losses = new LossGuard(format);
     guard = new TextGuard(format, classes.job(), serDe, columns);
   }
 
@@ -115,22 +111,10 @@ public final class SerDeWriter implements AutoCloseable {
       for (int i = 0; i < values.size(); i++) {
         values.set(i, columns[i].read(row));
       }
-      if (needsMapKeys) {
-        checkMapKeys();
-      }
+      losses.check(values);
       Writable record = serDe.serialize(values, inspector);
       guard.check(values, record);
       current.write(record);
-    }
-  }
-
-  private void checkMapKeys() throws IOException {
-    for (int i = 0; i < values.size(); i++) {
-      if (values.get(i) instanceof Map<?, ?> map && map.containsKey(null)) {
-        throw new IOException(
-            "a map in column %s has a NULL key, which the format cannot hold"
-                .formatted(format.columns().get(i).name()));
-      }
     }
   }
 

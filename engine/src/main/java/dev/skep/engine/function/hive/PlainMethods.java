@@ -8,6 +8,7 @@ import dev.skep.engine.function.call.CallHandles;
 import dev.skep.engine.function.call.Invocation;
 import dev.skep.engine.loader.legacy.LegacyInspectors;
 import dev.skep.engine.loader.legacy.SqlFields;
+import dev.skep.engine.value.Decimals;
 import dev.skep.engine.value.Specialized;
 import dev.skep.engine.value.Value;
 import dev.skep.engine.value.Values;
@@ -17,12 +18,15 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.BitSet;
+import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentLengthException;
+import org.apache.hadoop.hive.serde2.io.HiveDecimalWritable;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils.ObjectInspectorCopyOption;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.WritableStringObjectInspector;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.hadoop.io.Text;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +41,11 @@ final class PlainMethods {
 
   static Invocation bind(Method method, Value[] arguments)
       throws UDFArgumentLengthException, ReflectiveOperationException {
-    return Invocation.of(method, parameters(method, arguments), new BitSet());
+    Invocation call = Invocation.of(method, parameters(method, arguments), new BitSet());
+    Class<?> result = method.getReturnType();
+    return result == HiveDecimal.class || result == HiveDecimalWritable.class
+        ? Specialized.create(Invocation.class, DecimalResult.class, arguments, call)
+        : call;
   }
 
   static ObjectInspector resultInspector(Method method) {
@@ -90,11 +98,29 @@ final class PlainMethods {
         type == Object.class
             ? ObjectInspectorUtils.getStandardObjectInspector(
                 argument.inspector(), ObjectInspectorCopyOption.JAVA)
-            : inspectorOf(type));
+            : Decimals.unbounded(inspectorOf(type)));
   }
 
   private static ObjectInspector inspectorOf(Type type) {
     return SqlFields.inspectorOf(type);
+  }
+
+  static final class DecimalResult extends Invocation {
+    private final Invocation call;
+
+    DecimalResult(Invocation call) {
+      this.call = call;
+    }
+
+    @Override
+    public @Nullable Object invoke(@Nullable Object target) throws Throwable {
+      Object value = call.invoke(target);
+      // A writable that is not set stands for NULL.
+      if (value != null && !(value instanceof HiveDecimalWritable writable && !writable.isSet())) {
+        var _ = Decimals.result(value, TypeInfoFactory.decimalTypeInfo);
+      }
+      return value;
+    }
   }
 
   /** Several times faster than the converter, which calls {@link Text#toString}. */

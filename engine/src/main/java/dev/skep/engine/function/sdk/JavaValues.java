@@ -3,13 +3,13 @@ package dev.skep.engine.function.sdk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.engine.plan.Types;
+import dev.skep.engine.value.Decimals;
 import dev.skep.engine.value.Values;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Type;
-import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.hadoop.hive.common.type.Date;
 import org.apache.hadoop.hive.common.type.HiveChar;
-import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.common.type.HiveVarchar;
 import org.apache.hadoop.hive.common.type.Timestamp;
 import org.apache.hadoop.hive.serde2.io.DateWritableV2;
@@ -29,6 +28,7 @@ import org.apache.hadoop.hive.serde2.io.TimestampWritableV2;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.typeinfo.CharTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.ListTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
@@ -102,7 +102,7 @@ final class JavaValues {
       case CHAR -> value -> new HiveChar((String) value, ((CharTypeInfo) type).getLength());
       case VARCHAR ->
           value -> new HiveVarchar((String) value, ((VarcharTypeInfo) type).getLength());
-      case DECIMAL -> value -> HiveDecimal.create((BigDecimal) value);
+      case DECIMAL -> value -> Decimals.result(value, (DecimalTypeInfo) type);
       case DATE -> value -> Date.ofEpochDay(Math.toIntExact(((LocalDate) value).toEpochDay()));
       case TIMESTAMP ->
           value -> {

@@ -1,16 +1,11 @@
 package dev.skep.engine.loader.legacy;
 
-import java.util.List;
+import dev.skep.engine.value.Values;
 import org.apache.hadoop.hive.common.type.Date;
 import org.apache.hadoop.hive.common.type.Timestamp;
 import org.apache.hadoop.hive.serde2.io.DateWritableV2;
 import org.apache.hadoop.hive.serde2.io.TimestampWritableV2;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
-import org.apache.hadoop.hive.serde2.objectinspector.StandardListObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.StandardMapObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.StandardStructObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.JavaDateObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.JavaTimestampObjectInspector;
 import org.jspecify.annotations.Nullable;
@@ -47,36 +42,14 @@ public final class LegacyInspectors {
    * one, unless that holds Java dates or timestamps. A struct's inspector stays a struct's.
    */
   public static ObjectInspector tolerant(ObjectInspector inspector) {
-    Class<?> kind = inspector == null ? Void.class : inspector.getClass();
-    if (kind == JavaDateObjectInspector.class) {
-      return DATE;
-    }
-    if (kind == JavaTimestampObjectInspector.class) {
-      return TIMESTAMP;
-    }
-    // Subclasses hold constants or other layouts. The factory gives equal parts the same inspector.
-    return switch (inspector) {
-      case StandardListObjectInspector list when kind == StandardListObjectInspector.class ->
-          ObjectInspectorFactory.getStandardListObjectInspector(
-              tolerant(list.getListElementObjectInspector()));
-      case StandardMapObjectInspector map when kind == StandardMapObjectInspector.class ->
-          ObjectInspectorFactory.getStandardMapObjectInspector(
-              tolerant(map.getMapKeyObjectInspector()), tolerant(map.getMapValueObjectInspector()));
-      case StandardStructObjectInspector struct when kind == StandardStructObjectInspector.class ->
-          tolerantStruct(struct);
-      case null, default -> inspector;
-    };
-  }
-
-  private static ObjectInspector tolerantStruct(StandardStructObjectInspector struct) {
-    List<? extends StructField> fields = struct.getAllStructFieldRefs();
-    List<ObjectInspector> given =
-        fields.stream().map(StructField::getFieldObjectInspector).toList();
-    List<ObjectInspector> tolerant = given.stream().map(LegacyInspectors::tolerant).toList();
-    return tolerant.equals(given)
-        ? struct
-        : ObjectInspectorFactory.getStandardStructObjectInspector(
-            fields.stream().map(StructField::getFieldName).toList(), tolerant);
+    return Values.replaceLeaves(
+        inspector,
+        leaf -> {
+          Class<?> kind = leaf == null ? Void.class : leaf.getClass();
+          return kind == JavaDateObjectInspector.class
+              ? DATE
+              : kind == JavaTimestampObjectInspector.class ? TIMESTAMP : leaf;
+        });
   }
 
   private static class DateInspector extends JavaDateObjectInspector {
