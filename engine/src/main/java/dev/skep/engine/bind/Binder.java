@@ -58,6 +58,11 @@ public final class Binder {
     return new QueryBinder(this, Surroundings.NONE).query(query);
   }
 
+  /** Binds a query whose rows go to the client. */
+  public Relation result(ASTNode query) {
+    return FieldSpellings.asDeclared(this, query(query));
+  }
+
   public View view(QualifiedName name, ASTNode query, Syntax statement) {
     definedView = name;
     ViewText text = new ViewText();

@@ -2,6 +2,7 @@ package dev.skep.engine.ddl;
 
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.format.TableFormat;
+import dev.skep.engine.plan.Types;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.syntax.TypeTrees;
@@ -87,7 +88,7 @@ final class AlterColumns {
     TableColumn changed =
         new TableColumn(
             Names.identifier(Syntax.child(clause, 1)),
-            TypeTrees.type(Syntax.child(clause, 2)).getTypeName(),
+            TypeTrees.declared(Syntax.child(clause, 2)),
             Syntax.optional(clause, HiveParser.StringLiteral)
                 .map(Names::string)
                 .orElse(old.comment()));
@@ -134,7 +135,8 @@ final class AlterColumns {
   }
 
   private boolean isCompatible(TableColumn old, TableColumn changed) {
-    return ColumnType.areColTypesCompatible(old.type().name(), changed.type().name())
+    return ColumnType.areColTypesCompatible(
+            Types.of(old.type()).getTypeName(), Types.of(changed.type()).getTypeName())
         || !(context
                 .conf()
                 .getBoolean("hive.metastore.disallow.incompatible.col.type.changes", true)

@@ -7,6 +7,7 @@ import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.load.check.LoadCheck;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Types;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.Destination;
@@ -167,7 +168,7 @@ final class LoadData {
   }
 
   private static List<String> types(List<TableColumn> columns) {
-    return columns.stream().map(column -> column.type().name()).toList();
+    return columns.stream().map(column -> Types.of(column.type()).getTypeName()).toList();
   }
 
   private @Nullable String folder(List<String> values) {

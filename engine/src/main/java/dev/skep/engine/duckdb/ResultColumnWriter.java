@@ -18,7 +18,6 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.Pr
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.typeinfo.CharTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.Text;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +44,7 @@ final class ResultColumnWriter {
     this.type = type;
     this.category = DuckTypes.category(type);
     this.encoding = Encoding.of(type.getTypeName());
-    this.inspector = TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(type);
+    this.inspector = SpelledStruct.inspector(type);
     this.scale = DuckTypes.layout(type).scale();
     this.zone = zone;
     this.out = out;

@@ -1,6 +1,7 @@
 package dev.skep.engine.plan;
 
 import dev.skep.model.Type;
+import java.util.Locale;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils.PrimitiveGrouping;
@@ -12,9 +13,9 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 public final class Types {
   private Types() {}
 
-  /** Hive's object for a type of the shared model. */
+  /** Hive's object for a type of the shared model. A plan names all fields in lower case. */
   public static TypeInfo of(Type type) {
-    return TypeInfoUtils.getTypeInfoFromTypeString(type.name());
+    return TypeInfoUtils.getTypeInfoFromTypeString(type.name().toLowerCase(Locale.ROOT));
   }
 
   /** UNKNOWN for a nested type. */

@@ -19,7 +19,7 @@ final class Query implements Planned {
 
   Query(ASTNode tree, Workspace workspace) {
     this.workspace = workspace;
-    relation = workspace.binder().query(tree);
+    relation = workspace.binder().result(tree);
   }
 
   @Override

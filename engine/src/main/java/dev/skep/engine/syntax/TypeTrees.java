@@ -1,14 +1,18 @@
 package dev.skep.engine.syntax;
 
 import dev.skep.model.TableColumn;
+import dev.skep.model.Type;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.apache.hadoop.hive.ql.parse.ParseUtils;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /** Reads types and column lists from Hive's syntax tree. */
 public final class TypeTrees {
@@ -16,8 +20,17 @@ public final class TypeTrees {
 
   private TypeTrees() {}
 
-  /** The type that a tree such as TOK_INT or TOK_MAP names. */
+  /** The type that a tree such as TOK_INT or TOK_MAP names, with its fields in lower case. */
   public static TypeInfo type(ASTNode node) {
+    return TypeInfoUtils.getTypeInfoFromTypeString(declared(node).name().toLowerCase(Locale.ROOT));
+  }
+
+  /** The same for the catalog, where the fields of a struct keep their letter case. */
+  public static Type declared(ASTNode node) {
+    return new Type(spelled(node).getTypeName());
+  }
+
+  private static TypeInfo spelled(ASTNode node) {
     return switch (node.getType()) {
       case HiveParser.TOK_BOOLEAN -> TypeInfoFactory.booleanTypeInfo;
       case HiveParser.TOK_TINYINT -> TypeInfoFactory.byteTypeInfo;
@@ -34,13 +47,14 @@ public final class TypeTrees {
       case HiveParser.TOK_INTERVAL_YEAR_MONTH -> TypeInfoFactory.intervalYearMonthTypeInfo;
       case HiveParser.TOK_INTERVAL_DAY_TIME -> TypeInfoFactory.intervalDayTimeTypeInfo;
       case HiveParser.TOK_CHAR, HiveParser.TOK_VARCHAR, HiveParser.TOK_DECIMAL -> sized(node);
-      case HiveParser.TOK_LIST -> TypeInfoFactory.getListTypeInfo(type(Syntax.child(node, 0)));
+      case HiveParser.TOK_LIST -> TypeInfoFactory.getListTypeInfo(spelled(Syntax.child(node, 0)));
       case HiveParser.TOK_MAP ->
-          TypeInfoFactory.getMapTypeInfo(type(Syntax.child(node, 0)), type(Syntax.child(node, 1)));
+          TypeInfoFactory.getMapTypeInfo(
+              spelled(Syntax.child(node, 0)), spelled(Syntax.child(node, 1)));
       case HiveParser.TOK_STRUCT -> struct(Syntax.children(Syntax.child(node, 0)));
       case HiveParser.TOK_UNIONTYPE ->
           TypeInfoFactory.getUnionTypeInfo(
-              Syntax.children(Syntax.child(node, 0)).stream().map(TypeTrees::type).toList());
+              Syntax.children(Syntax.child(node, 0)).stream().map(TypeTrees::spelled).toList());
       default -> throw Syntax.unsupported("the type " + node.getText().replace("TOK_", ""));
     };
   }
@@ -53,7 +67,7 @@ public final class TypeTrees {
             column ->
                 new TableColumn(
                     Names.identifier(Syntax.child(column, 0)),
-                    type(Syntax.child(column, 1)).getTypeName(),
+                    declared(Syntax.child(column, 1)),
                     Syntax.optional(column, HiveParser.StringLiteral)
                         .map(Names::string)
                         .orElse("")))
@@ -74,7 +88,9 @@ public final class TypeTrees {
 
   private static TypeInfo struct(List<ASTNode> fields) {
     List<String> names =
-        fields.stream().map(field -> Names.identifier(Syntax.child(field, 0))).toList();
+        fields.stream()
+            .map(field -> BaseSemanticAnalyzer.unescapeIdentifier(field.getChild(0).getText()))
+            .toList();
     // The catalog keeps a type as its name, which has no way to quote a field.
     for (String name : names) {
       if (!FIELD_NAME.matcher(name).matches()) {
@@ -82,10 +98,11 @@ public final class TypeTrees {
             "Invalid field name '" + name + "': it must hold none of < > ( ) , : ;");
       }
     }
-    if (names.stream().distinct().count() < names.size()) {
+    if (names.stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
+        < names.size()) {
       throw Syntax.invalid("Duplicate field name in a struct: " + names);
     }
     return TypeInfoFactory.getStructTypeInfo(
-        names, fields.stream().map(field -> type(Syntax.child(field, 1))).toList());
+        names, fields.stream().map(field -> spelled(Syntax.child(field, 1))).toList());
   }
 }

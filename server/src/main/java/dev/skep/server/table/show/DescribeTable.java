@@ -107,7 +107,7 @@ final class DescribeTable implements Command {
 
   private static TableColumn find(List<TableColumn> columns, String name) {
     return columns.stream()
-        .filter(column -> column.name().equals(name))
+        .filter(column -> column.name().equalsIgnoreCase(name))
         .findFirst()
         .orElseThrow(
             () ->
