@@ -84,7 +84,7 @@ final class AggregateSite {
     int rows = (int) Api.DATA_CHUNK_GET_SIZE.call(chunk);
     lane.input().bind(chunk);
     // DuckDB may resume a task on another thread, whose groups then have another lane's buffers.
-    if (anyForeign(states, rows, laneId)) {
+    if (allLanes.size() > 1 && anyForeign(states, rows, laneId)) {
       seal(states, rows, laneId);
     }
     Aggregator aggregator = lane.aggregator();
@@ -171,27 +171,28 @@ final class AggregateSite {
   /** Short loops of independent reads let the processor overlap their cache misses. */
   private static void addRows(
       Lane lane, int laneId, int function, long states, int from, int count) {
-    Aggregator aggregator = lane.aggregator();
     Slots slots = lane.buffers();
     Object[] buffers = new Object[count];
     for (int i = 0; i < count; i++) {
       long state = state(states, from + i);
       int slot = Memory.getInt(state + BUFFER);
-      if (slot == 0) {
-        slot = slots.add(aggregator.newBuffer());
-        Memory.putInt(state + FUNCTION, function);
-        Memory.putInt(state + LANE, laneId);
-        Memory.putInt(state + BUFFER, slot);
-      }
-      buffers[i] = slots.get(slot);
+      buffers[i] = slots.get(slot != 0 ? slot : open(lane, laneId, function, state));
     }
-    aggregator.add(buffers, lane.input(), from);
+    lane.aggregator().add(buffers, lane.input(), from);
+  }
+
+  private static int open(Lane lane, int laneId, int function, long state) {
+    int slot = lane.buffers().add(lane.aggregator().newBuffer());
+    Memory.putInt(state + FUNCTION, function);
+    Memory.putInt(state + LANE, laneId);
+    Memory.putInt(state + BUFFER, slot);
+    return slot;
   }
 
   private static boolean anyForeign(long states, int count, int laneId) {
     for (int i = 0; i < count; i++) {
-      long state = state(states, i);
-      if (Memory.getInt(state + LANE) != laneId && Memory.getInt(state + BUFFER) != 0) {
+      long laneAndBuffer = Memory.getLong(state(states, i) + LANE);
+      if ((int) laneAndBuffer != laneId && (laneAndBuffer >>> Integer.SIZE) != 0) {
         return true;
       }
     }

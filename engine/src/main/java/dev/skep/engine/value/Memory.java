@@ -2,34 +2,20 @@ package dev.skep.engine.value;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import dev.skep.model.SkepException;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
-import java.lang.reflect.Field;
 import java.nio.ByteOrder;
 
-/**
- * Native memory by address. Single values go through the JDK's {@code Unsafe}, as in Hive's own
- * classes: a segment's accessors are so deep that the JIT stops inlining them in a large loop,
- * which then runs several times slower.
- */
+/** Native memory by address. */
 public final class Memory {
   private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
-  private static final MethodHandle GET_BYTE = unsafe("getByte", byte.class, long.class);
-  private static final MethodHandle PUT_BYTE =
-      unsafe("putByte", void.class, long.class, byte.class);
-  private static final MethodHandle GET_SHORT = unsafe("getShort", short.class, long.class);
-  private static final MethodHandle PUT_SHORT =
-      unsafe("putShort", void.class, long.class, short.class);
-  private static final MethodHandle GET_INT = unsafe("getInt", int.class, long.class);
-  private static final MethodHandle PUT_INT = unsafe("putInt", void.class, long.class, int.class);
-  private static final MethodHandle GET_LONG = unsafe("getLong", long.class, long.class);
-  private static final MethodHandle PUT_LONG =
-      unsafe("putLong", void.class, long.class, long.class);
+  private static final VarHandle BYTE = ValueLayout.JAVA_BYTE.varHandle();
+  private static final VarHandle SHORT = ValueLayout.JAVA_SHORT_UNALIGNED.varHandle();
+  private static final VarHandle INT = ValueLayout.JAVA_INT_UNALIGNED.varHandle();
+  private static final VarHandle LONG = ValueLayout.JAVA_LONG_UNALIGNED.varHandle();
   private static final VarHandle INTS =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
   private static final VarHandle LONGS =
@@ -41,67 +27,35 @@ public final class Memory {
   private Memory() {}
 
   public static byte getByte(long address) {
-    try {
-      return (byte) GET_BYTE.invokeExact(address);
-    } catch (Throwable e) {
-      throw SkepException.from(e);
-    }
+    return (byte) BYTE.get(ALL, address);
   }
 
   public static short getShort(long address) {
-    try {
-      return (short) GET_SHORT.invokeExact(address);
-    } catch (Throwable e) {
-      throw SkepException.from(e);
-    }
+    return (short) SHORT.get(ALL, address);
   }
 
   public static int getInt(long address) {
-    try {
-      return (int) GET_INT.invokeExact(address);
-    } catch (Throwable e) {
-      throw SkepException.from(e);
-    }
+    return (int) INT.get(ALL, address);
   }
 
   public static long getLong(long address) {
-    try {
-      return (long) GET_LONG.invokeExact(address);
-    } catch (Throwable e) {
-      throw SkepException.from(e);
-    }
+    return (long) LONG.get(ALL, address);
   }
 
   public static void putByte(long address, byte value) {
-    try {
-      PUT_BYTE.invokeExact(address, value);
-    } catch (Throwable e) {
-      throw SkepException.from(e);
-    }
+    BYTE.set(ALL, address, value);
   }
 
   public static void putShort(long address, short value) {
-    try {
-      PUT_SHORT.invokeExact(address, value);
-    } catch (Throwable e) {
-      throw SkepException.from(e);
-    }
+    SHORT.set(ALL, address, value);
   }
 
   public static void putInt(long address, int value) {
-    try {
-      PUT_INT.invokeExact(address, value);
-    } catch (Throwable e) {
-      throw SkepException.from(e);
-    }
+    INT.set(ALL, address, value);
   }
 
   public static void putLong(long address, long value) {
-    try {
-      PUT_LONG.invokeExact(address, value);
-    } catch (Throwable e) {
-      throw SkepException.from(e);
-    }
+    LONG.set(ALL, address, value);
   }
 
   public static void getBytes(long address, byte[] target, int length) {
@@ -147,17 +101,5 @@ public final class Memory {
   /** A C string. */
   public static String getString(long address) {
     return ALL.getString(address);
-  }
-
-  /** By name, since the compiler's warning about this class cannot be suppressed. */
-  private static MethodHandle unsafe(String method, Class<?> result, Class<?>... parameters) {
-    try {
-      Field instance = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
-      instance.setAccessible(true);
-      return MethodHandles.lookup()
-          .bind(instance.get(null), method, MethodType.methodType(result, parameters));
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("This JDK lacks Unsafe." + method, e);
-    }
   }
 }

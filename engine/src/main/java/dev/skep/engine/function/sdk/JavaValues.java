@@ -9,6 +9,7 @@ import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -156,15 +157,17 @@ final class JavaValues {
     if (fields.isEmpty()) {
       return parts;
     }
+    // Final fields, such as a record's, can be set only by a constructor.
+    boolean sealed = fields.stream().anyMatch(field -> Modifier.isFinal(field.getModifiers()));
     Constructor<?> constructor =
         type.getDeclaredConstructor(
-            type.isRecord()
+            sealed
                 ? fields.stream().map(Field::getType).toArray(Class<?>[]::new)
                 : new Class<?>[0]);
     constructor.setAccessible(true);
     return value -> {
       Object[] values = ((List<?>) Objects.requireNonNull(parts.apply(value))).toArray();
-      if (type.isRecord()) {
+      if (sealed) {
         return constructor.newInstance(values);
       }
       Object made = constructor.newInstance();
