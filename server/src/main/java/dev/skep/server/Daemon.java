@@ -22,6 +22,8 @@ import dev.skep.server.http.Port;
 import dev.skep.server.metadata.Metadata;
 import dev.skep.server.monitor.Monitoring;
 import dev.skep.server.operation.StatementRunner;
+import dev.skep.server.resource.FileAccess;
+import dev.skep.server.resource.ResourceSettings;
 import dev.skep.server.session.Grammar;
 import dev.skep.server.session.Hiverc;
 import dev.skep.server.session.Sessions;
@@ -32,11 +34,15 @@ import dev.skep.server.statement.Variables;
 import dev.skep.server.table.TableService;
 import dev.skep.server.timer.Timers;
 import dev.skep.server.worker.Confinement;
+import dev.skep.server.worker.PathRules;
 import dev.skep.server.worker.RequestHandlers;
 import dev.skep.server.worker.SparkRequests;
 import dev.skep.server.worker.WorkerLauncher;
 import dev.skep.server.worker.WorkerPool;
 import dev.skep.server.worker.WorkerTasks;
+import dev.skep.storage.LocalStore;
+import dev.skep.storage.PathPolicy;
+import dev.skep.storage.Stores;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -44,6 +50,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.eclipse.jetty.server.Handler;
 import org.jspecify.annotations.Nullable;
@@ -74,25 +81,28 @@ final class Daemon implements AutoCloseable {
     parts.own(timers);
 
     // The first worker warms up while the rest starts.
-    Confinement confinement =
-        new Confinement(settings, home, installation, Security.secretPaths(settings));
+    PathPolicy policy = PathRules.of(settings, home, installation);
+    timers.every(Duration.ofSeconds(2), policy::refresh);
+    Map<String, String> hadoop = ResourceSettings.hadoop(settings);
+    var files = new FileAccess(policy, parts.own(new Stores(new LocalStore(), hadoop)), hadoop);
+    Confinement confinement = new Confinement(settings, policy);
     WorkerLauncher launcher =
-        parts.own(new WorkerLauncher(settings, home, installation, confinement));
+        parts.own(new WorkerLauncher(settings, home, installation, confinement, hadoop));
     WorkerPool pool = parts.own(new WorkerPool(settings, launcher, timers, clock));
 
     // The areas add themselves to these lists before any statement can arrive.
     List<RequestHandlers> requestHandlers = new ArrayList<>();
-    requestHandlers.add(new SparkRequests(settings, installation));
+    requestHandlers.add(new SparkRequests(settings, installation, hadoop));
     List<Grammar> grammars = new ArrayList<>();
     List<Handler> httpHandlers = new ArrayList<>();
     WorkerTasks workers = new WorkerTasks(settings, pool, requestHandlers, timers);
 
     // The catalog and the areas that keep things in it.
     Catalog catalog = parts.own(CatalogSettings.open(settings, home));
-    Security security = Security.open(settings, home, installation, catalog, clock);
+    Security security = Security.open(settings, home, catalog, clock);
     grammars.add(security.grammar());
     FunctionArea functions =
-        FunctionArea.open(settings, home, installation, catalog, security, workers, clock);
+        FunctionArea.open(settings, home, installation, catalog, security, files, workers, clock);
     grammars.addAll(functions.grammars());
     requestHandlers.add(functions.requestHandlers());
     // A crash or a dropped database may leave files in the store.
@@ -102,14 +112,7 @@ final class Daemon implements AutoCloseable {
     timers.every(Duration.ofMinutes(1), functions.catalog()::collect);
     TableService tables =
         parts.own(
-            new TableService(
-                settings,
-                home,
-                catalog,
-                security.pathGuard(),
-                functions.stores(),
-                functions.uploads()::isStaged,
-                clock));
+            new TableService(settings, home, catalog, files, functions.uploads()::isStaged, clock));
     grammars.add(tables.grammar());
     requestHandlers.add(tables);
     tables.tidyOn(timers);

@@ -20,7 +20,7 @@ public interface FolderStore {
 
     /** The path of a local file, and else the URI. */
     public String location() {
-      return LocalStore.holds(uri) ? LocalStore.path(uri).toString() : uri;
+      return Uris.shown(uri);
     }
 
     /** Whether readers pass over it. */

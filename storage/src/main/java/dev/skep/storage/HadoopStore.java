@@ -4,16 +4,20 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** HDFS, S3 and whatever else Hadoop reaches. */
 final class HadoopStore implements FolderStore {
@@ -21,12 +25,18 @@ final class HadoopStore implements FolderStore {
 
   private final Configuration configuration;
 
+  /** Null where Hadoop's cache is used, which tells no two sets of credentials apart. */
+  private final @Nullable Map<URI, FileSystem> own;
+
   HadoopStore(Configuration configuration) {
     this.configuration = configuration;
+    this.own = null;
   }
 
   HadoopStore(Map<String, String> settings) {
-    this(new Configuration());
+    this.configuration = new Configuration();
+    this.own = new ConcurrentHashMap<>();
+    HadoopSettings.S3_SCHEMES.forEach(configuration::set);
     settings.forEach(configuration::set);
   }
 
@@ -106,15 +116,35 @@ final class HadoopStore implements FolderStore {
       local.initialize(local.getUri(), configuration);
       return local;
     }
-    if (uri.startsWith("s3a:") && getClass().getClassLoader().getResource(S3_SUPPORT) == null) {
+    if (uri.matches("(?s)s3[an]?:.*")
+        && getClass().getClassLoader().getResource(S3_SUPPORT) == null) {
       throw new IOException(
           "S3 support is not installed. Build it with 'mvn package -pl s3' and restart the server.");
     }
     try {
-      return new Path(uri).getFileSystem(configuration);
+      if (own == null) {
+        return new Path(uri).getFileSystem(configuration);
+      }
+      URI root = new Path(uri).toUri().resolve("/");
+      if (!own.containsKey(root)) {
+        // Outside any lock, so that a store which does not answer holds up no other.
+        FileSystem made = FileSystem.newInstance(root, configuration);
+        if (own.putIfAbsent(root, made) != null) {
+          made.close();
+        }
+      }
+      return Objects.requireNonNull(own.get(root));
     } catch (IllegalArgumentException e) {
       // Hadoop's way to report an unknown host.
       throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  void close() throws IOException {
+    if (own != null) {
+      for (FileSystem system : own.values()) {
+        system.close();
+      }
     }
   }
 

@@ -3,10 +3,12 @@ package dev.skep.storage;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.storage.FolderStore.Entry;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,30 +19,57 @@ import org.apache.hadoop.fs.FileSystem;
 import org.jspecify.annotations.Nullable;
 
 /** The way to every file. Local ones bypass Hadoop, which is slow to start and to call. */
-public final class Stores {
+public final class Stores implements Closeable {
   private static final Pattern ACID_FOLDER =
       Pattern.compile("base_\\d{7,}(_v\\d+)?|(delete_)?delta_\\d{7,}_\\d{7,}(_v?\\d+)*");
 
   private final FolderStore local;
   private final Supplier<HadoopStore> starter;
+  private final @Nullable PathPolicy policy;
   private @Nullable HadoopStore remote;
 
   /**
+   * With connections of its own, which {@link #close} ends.
+   *
    * @param settings Hadoop's own keys, such as {@code fs.s3a.endpoint}
    */
   public Stores(FolderStore local, Map<String, String> settings) {
-    this.local = local;
-    this.starter = () -> new HadoopStore(settings);
+    this(local, () -> new HadoopStore(settings), null);
   }
 
+  /** With the connections in Hadoop's cache, which format libraries share. */
   public Stores(Supplier<Configuration> configuration) {
-    this.local = new LocalStore();
-    this.starter = () -> new HadoopStore(configuration.get());
+    this(new LocalStore(), () -> new HadoopStore(configuration.get()), null);
+  }
+
+  private Stores(FolderStore local, Supplier<HadoopStore> starter, @Nullable PathPolicy policy) {
+    this.local = local;
+    this.starter = starter;
+    this.policy = policy;
+  }
+
+  /** A session's, with its {@linkplain HadoopSettings#forDaemon own keys} over the server's. */
+  public static Stores ofSession(Map<String, String> servers, Map<String, String> own) {
+    return new Stores(
+        new LocalStore(),
+        () -> {
+          own.forEach(HadoopSettings::check);
+          Map<String, String> settings = new HashMap<>(servers);
+          settings.putAll(own);
+          return new HadoopStore(settings);
+        },
+        null);
+  }
+
+  /** A view of the same files that does only what the policy allows. It needs no closing. */
+  public Stores under(PathPolicy rules) {
+    return new Stores(local, this::remote, rules);
   }
 
   /** The file system that holds a URI or an absolute path. */
   public FolderStore of(String uri) {
-    return LocalStore.holds(uri) ? local : remote();
+    FolderStore store = LocalStore.holds(uri) ? local : remote();
+    return policy == null ? store : new GuardedStore(store, policy);
   }
 
   /** The same as Hadoop's class, for format libraries. It is shared, so do not close it. */
@@ -89,6 +118,13 @@ public final class Stores {
                 .formatted(child.uri()));
       }
       collect(child, progress, files);
+    }
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    if (remote != null && policy == null) {
+      remote.close();
     }
   }
 

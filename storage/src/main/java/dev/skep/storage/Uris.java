@@ -1,13 +1,93 @@
 package dev.skep.storage;
 
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Compares and joins URIs that have been checked, and so are absolute and normalized. */
+/** Compares and joins URIs that are {@linkplain #absolute absolute}. */
 public final class Uris {
+  private static final Pattern PARTS =
+      Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]*):(?://([^/]*))?(/.*)?", Pattern.DOTALL);
+
+  /** These file systems are views of others, the local one included. */
+  private static final Set<String> INDIRECT_SCHEMES = Set.of("har", "viewfs", "pfile", "raw");
+
   private Uris() {}
+
+  /**
+   * The one spelling of a URI or a local path. Both are written as Hadoop writes paths, where a
+   * percent sign escapes nothing.
+   */
+  public static String absolute(String name) {
+    if (name.isBlank()) {
+      throw new SkepException(ErrorCode.INVALID_OPERATION, "The path is empty");
+    }
+    try {
+      Matcher parts = PARTS.matcher(name);
+      if (!parts.matches()) {
+        return LocalStore.uri(Path.of(name).toAbsolutePath().normalize());
+      }
+      String scheme = scheme(parts.group(1));
+      String authority = Objects.requireNonNullElse(parts.group(2), "");
+      String path = Objects.requireNonNullElse(parts.group(3), "/");
+      if (INDIRECT_SCHEMES.contains(scheme)) {
+        throw new SkepException(ErrorCode.UNSUPPORTED, "paths of the file system " + scheme);
+      }
+      if (!scheme.equals("file")) {
+        return scheme + (authority.isEmpty() ? ":" : "://" + authority) + Path.of(path).normalize();
+      }
+      if (!authority.isEmpty() && !authority.equals("localhost")) {
+        throw new InvalidPathException(name, "a file URI begins with file:///");
+      }
+      return LocalStore.uri(Path.of(path).normalize());
+    } catch (InvalidPathException e) {
+      throw new SkepException(ErrorCode.INVALID_OPERATION, "Invalid path: " + e.getMessage(), e);
+    }
+  }
+
+  /**
+   * The name with the scheme and host that it leaves to the default file system. On a remote one, a
+   * relative path starts in the user's folder, as in Hadoop.
+   */
+  public static String qualified(String name, String defaultFs, String user) {
+    Matcher base = PARTS.matcher(defaultFs);
+    if (!base.matches()) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION,
+          "fs.defaultFS must be a URI such as hdfs://host:8020, not " + defaultFs);
+    }
+    if (name.isBlank() || scheme(base.group(1)).equals("file")) {
+      return name;
+    }
+    String root = base.group(1) + "://" + Objects.requireNonNullElse(base.group(2), "");
+    Matcher parts = PARTS.matcher(name);
+    if (!parts.matches()) {
+      return root + (name.startsWith("/") ? name : "/user/" + user + "/" + name);
+    }
+    boolean lacksHost = parts.group(2) == null || parts.group(2).isEmpty();
+    return lacksHost && scheme(parts.group(1)).equals(scheme(base.group(1)))
+        ? root + Objects.requireNonNullElse(parts.group(3), "/")
+        : name;
+  }
+
+  /** One connector serves all three of S3's schemes. */
+  private static String scheme(String written) {
+    String scheme = written.toLowerCase(Locale.ROOT);
+    return scheme.equals("s3") || scheme.equals("s3n") ? "s3a" : scheme;
+  }
+
+  /** The path of a local file, and else the URI. */
+  public static String shown(String uri) {
+    return LocalStore.holds(uri) ? LocalStore.path(uri).toString() : uri;
+  }
 
   public static String child(String folder, String name) {
     return folder.endsWith("/") ? folder + name : folder + "/" + name;
@@ -39,7 +119,11 @@ public final class Uris {
   /** A remote URI without the spellings in which two names of one folder may differ. */
   public static String plain(String uri) {
     var parsed = hadoopPath(uri).toUri().normalize();
-    return (parsed.getScheme() + "://" + parsed.getHost()).toLowerCase(Locale.ROOT)
+    return scheme(parsed.getScheme())
+        + "://"
+        + String.valueOf(parsed.getAuthority())
+            .replaceAll(".*@|:\\d*$", "")
+            .toLowerCase(Locale.ROOT)
         + parsed.getPath();
   }
 

@@ -51,4 +51,11 @@ public interface StatementContext {
 
   /** Closes the resource when the statement ends, newest first. */
   <T extends AutoCloseable> T own(T resource);
+
+  /**
+   * As {@link #own}, for what all of a process's tasks share. One task among many leaves it open.
+   */
+  default void closeWithStatement(AutoCloseable shared) {
+    own(shared);
+  }
 }

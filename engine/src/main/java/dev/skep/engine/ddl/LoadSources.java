@@ -24,7 +24,7 @@ import org.apache.hadoop.fs.FileSystem;
 /** Finds the files that LOAD DATA names: one file, those of a folder, or the matches of a glob. */
 public record LoadSources(StatementContext context, FileSystems files) {
   public List<Entry> find(String named, boolean local) {
-    String uri = TableLookup.location(context, named);
+    String uri = context.ask(new Request.CheckPath(named, false, local)).orElseThrow();
     Path path = Uris.localPath(uri);
     if (local && path == null) {
       throw Syntax.invalid(

@@ -85,7 +85,10 @@ public final class FileSystems {
   /** Hadoop's file system for a location. */
   public FileSystem hadoop(String location) throws IOException {
     FileSystem remote = stores.hadoop(location);
-    // Closing takes it out of Hadoop's cache, where the next session would find its credentials.
-    return opened.add(remote) ? context.own(remote) : remote;
+    // Its threads must not outlive the statement.
+    if (opened.add(remote)) {
+      context.closeWithStatement(remote);
+    }
+    return remote;
   }
 }

@@ -71,7 +71,11 @@ final class Insert implements Planned {
 
   private void addDirectory(ASTNode block, ASTNode directory) {
     String path = Names.string(child(directory, 0));
-    String uri = workspace.context().ask(new Request.CheckPath(path, true)).orElseThrow();
+    String uri =
+        workspace
+            .context()
+            .ask(new Request.CheckPath(path, true, Syntax.has(directory, HiveParser.KW_LOCAL)))
+            .orElseThrow();
     claim(List.of(uri), true, directory);
     Storage storage = StorageClauses.of(directory, StorageClauses.TEXT);
     Plan plan = binder.optimize(sources.bind(block, List.of()).plan());

@@ -1,5 +1,6 @@
 package dev.skep.engine.worker;
 
+import dev.skep.storage.HadoopSettings;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hive.conf.HiveConf;
 
 /** A {@link HiveConf} per distinct set of settings, because making one takes milliseconds. */
@@ -19,10 +21,13 @@ public final class Confs {
   private final LinkedHashMap<Map<String, String>, HiveConf> recent =
       new LinkedHashMap<>(KEPT, 1, true);
 
+  private Map<String, String> fileSystemKeys = Map.of();
+
   /** With the operator's settings for Hadoop's file systems. */
   public Confs(Map<String, String> hadoop) {
     // Reading one key makes Hadoop parse its defaults, once for all copies.
     var _ = defaults.get("fs.defaultFS");
+    HadoopSettings.S3_SCHEMES.forEach(defaults::set);
     hadoop.forEach(defaults::set);
   }
 
@@ -41,7 +46,19 @@ public final class Confs {
     }
   }
 
+  /** For a statement, or a task of one, that is about to run. No other statement may be running. */
   public synchronized HiveConf with(Map<String, String> settings) {
+    Map<String, String> keys = HadoopSettings.ofFileSystems(settings);
+    if (!keys.equals(fileSystemKeys)) {
+      // Hadoop's cache would give this session the connections, and so the credentials, of the
+      // last.
+      try {
+        FileSystem.closeAll();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      fileSystemKeys = keys;
+    }
     HiveConf conf = recent.get(settings);
     if (conf == null) {
       conf = new HiveConf(defaults);

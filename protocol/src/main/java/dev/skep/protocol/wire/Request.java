@@ -86,8 +86,16 @@ public sealed interface Request<R> {
     }
   }
 
-  /** Checks a path or URI that the statement names, and answers with its absolute URI. */
-  record CheckPath(String path, boolean overwrite) implements Request<String> {
+  /**
+   * Checks a path or URI that the statement names, and answers with its absolute URI.
+   *
+   * @param local whether a bare path is on the server's disk, whatever {@code fs.defaultFS} says
+   */
+  record CheckPath(String path, boolean overwrite, boolean local) implements Request<String> {
+    public CheckPath(String path, boolean overwrite) {
+      this(path, overwrite, false);
+    }
+
     @Override
     public Class<String> answerType() {
       return String.class;

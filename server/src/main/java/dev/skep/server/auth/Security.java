@@ -4,7 +4,6 @@ import dev.skep.registry.AccountCatalog;
 import dev.skep.registry.Catalog;
 import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;
-import dev.skep.server.config.Installation;
 import dev.skep.server.config.SecretFile;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
@@ -18,7 +17,6 @@ import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -30,15 +28,10 @@ import java.util.stream.Stream;
  * @param grammar the statements on roles and users
  */
 public record Security(
-    Authenticator authenticator,
-    Audit audit,
-    PathGuard pathGuard,
-    Optional<Tls> tls,
-    Grammar grammar) {
+    Authenticator authenticator, Audit audit, Optional<Tls> tls, Grammar grammar) {
 
   /** Refuses settings that would expose passwords, and creates the first admin. */
-  public static Security open(
-      Settings settings, Home home, Installation installation, Catalog catalog, InstantSource clock)
+  public static Security open(Settings settings, Home home, Catalog catalog, InstantSource clock)
       throws IOException {
     Optional<Tls> tls = Tls.of(settings);
     checkExposure(settings, tls.isPresent());
@@ -53,12 +46,7 @@ public record Security(
               SecretFile.read(settings, AuthSettings.FIRST_PASSWORD_FILE)
                   .orElseGet(PasswordHash::randomText));
     }
-    return new Security(
-        authenticator,
-        audit,
-        pathGuard(settings, home, installation),
-        tls,
-        new UserGrammar(accounts));
+    return new Security(authenticator, audit, tls, new UserGrammar(accounts));
   }
 
   /** Files outside the home and {@code conf} that statements and user code must not reach. */
@@ -107,21 +95,6 @@ public record Security(
       throw cleartext(url.get().toString(), "use ldaps://");
     }
     return Optional.of(new LdapDirectory(url.get(), patterns.orElseThrow()));
-  }
-
-  private static PathGuard pathGuard(Settings settings, Home home, Installation installation) {
-    List<Path> guarded =
-        new ArrayList<>(
-            List.of(
-                home.root(),
-                installation.conf(),
-                installation.root().resolve("bin"),
-                installation.built("server"),
-                installation.built("engine"),
-                // It shows the daemon's environment and memory.
-                Path.of("/proc")));
-    guarded.addAll(secretPaths(settings));
-    return new PathGuard(guarded);
   }
 
   private static boolean isLoopback(String host) {

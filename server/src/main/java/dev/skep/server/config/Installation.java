@@ -55,6 +55,13 @@ public record Installation(Path root, Path conf) {
     return Files.exists(root.resolve("lib/skep-server.jar"));
   }
 
+  /** The folder that a variable of the environment names, such as {@code SPARK_HOME}. */
+  public static Optional<Path> folderIn(String variable) {
+    return Optional.ofNullable(System.getenv(variable))
+        .filter(value -> !value.isEmpty())
+        .map(value -> Path.of(value).toAbsolutePath());
+  }
+
   public static Path java() {
     return Path.of(System.getProperty("java.home"), "bin", "java");
   }

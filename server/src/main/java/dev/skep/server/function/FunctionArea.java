@@ -9,14 +9,12 @@ import dev.skep.server.config.Home;
 import dev.skep.server.config.Installation;
 import dev.skep.server.config.Settings;
 import dev.skep.server.resource.Fetcher;
-import dev.skep.server.resource.ResourceSettings;
+import dev.skep.server.resource.FileAccess;
 import dev.skep.server.resource.ResourceStatements;
 import dev.skep.server.resource.Uploads;
 import dev.skep.server.session.Grammar;
 import dev.skep.server.worker.RequestHandlers;
 import dev.skep.server.worker.Workers;
-import dev.skep.storage.LocalStore;
-import dev.skep.storage.Stores;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
@@ -26,7 +24,6 @@ public record FunctionArea(
     FunctionCatalog catalog,
     FunctionListing listing,
     BuiltinLoader builtinLoader,
-    Stores stores,
     Uploads uploads,
     List<Grammar> grammars,
     RequestHandlers requestHandlers) {
@@ -37,13 +34,14 @@ public record FunctionArea(
       Installation installation,
       Catalog catalog,
       Security security,
+      FileAccess files,
       Workers workers,
       InstantSource clock)
       throws IOException {
     var functions = new FunctionCatalog(catalog, CatalogSettings.store(settings, home), clock);
-    var stores = new Stores(new LocalStore(), settings.family(ResourceSettings.HADOOP));
+
     var uploads = new Uploads(home, settings);
-    var fetcher = new Fetcher(home, settings, security.pathGuard(), stores, uploads);
+    var fetcher = new Fetcher(home, settings, files, uploads);
     var added = new AddedBuiltins(home.temporary().resolve("builtins"));
     var listing = new FunctionListing(functions, added, new Databases(catalog), workers, home);
     var changes = new FunctionChanges(functions, fetcher, workers, security.audit());
@@ -51,7 +49,6 @@ public record FunctionArea(
         functions,
         listing,
         new BuiltinLoader(settings, home, installation, fetcher, workers, added),
-        stores,
         uploads,
         List.of(
             new ResourceStatements(fetcher, uploads, security.audit()),

@@ -5,11 +5,10 @@ import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.function.Archive;
 import dev.skep.protocol.function.Resource;
-import dev.skep.server.auth.PathGuard;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Settings;
 import dev.skep.server.session.Invocation;
-import dev.skep.storage.Stores;
+import dev.skep.storage.PathPolicy.Use;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -37,17 +36,15 @@ public final class Fetcher {
   }
 
   private final Home home;
-  private final PathGuard guard;
-  private final Stores stores;
+  private final FileAccess files;
   private final Uploads uploads;
   private final long mostBytes;
   private final Duration patience;
   private final List<String> repositories;
 
-  public Fetcher(Home home, Settings settings, PathGuard guard, Stores stores, Uploads uploads) {
+  public Fetcher(Home home, Settings settings, FileAccess files, Uploads uploads) {
     this.home = home;
-    this.guard = guard;
-    this.stores = stores;
+    this.files = files;
     this.uploads = uploads;
     this.mostBytes = settings.get(ResourceSettings.MAX_SIZE);
     this.patience = settings.get(ResourceSettings.STALL_TIMEOUT);
@@ -134,7 +131,11 @@ public final class Fetcher {
                       kind,
                       source,
                       HadoopDownload.fetch(
-                          stores, source.location(), scratch, mostBytes, progress)));
+                          files.of(invocation),
+                          files.qualified(invocation, source.location()),
+                          scratch,
+                          mostBytes,
+                          progress)));
       case IVY -> download(invocation, progress -> resolve(kind, source, scratch, progress));
     };
   }
@@ -148,7 +149,7 @@ public final class Fetcher {
       throws IOException {
     Path path = Path.of(source.location());
     boolean folder = Files.isDirectory(path);
-    guard.check(path, folder);
+    files.policy().check(path.toString(), folder ? Use.READ_ALL : Use.READ);
     if (folder && kind == Resource.Kind.FILE) {
       Path packed = scratch.resolve("folder.tar");
       FolderPacker.pack(path.toRealPath(), packed, mostBytes, invocation::checkCancelled);

@@ -1,8 +1,14 @@
 package dev.skep.server.resource;
 
+import dev.skep.server.config.Installation;
 import dev.skep.server.config.Setting;
+import dev.skep.server.config.Settings;
+import dev.skep.server.config.StartupException;
+import dev.skep.storage.HadoopSettings;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The settings of fetching and uploading. */
 public final class ResourceSettings {
@@ -20,4 +26,16 @@ public final class ResourceSettings {
   public static final String HADOOP = "hadoop.";
 
   private ResourceSettings() {}
+
+  /** The keys of Hadoop's file systems: the operator's, over those in {@code HADOOP_CONF_DIR}. */
+  public static Map<String, String> hadoop(Settings settings) {
+    Map<String, String> keys = new HashMap<>();
+    try {
+      Installation.folderIn("HADOOP_CONF_DIR").map(HadoopSettings::read).ifPresent(keys::putAll);
+    } catch (RuntimeException e) {
+      throw new StartupException("Cannot read the files in HADOOP_CONF_DIR: " + e.getMessage(), e);
+    }
+    keys.putAll(settings.family(HADOOP));
+    return keys;
+  }
 }

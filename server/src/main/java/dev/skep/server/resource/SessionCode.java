@@ -107,9 +107,7 @@ public final class SessionCode implements AutoCloseable {
 
   /** Deletes the files that nothing refers to, unless another statement may still need them. */
   public synchronized void sweep(Invocation current) {
-    if (!Files.isDirectory(folder)
-        || session.operations().stream()
-            .anyMatch(other -> !other.id().equals(current.id()) && !other.state().isEnded())) {
+    if (!Files.isDirectory(folder) || !current.runsAlone()) {
       return;
     }
     Set<String> needed = new HashSet<>();

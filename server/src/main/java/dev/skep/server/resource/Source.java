@@ -41,14 +41,14 @@ record Source(Type type, String location, @Nullable String alias) {
     String uri = name + whole.location().substring(name.length());
     return switch (name) {
       case "file" -> whole.at(Type.LOCAL, absolute(pathOf(uri)));
-      case "hdfs", "s3a" -> whole.at(Type.HADOOP, uri);
+      case "hdfs", "s3", "s3a", "s3n" -> whole.at(Type.HADOOP, uri);
       case "http", "https" -> whole.at(Type.HTTP, uri);
       case "ivy" -> whole.at(Type.IVY, uri);
       case "upload" -> whole.at(Type.UPLOAD, uri);
       default ->
           throw new SkepException(
               ErrorCode.UNSUPPORTED,
-              "resources from %s: URIs. Use a path, or file:, hdfs:, s3a:, http:, https: or ivy:."
+              "resources from %s: URIs. Use a path, or file:, hdfs:, s3:, s3a:, http:, https: or ivy:."
                   .formatted(name));
     };
   }

@@ -20,6 +20,12 @@ public interface Invocation {
     return overlay().getOrDefault(key, session().settings().changed().get(key));
   }
 
+  /** Whether the session's other statements have all ended. */
+  default boolean runsAlone() {
+    return session().operations().stream()
+        .allMatch(other -> other.id().equals(id()) || other.state().isEnded());
+  }
+
   /** Reaches the client as a warning. */
   void warn(String message);
 

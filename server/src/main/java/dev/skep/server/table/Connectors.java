@@ -52,7 +52,9 @@ final class Connectors {
 
   private Connector connect(Snapshot snapshot) {
     seen.add(snapshot.stored());
-    var folders = new FolderConnector(snapshot, storage.stores(), invocation::checkCancelled);
+    var folders =
+        new FolderConnector(
+            snapshot, storage.locations().files().of(invocation), invocation::checkCancelled);
     return snapshot.stored().table().location() == null
         ? new WarehouseConnector(snapshot, folders)
         : folders;

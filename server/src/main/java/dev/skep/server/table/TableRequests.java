@@ -75,7 +75,13 @@ final class TableRequests implements AutoCloseable {
     session.user().require(Role.DEVELOPER, "naming a path");
     return !request.overwrite() && isUpload.test(session, request.path())
         ? request.path()
-        : storage.locations().check(request.path(), request.overwrite());
+        : storage
+            .locations()
+            .check(
+                request.local()
+                    ? request.path()
+                    : storage.locations().files().qualified(invocation, request.path()),
+                request.overwrite());
   }
 
   String stage(Request.Stage request) {
@@ -84,7 +90,7 @@ final class TableRequests implements AutoCloseable {
     try {
       return location == null
           ? stages().forWarehouse().toString()
-          : stages().in(storage.locations().check(location, false));
+          : stages().in(storage.locations().checkWritable(invocation, location));
     } catch (IOException e) {
       throw cannotWrite(e);
     }

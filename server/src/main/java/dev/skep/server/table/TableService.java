@@ -6,10 +6,10 @@ import dev.skep.registry.table.Databases;
 import dev.skep.registry.table.Journal;
 import dev.skep.registry.table.Snapshots;
 import dev.skep.registry.table.Tables;
-import dev.skep.server.auth.PathGuard;
 import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Settings;
+import dev.skep.server.resource.FileAccess;
 import dev.skep.server.session.Grammar;
 import dev.skep.server.session.Session;
 import dev.skep.server.table.show.Lookup;
@@ -44,8 +44,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
       Settings settings,
       Home home,
       Catalog catalog,
-      PathGuard guard,
-      Stores stores,
+      FileAccess files,
       BiPredicate<Session, String> isUpload,
       InstantSource clock)
       throws IOException {
@@ -55,8 +54,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
             CatalogSettings.warehouse(settings, home),
             settings.get(CatalogSettings.WAREHOUSE).orElse(null),
             catalog,
-            guard,
-            stores,
+            files,
             clock),
         isUpload);
   }
@@ -73,10 +71,10 @@ public final class TableService implements RequestHandlers, AutoCloseable {
       Path warehouse,
       @Nullable String remoteWarehouse,
       Catalog catalog,
-      PathGuard guard,
-      Stores stores,
+      FileAccess files,
       InstantSource clock)
       throws IOException {
+    Stores stores = files.stores();
     String server = identity(home.identity());
     Journal journal = new Journal(catalog, server);
     return new TableStorage(
@@ -87,7 +85,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
         new Snapshots(catalog, warehouse),
         journal,
         new Warehouse(warehouse, remoteWarehouse, stores, catalog, server, clock),
-        new Locations(guard, home.external(), remoteWarehouse),
+        new Locations(files, home.external()),
         stores,
         new Sweeper(journal, stores),
         new FolderGate(clock),

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.skep.protocol.Posix;
+import dev.skep.storage.PathPolicy.Access;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -39,21 +40,6 @@ final class Landlock {
   private static final long ON_FILES = EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE;
   private static final long SCOPE_SIGNAL = 1 << 1;
 
-  /** What may be done at and below a path. */
-  enum Access {
-    NONE(0),
-    /** Files can be read by those who know their names. */
-    READ_UNLISTED(READ_FILE),
-    READ(EXECUTE | READ_FILE | READ_DIR),
-    WRITE(ALL & ~MAKE_DEVICES);
-
-    private final long rights;
-
-    Access(long rights) {
-      this.rights = rights;
-    }
-  }
-
   private Landlock() {}
 
   /** The kernel's version of Landlock, or 0 where there is none. */
@@ -73,7 +59,7 @@ final class Landlock {
                   "syscall", CREATE_RULESET, attributes.address(), attributes.byteSize(), 0, 0),
               "create its rules");
       try {
-        rules.forEach((path, access) -> allow(arena, ruleset, path, access.rights & handled));
+        rules.forEach((path, access) -> allow(arena, ruleset, path, rights(access) & handled));
         dropCapabilities(arena);
         check(Posix.call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "drop privileges");
         check(Posix.call("syscall", RESTRICT_SELF, ruleset, 0, 0, 0), "apply its rules");
@@ -81,6 +67,15 @@ final class Landlock {
         Posix.call("close", ruleset, 0, 0, 0, 0);
       }
     }
+  }
+
+  private static long rights(Access access) {
+    return switch (access) {
+      case NONE -> 0;
+      case READ_UNLISTED -> READ_FILE;
+      case READ_BY_CODE, READ -> EXECUTE | READ_FILE | READ_DIR;
+      case WRITE -> ALL & ~MAKE_DEVICES;
+    };
   }
 
   /** Root's capabilities pass Landlock by, to other processes' environments for one. */

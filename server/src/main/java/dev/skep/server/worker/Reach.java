@@ -1,6 +1,8 @@
 package dev.skep.server.worker;
 
-import dev.skep.server.worker.Landlock.Access;
+import dev.skep.model.SkepException;
+import dev.skep.storage.PathPolicy;
+import dev.skep.storage.PathPolicy.Access;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -71,18 +73,13 @@ final class Reach {
         .anyMatch(entry -> !entry.getFileName().toString().startsWith(".") && misses(entry));
   }
 
-  /** The path with every link resolved, as far as it exists. */
-  static Path real(Path path) {
-    Path absolute = path.toAbsolutePath();
-    Path existing = absolute.getRoot();
-    for (Path name : absolute) {
-      try {
-        existing = existing.resolve(name).toRealPath();
-      } catch (IOException e) {
-        return existing.resolve(name);
-      }
+  /** A path that cannot be resolved is out of every worker's reach alike. */
+  private static Path real(Path path) {
+    try {
+      return PathPolicy.real(path);
+    } catch (SkepException _) {
+      return Path.of("/");
     }
-    return existing;
   }
 
   private void visit(Path path, Access access) {

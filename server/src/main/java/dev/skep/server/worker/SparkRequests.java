@@ -9,7 +9,6 @@ import dev.skep.server.config.Installation;
 import dev.skep.server.config.SecretFile;
 import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;
-import dev.skep.server.resource.ResourceSettings;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.SparkSettings;
 import dev.skep.server.session.User;
@@ -19,7 +18,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -38,14 +36,14 @@ public final class SparkRequests implements RequestHandlers {
   private final boolean trustDevelopers;
 
   /** Refuses settings with which no statement could run on Spark. */
-  public SparkRequests(Settings settings, Installation installation) {
+  public SparkRequests(Settings settings, Installation installation, Map<String, String> hadoop) {
     this.installation = installation;
     settings
         .family(SparkSettings.FAMILY)
         .forEach((key, value) -> operators.put(SparkSettings.FAMILY + key, value));
     SecretFile.read(settings, SparkSettings.SECRET_FILE)
         .ifPresent(secret -> operators.put(SECRET, secret));
-    hadoop = settings.family(ResourceSettings.HADOOP);
+    this.hadoop = hadoop;
     sharedDisk = settings.get(SparkSettings.SHARED_DISK);
     remoteWarehouse = settings.get(CatalogSettings.WAREHOUSE).isPresent();
     trustDevelopers = settings.get(WorkerSettings.TRUST_DEVELOPERS);
@@ -116,7 +114,7 @@ public final class SparkRequests implements RequestHandlers {
       throw refusal("Spark support is not installed. Build it with 'mvn package -pl spark -am'");
     }
     List<String> jars =
-        variable("SPARK_HOME")
+        Installation.folderIn("SPARK_HOME")
             .map(home -> list(home.resolve("jars")))
             .filter(found -> holds(found, CORE + "-4."))
             .orElseGet(() -> list(installation.libraries("spark")));
@@ -127,15 +125,9 @@ public final class SparkRequests implements RequestHandlers {
     return Stream.concat(
             jars.stream(),
             Stream.of("HADOOP_CONF_DIR", "YARN_CONF_DIR")
-                .flatMap(name -> variable(name).stream())
+                .flatMap(name -> Installation.folderIn(name).stream())
                 .map(Path::toString))
         .toList();
-  }
-
-  static Optional<Path> variable(String name) {
-    return Optional.ofNullable(System.getenv(name))
-        .filter(value -> !value.isEmpty())
-        .map(value -> Path.of(value).toAbsolutePath());
   }
 
   private static boolean holds(List<String> jars, String prefix) {

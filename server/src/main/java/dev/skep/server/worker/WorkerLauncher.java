@@ -4,7 +4,6 @@ import com.google.common.base.Splitter;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Installation;
 import dev.skep.server.config.Settings;
-import dev.skep.server.resource.ResourceSettings;
 import dev.skep.storage.Folders;
 import java.io.IOException;
 import java.io.Writer;
@@ -67,6 +66,7 @@ public final class WorkerLauncher implements AutoCloseable {
           "JAVA_HOME",
           "SPARK_HOME",
           "HADOOP_CONF_DIR",
+          "HADOOP_USER_NAME",
           "YARN_CONF_DIR");
 
   private final Home home;
@@ -80,12 +80,16 @@ public final class WorkerLauncher implements AutoCloseable {
   private final Undertaker undertaker = new Undertaker();
 
   public WorkerLauncher(
-      Settings settings, Home home, Installation installation, Confinement confinement)
+      Settings settings,
+      Home home,
+      Installation installation,
+      Confinement confinement,
+      Map<String, String> hadoop)
       throws IOException {
     this.home = home;
     this.installation = installation;
     this.confinement = confinement;
-    this.hadoopSettings.putAll(settings.family(ResourceSettings.HADOOP));
+    this.hadoopSettings.putAll(hadoop);
     this.heap = WorkerSettings.heap(settings);
     long spill =
         settings.get(WorkerSettings.SPILL).orElse(home.root().toFile().getUsableSpace() / 4);
@@ -107,6 +111,7 @@ public final class WorkerLauncher implements AutoCloseable {
         .forEach(
             (name, value) -> {
               if (PASSED_VARIABLES.contains(name)
+                  || name.startsWith("AWS_")
                   || settings.get(WorkerSettings.ENVIRONMENT).contains(name)) {
                 environment.put(name, value);
               }

@@ -8,7 +8,6 @@ import com.unboundid.ldap.listener.InMemoryDirectoryServerConfig;
 import com.unboundid.ldap.listener.InMemoryListenerConfig;
 import dev.skep.registry.Catalog;
 import dev.skep.server.config.Home;
-import dev.skep.server.config.Installation;
 import dev.skep.server.config.Settings;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.User;
@@ -123,9 +122,7 @@ class SecurityTest {
   }
 
   private Authenticator open(Map<String, String> settings) throws IOException {
-    var installation = new Installation(root, root.resolve("conf"));
-    return Security.open(
-            new Settings(settings), home, installation, catalog, InstantSource.system())
+    return Security.open(new Settings(settings), home, catalog, InstantSource.system())
         .authenticator();
   }
 }

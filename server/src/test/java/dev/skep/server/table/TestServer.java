@@ -11,9 +11,9 @@ import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
 import dev.skep.registry.Catalog;
-import dev.skep.server.auth.PathGuard;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Settings;
+import dev.skep.server.resource.FileAccess;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
@@ -21,6 +21,8 @@ import dev.skep.server.session.Sessions;
 import dev.skep.server.session.User;
 import dev.skep.storage.FolderStore;
 import dev.skep.storage.LocalStore;
+import dev.skep.storage.PathPolicy;
+import dev.skep.storage.PathPolicy.Access;
 import dev.skep.storage.Stores;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,8 +54,19 @@ final class TestServer {
             warehouse,
             null,
             catalog,
-            new PathGuard(List.of(home.root(), warehouse)),
-            new Stores(store, Map.of()),
+            new FileAccess(
+                new PathPolicy(
+                    Map.of(
+                        home.root(),
+                        Access.NONE,
+                        warehouse,
+                        Access.READ_UNLISTED,
+                        home.external(),
+                        Access.WRITE),
+                    home.external(),
+                    null),
+                new Stores(store, Map.of()),
+                Map.of()),
             clock);
     this.service = new TableService(storage, (_, _) -> false);
     this.sessions = new Sessions(new Settings(Map.of()), null, _ -> true, _ -> {}, _ -> {}, clock);

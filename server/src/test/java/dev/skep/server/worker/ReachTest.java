@@ -2,7 +2,7 @@ package dev.skep.server.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.skep.server.worker.Landlock.Access;
+import dev.skep.storage.PathPolicy.Access;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

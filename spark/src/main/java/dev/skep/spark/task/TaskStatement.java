@@ -145,6 +145,11 @@ final class TaskStatement implements StatementContext {
     return owned.own(resource);
   }
 
+  @Override
+  public void closeWithStatement(AutoCloseable shared) {
+    // The executor's other tasks may be using it.
+  }
+
   void close(Consumer<Throwable> onFailure) {
     owned.close(onFailure);
   }

@@ -17,14 +17,16 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ConfinementTest {
   private static SkepServer server;
   private static Connection session;
+  @TempDir static Path hidden;
 
   @BeforeAll
   static void start() throws Exception {
-    server = SkepServer.start();
+    server = SkepServer.start("--set=worker.hidden-paths=" + hidden);
     session = Unruly.install(server.connect("admin", server.adminPassword()));
     assumeFalse(
         Files.readString(server.home().resolve("logs/skep.0.log")).contains("Workers are"),
@@ -68,6 +70,30 @@ class ConfinementTest {
           .as("%s", folder)
           .isEqualTo("denied denied");
     }
+  }
+
+  @Test
+  void noStatementReachesAHiddenPath() throws Exception {
+    Path key = Files.writeString(hidden.resolve("key"), "secret");
+    Path linked = server.newFolder();
+    Files.createSymbolicLink(linked.resolve("rows"), key);
+    Sql.run(
+        session,
+        "CREATE TABLE loot (s string)",
+        "CREATE EXTERNAL TABLE linked (s string) LOCATION '" + linked + "'");
+    for (String sql :
+        List.of(
+            "ADD FILE " + key,
+            "ADD FILE " + hidden.getParent(),
+            "ADD FILE " + linked + "/rows",
+            "CREATE TABLE owner (s string) LOCATION '" + hidden + "'",
+            "LOAD DATA INPATH '" + key + "' INTO TABLE loot",
+            "LOAD DATA INPATH '" + linked + "' INTO TABLE loot",
+            "INSERT OVERWRITE DIRECTORY '" + hidden + "' SELECT 1",
+            "SELECT * FROM linked")) {
+      assertThatThrownBy(() -> Sql.run(session, sql), sql).hasMessageContaining("hidden path");
+    }
+    assertThat(key).hasContent("secret");
   }
 
   @Test
