@@ -81,4 +81,13 @@ public record Domain(Map<Integer, Allowed> columns) {
             .map(entry -> entry.getValue().show(declared.get(entry.getKey())))
             .toList();
   }
+
+  /** The partitions that have these values in their leading columns. */
+  public static Domain leading(Table table, List<String> values) {
+    Domain domain = ALL;
+    for (int i = 0; i < values.size(); i++) {
+      domain = domain.and(comparing(table, i, "=", values.get(i)));
+    }
+    return domain;
+  }
 }

@@ -61,6 +61,12 @@ public record Table(
     return Stream.concat(columns.stream(), partitionColumns.stream()).toList();
   }
 
+  /** Whether dropping it, or a partition, deletes the files too. */
+  public boolean ownsFiles() {
+    return kind == Kind.MANAGED_TABLE
+        || Boolean.parseBoolean(properties.get("external.table.purge"));
+  }
+
   /** A copy with the changes that {@code edit} makes to a draft of it. */
   public Table edited(Consumer<TableDraft> edit) {
     TableDraft draft = new TableDraft(this);

@@ -34,7 +34,7 @@ public final class TableDraft {
     viewText = table.viewText();
   }
 
-  Table toTable() {
+  public Table toTable() {
     return new Table(
         name,
         kind,

@@ -5,7 +5,6 @@ import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.TableParts;
 import dev.skep.model.ErrorCode;
-import dev.skep.model.PartitionNames;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
@@ -31,18 +30,12 @@ final class AlterPartitions {
     this.table = snapshot.table();
   }
 
-  /** Where a new partition goes unless it is given a location; null if its files are listed. */
-  static @Nullable String defaultFolder(Table table, List<String> values) {
-    String root = table.location();
-    return root == null ? null : PartitionNames.folder(root, table.partitionColumns(), values);
-  }
-
   List<Change> add(ASTNode clause) {
     List<Partition> added = new ArrayList<>();
     for (ASTNode node : Syntax.children(clause)) {
       if (node.getType() == HiveParser.TOK_PARTSPEC) {
         List<String> values = PartitionSpec.of(node, table).completeValues();
-        added.add(new Partition(values, defaultFolder(table, values)));
+        added.add(new Partition(values, null));
       } else if (node.getType() == HiveParser.TOK_PARTITIONLOCATION) {
         added.add(new Partition(added.removeLast().values(), location(Syntax.child(node, 0))));
       }
@@ -77,21 +70,13 @@ final class AlterPartitions {
 
   List<Change> rename(PartitionSpec from, ASTNode clause) {
     Partition old = one(from);
-    if (table.kind() == Table.Kind.MANAGED_TABLE && table.location() != null) {
-      // The folder would keep the old name, and a new partition of that name would share it.
-      throw Syntax.unsupported(
-          "RENAME PARTITION in a managed table that has a LOCATION. Copy its rows with INSERT, then drop it");
-    }
+
     return alter(old, PartitionSpec.within(clause, table).completeValues(), old.location());
   }
 
   List<Change> move(PartitionSpec spec, ASTNode clause) {
     Partition old = one(spec);
-    if (old.location() == null
-        && !new TableParts(context, snapshot).splits(List.of(old)).isEmpty()) {
-      throw Syntax.invalid(
-          "SET LOCATION would lose the rows that this partition holds in the warehouse. Drop the partition first.");
-    }
+
     return alter(old, old.values(), location(Syntax.child(clause, 0)));
   }
 

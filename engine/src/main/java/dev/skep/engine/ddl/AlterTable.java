@@ -106,7 +106,8 @@ final class AlterTable {
       case HiveParser.TOK_ALTERTABLE_UNSETSERDEPROPERTIES -> unsetSerdeProperties();
       case HiveParser.TOK_ALTERTABLE_FILEFORMAT ->
           store(StorageClauses.of(clause, table.storage()));
-      case HiveParser.TOK_ALTERTABLE_LOCATION -> edit(this::setLocation);
+      case HiveParser.TOK_ALTERTABLE_LOCATION ->
+          edit(draft -> draft.location = TableLookup.location(context, Syntax.child(clause, 0)));
       case HiveParser.TOK_ALTERTABLE_CLUSTER_SORT ->
           edit(draft -> cluster(Syntax.child(clause, 0), draft));
       case HiveParser.TOK_ALTERTABLE_BUCKETS -> edit(draft -> cluster(clause, draft));
@@ -173,10 +174,6 @@ final class AlterTable {
     if (external != null) {
       draft.kind =
           Boolean.parseBoolean(external) ? Table.Kind.EXTERNAL_TABLE : Table.Kind.MANAGED_TABLE;
-      if (draft.kind == Table.Kind.EXTERNAL_TABLE && draft.location == null) {
-        throw Syntax.unsupported(
-            "making a table external whose files are in the warehouse. Use CREATE EXTERNAL TABLE AS SELECT");
-      }
     }
   }
 
@@ -195,19 +192,6 @@ final class AlterTable {
     Map<String, String> kept = new TreeMap<>(old.serdeProperties());
     kept.keySet().removeAll(properties().keySet());
     return store(new Storage(old.serde(), old.inputFormat(), old.outputFormat(), kept));
-  }
-
-  private void setLocation(TableDraft draft) {
-    if (table.location() == null
-        && (table.partitionColumns().isEmpty()
-            ? new StoredFiles(context, snapshot).anyListed()
-            : snapshot.partitionCount() > 0)) {
-      throw Syntax.invalid(
-          "SET LOCATION would lose what "
-              + table.name()
-              + " holds in the warehouse. Use CREATE TABLE with a LOCATION and AS SELECT.");
-    }
-    draft.location = TableLookup.location(context, Syntax.child(clause, 0));
   }
 
   private static void cluster(ASTNode how, TableDraft draft) {

@@ -19,9 +19,10 @@ import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.DataFile;
-import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.table.WriteTarget;
+import dev.skep.protocol.table.WriteTarget.Place;
 import dev.skep.protocol.wire.Request;
 import dev.skep.storage.FolderStore.Entry;
 import java.util.ArrayList;
@@ -33,7 +34,6 @@ import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
-import org.jspecify.annotations.Nullable;
 
 /** LOAD DATA: copies files to a stage, and checks the copies, which no one else can change. */
 final class LoadData {
@@ -86,20 +86,13 @@ final class LoadData {
 
   /** Puts the files into one partition as they are. */
   private List<Change> place(List<Entry> sources, List<String> values) {
-    String folder = folder(values);
-    if (folder == null) {
-      List<DataFile> copies = copy(sources, table, stage(null), false);
-      verify(table, values, copies);
-      return List.of(
-          new Change.WriteFiles(table.name(), snapshot.revision(), values, copies, overwrite));
-    }
-    String root = table.location();
-    // A stage in a new partition's own folder would leave that folder behind if the load failed.
-    String stage = stage(root != null && folder.startsWith(root + "/") ? root : folder);
-    verify(table, values, copy(sources, table, stage, true));
-    return List.of(
-        new Change.PublishFolder(stage, folder, overwrite),
-        new Change.AddPartition(table.name(), new Partition(values, folder), true));
+    var target = Destination.IntoTable.of(new TableParts(context, snapshot), values, overwrite);
+    Place place = target.place(values);
+    boolean toFolder = place.format() == WriteTarget.Format.DECLARED;
+    String stage = stage(place);
+    List<DataFile> copies = copy(sources, table, stage, toFolder);
+    verify(table, values, copies);
+    return List.of(toFolder ? target.folder(values, stage) : target.files(values, copies));
   }
 
   /** As in Hive, the partition columns that were given no value are the files' last columns. */
@@ -123,7 +116,7 @@ final class LoadData {
           columns.size(),
           new Column(columns.size(), TypeInfoUtils.getTypeInfoFromTypeString(type)));
     }
-    List<DataFile> copies = copy(sources, flat, stage(null), false);
+    List<DataFile> copies = copy(sources, flat, stage(Place.WAREHOUSE), false);
     Table withStatic =
         flat.edited(
             draft ->
@@ -163,18 +156,11 @@ final class LoadData {
     return copies;
   }
 
-  private String stage(@Nullable String location) {
-    return context.ask(new Request.Stage(location)).orElseThrow();
+  private String stage(Place place) {
+    return context.ask(new Request.Stage(place.root())).orElseThrow();
   }
 
   private static List<String> types(List<TableColumn> columns) {
     return columns.stream().map(column -> Types.of(column.type()).getTypeName()).toList();
-  }
-
-  private @Nullable String folder(List<String> values) {
-    List<Partition> existing = new TableParts(context, snapshot).partitions(values);
-    return existing.isEmpty()
-        ? AlterPartitions.defaultFolder(table, values)
-        : existing.getFirst().location();
   }
 }

@@ -17,15 +17,18 @@ import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.jspecify.annotations.Nullable;
 
 /** MSCK: compares a table's partitions with the folders under its location. */
 final class Repair {
@@ -57,12 +60,14 @@ final class Repair {
             .map(spec -> PartitionFilter.of(spec, table).test())
             .orElse(_ -> true);
     List<Partition> gone = new ArrayList<>();
+    Set<@Nullable String> taken = new HashSet<>();
     try {
       if (exists(root)) {
         search(root, List.of());
       }
       for (Partition known : new TableParts(context, snapshot).partitions(Domain.ALL)) {
         found.remove(known.values());
+        taken.add(known.location());
         if (wanted.test(known) && known.location() != null && !exists(known.location())) {
           gone.add(known);
         }
@@ -71,6 +76,8 @@ final class Repair {
       throw new SkepException(
           ErrorCode.INVALID_OPERATION, "Cannot list " + root + ": " + Failures.reason(e), e);
     }
+    // A renamed partition has kept the folder of its old name.
+    found.values().removeIf(partition -> taken.contains(partition.location()));
     return changes(found.values().stream().filter(wanted).toList(), gone);
   }
 

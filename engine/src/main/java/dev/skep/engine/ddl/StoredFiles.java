@@ -30,10 +30,6 @@ final class StoredFiles {
     return !splits.get().isEmpty();
   }
 
-  boolean anyListed() {
-    return any(origin -> origin != Split.Origin.FOUND);
-  }
-
   /** All but the files that INSERT wrote to the warehouse, which carry their own description. */
   boolean anyInDeclaredFormat() {
     return any(origin -> origin != Split.Origin.WRITTEN);

@@ -21,7 +21,6 @@ import dev.skep.protocol.wire.Request;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
@@ -208,10 +207,8 @@ public final class TableDefinition {
     if (draft.location == null && draft.kind == Table.Kind.EXTERNAL_TABLE) {
       String folder = database.location() + "/" + PartitionNames.escape(name.name());
       // In Hive these tables start empty, because their namesakes' files were deleted.
-      boolean startsEmpty =
-          query().isPresent() || draft.temporary || TableRules.asksForPurge(draft.properties);
-      draft.location =
-          startsEmpty && holdsFiles(folder) ? folder + "-" + UUID.randomUUID() : folder;
+      boolean startsEmpty = query().isPresent() || draft.temporary || draft.toTable().ownsFiles();
+      draft.location = context.ask(new Request.FreeFolder(folder, startsEmpty)).orElseThrow();
     } else if (draft.location != null && query().isPresent() && holdsFiles(draft.location)) {
       throw Syntax.invalid(
           "CREATE-TABLE-AS-SELECT cannot create table with location to a non-empty directory: "

@@ -55,10 +55,6 @@ record TableRules(StatementContext context, StatementCode code, TableReader read
     return table;
   }
 
-  static boolean asksForPurge(Map<String, String> properties) {
-    return Boolean.parseBoolean(properties.get("external.table.purge"));
-  }
-
   static void requireColumns(Table table, List<String> names) {
     for (String name : names) {
       if (table.allColumns().stream().noneMatch(column -> column.name().equals(name))) {

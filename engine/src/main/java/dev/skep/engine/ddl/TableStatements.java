@@ -40,11 +40,7 @@ final class TableStatements {
           ErrorCode.INVALID_OPERATION,
           view ? "Cannot drop a base table with DROP VIEW" : "Cannot drop a view with DROP TABLE");
     }
-    if (table.kind() == Table.Kind.EXTERNAL_TABLE && TableRules.asksForPurge(table.properties())) {
-      context.warn(
-          "The files of an external table are never deleted when it is dropped. They stay in "
-              + table.location());
-    }
+
     return List.of(new Change.DropTable(table.name(), found.get().revision()));
   }
 
@@ -59,9 +55,7 @@ final class TableStatements {
     ASTNode target = Syntax.child(tree, 0);
     TableSnapshot snapshot = TableLookup.table(context, Syntax.child(target, 0), "TRUNCATE");
     Table table = snapshot.table();
-    if (table.kind() == Table.Kind.EXTERNAL_TABLE
-        && !TableRules.asksForPurge(table.properties())
-        && !Syntax.has(tree, HiveParser.TOK_FORCE)) {
+    if (!table.ownsFiles() && !Syntax.has(tree, HiveParser.TOK_FORCE)) {
       throw new SkepException(
           ErrorCode.TRUNCATE_EXTERNAL,
           "Cannot truncate non-managed table "

@@ -9,7 +9,6 @@ import dev.skep.model.SkepException;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.DataFile;
-import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +16,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -33,10 +31,8 @@ final class ManagedWrite {
 
   private final StatementContext context;
   private final Execution execution;
-  private final TableSnapshot target;
+  private final Destination.IntoTable target;
   private final List<TableColumn> columns;
-  private final boolean overwrite;
-  private final Map<List<String>, String> folders;
 
   ManagedWrite(
       StatementContext context,
@@ -45,14 +41,12 @@ final class ManagedWrite {
       List<TableColumn> columns) {
     this.context = context;
     this.execution = execution;
-    this.target = into.table();
+    this.target = into;
     this.columns = columns.stream().map(c -> new TableColumn(c.name(), c.type(), "")).toList();
-    this.overwrite = into.overwrite();
-    this.folders = into.folders();
   }
 
   Written write(Rows rows) throws IOException {
-    Path stage = Path.of(context.ask(new Request.Stage(null)).orElseThrow());
+    Path stage = Path.of(context.ask(new Request.Stage(target.usual().root())).orElseThrow());
     DynamicPartitions partitions = rows.partitions();
     if (partitions.isStatic()) {
       Path file = stage.resolve("rows.parquet");
@@ -93,18 +87,18 @@ final class ManagedWrite {
   }
 
   private Change change(List<String> partition, List<Path> paths) throws IOException {
-    if (folders.containsKey(partition)) {
+    if (!target.place(partition).equals(target.usual())) {
       throw new SkepException(
           ErrorCode.UNSUPPORTED,
           "a dynamic insert into the partition %s, which has a LOCATION that its table lacks. Name its values in the PARTITION clause"
-              .formatted(PartitionNames.name(target.table().partitionColumns(), partition)));
+              .formatted(
+                  PartitionNames.name(target.table().table().partitionColumns(), partition)));
     }
     List<DataFile> files = new ArrayList<>();
     for (Path path : paths) {
       files.add(new DataFile(path.toString(), Files.size(path), columns));
     }
-    return new Change.WriteFiles(
-        target.table().name(), target.revision(), partition, files, overwrite);
+    return target.files(partition, files);
   }
 
   private static List<Path> list(Path folder) throws IOException {

@@ -6,6 +6,7 @@ import dev.skep.model.Domain;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.table.WriteTarget;
 import dev.skep.protocol.wire.Request;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,11 +28,12 @@ public record TableParts(StatementContext context, TableSnapshot snapshot) {
 
   /** Those that have these values in their leading columns. */
   public List<Partition> partitions(List<String> leading) {
-    Domain domain = Domain.ALL;
-    for (int i = 0; i < leading.size(); i++) {
-      domain = domain.and(Domain.comparing(snapshot.table(), i, "=", leading.get(i)));
-    }
-    return partitions(domain);
+    return partitions(Domain.leading(snapshot.table(), leading));
+  }
+
+  /** Where the files for the partitions with these leading values go. */
+  public WriteTarget beginWrite(List<String> leading) {
+    return ask(new Request.BeginWrite(snapshot, leading));
   }
 
   /**

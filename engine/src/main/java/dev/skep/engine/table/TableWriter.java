@@ -50,16 +50,12 @@ public final class TableWriter {
     var partitions =
         new DynamicPartitions(context, staticValues, columns.subList(width, columns.size()));
     var rows = new Rows(selectSql, sorted, columns.subList(0, width), partitions);
-    // A partition may have a folder even where its table has none.
-    String location =
-        table.location() != null ? table.location() : target.folders().get(staticValues);
     try {
-      return location == null
-          ? new ManagedWrite(context, execution, target, format.columns()).write(rows)
-          : writeFolders(
-              format,
-              rows,
-              new StagedFolders(context, files, target, location, target.overwrite()));
+      return switch (target.place(staticValues).format()) {
+        case WAREHOUSE ->
+            new ManagedWrite(context, execution, target, format.columns()).write(rows);
+        case DECLARED -> writeFolders(format, rows, new StagedFolders(context, files, target));
+      };
     } catch (IOException e) {
       throw format.unwritable(e);
     }
@@ -83,7 +79,10 @@ public final class TableWriter {
     var rows =
         new Rows(selectSql, sorted, written, new DynamicPartitions(context, List.of(), List.of()));
     try {
-      return writeFolders(format, rows, new StagedFolders(context, files, null, uri, true));
+      return writeFolders(
+          format,
+          rows,
+          new StagedFolders(context, files, new Destination.IntoDirectory(uri, storage)));
     } catch (IOException e) {
       throw format.unwritable(e);
     }

@@ -14,6 +14,7 @@ import dev.skep.engine.loader.UserCode;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.syntax.StorageClauses;
 import dev.skep.model.Domain;
+import dev.skep.model.PartitionNames;
 import dev.skep.model.QualifiedName;
 import dev.skep.model.Storage;
 import dev.skep.model.Table;
@@ -24,6 +25,8 @@ import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.table.WriteTarget;
+import dev.skep.protocol.table.WriteTarget.Place;
 import dev.skep.protocol.wire.Request;
 import dev.skep.storage.Uris;
 import java.io.IOException;
@@ -177,6 +180,9 @@ public final class TableFixture implements StatementContext {
                           new TableSnapshot("t", target, 1, before.size()),
                           List.of(),
                           false,
+                          target.location() == null
+                              ? Place.WAREHOUSE
+                              : new Place(target.location(), WriteTarget.Format.DECLARED),
                           Map.of()),
                       parts.reader().sql(source.scan(wanted, Domain.ALL)) + order,
                       !order.isEmpty(),
@@ -190,8 +196,15 @@ public final class TableFixture implements StatementContext {
           after.add(new Partition(files.partition(), null));
           files.files().forEach(file -> listed.add(Split.of(file, files.partition())));
         }
-        case Change.AddPartition added -> after.add(added.partition());
-        case Change.PublishFolder publish -> publish(publish);
+        case Change.WriteFolder write -> {
+          String folder =
+              PartitionNames.folder(
+                  target.location(), target.partitionColumns(), write.partition());
+          publish(write.staged(), folder);
+          if (!write.partition().isEmpty()) {
+            after.add(new Partition(write.partition(), folder));
+          }
+        }
         default -> throw new AssertionError(change);
       }
     }
@@ -260,9 +273,9 @@ public final class TableFixture implements StatementContext {
     return wanted;
   }
 
-  private static void publish(Change.PublishFolder change) throws IOException {
-    Path target = Files.createDirectories(Uris.localPath(change.target()));
-    try (Stream<Path> files = Files.list(Uris.localPath(change.staged()))) {
+  private static void publish(String staged, String folder) throws IOException {
+    Path target = Files.createDirectories(Uris.localPath(folder));
+    try (Stream<Path> files = Files.list(Uris.localPath(staged))) {
       for (Path file : files.toList()) {
         Files.move(file, target.resolve(file.getFileName()));
       }
@@ -271,7 +284,7 @@ public final class TableFixture implements StatementContext {
 
   @Override
   public <R> Optional<R> ask(Request<R> request) {
-    String prefix = ((Request.Stage) request).location() == null ? "" : "file:";
+    String prefix = ((Request.Stage) request).root().isEmpty() ? "" : "file:";
     return Optional.of(request.answerType().cast(prefix + newFolder()));
   }
 

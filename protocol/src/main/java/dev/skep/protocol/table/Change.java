@@ -35,10 +35,28 @@ public sealed interface Change {
       boolean overwrite)
       implements Change {}
 
-  /** Moves the files of a staged folder into a folder; with overwrite, the old files go last. */
+  /** Moves the files of a staged folder into the folder of a partition, creating it if need be. */
+  record WriteFolder(
+      QualifiedName table, long revision, List<String> partition, String staged, boolean overwrite)
+      implements Change {}
+
+  /**
+   * A connector's word to its catalog that the files in a partition's folder change. No worker
+   * sends it.
+   *
+   * @param replace whether the old files go
+   * @param fromItself whether the statement has read the table
+   */
+  record FillPartition(
+      QualifiedName table, long revision, Partition partition, boolean replace, boolean fromItself)
+      implements Change {}
+
+  /**
+   * Moves the files of a staged folder into a plain folder; with overwrite, the old files go last.
+   */
   record PublishFolder(String staged, String target, boolean overwrite) implements Change {}
 
-  /** Records a partition; its location is null where the catalog lists its files. */
+  /** Records a partition. Without a location, its connector places it. */
   record AddPartition(QualifiedName table, Partition partition, boolean ifNotExists)
       implements Change {}
 

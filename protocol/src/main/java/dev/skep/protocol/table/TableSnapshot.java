@@ -15,4 +15,9 @@ public record TableSnapshot(String id, Table table, long revision, int partition
   public static TableSnapshot uncommitted(Table table) {
     return new TableSnapshot("", table, 0, 0);
   }
+
+  /** Whether a catalog holds it. */
+  public boolean committed() {
+    return !id.isEmpty();
+  }
 }

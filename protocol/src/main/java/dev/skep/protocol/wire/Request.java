@@ -11,8 +11,8 @@ import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.SplitPage;
 import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.table.WriteTarget;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a worker asks of the daemon during a statement. The daemon authorizes each request for that
@@ -103,18 +103,43 @@ public sealed interface Request<R> {
   }
 
   /**
-   * A new empty folder to write into, removed when the statement ends: hidden inside {@code
-   * location} (a URI is answered), or without one, for a managed table (a path is answered).
+   * The folder for a new table that names none: the usual one, unless another table has it.
+   *
+   * @param empty whether it must not hold rows either
    */
-  record Stage(@Nullable String location) implements Request<String> {
+  record FreeFolder(String usual, boolean empty) implements Request<String> {
     @Override
     public Class<String> answerType() {
       return String.class;
     }
   }
 
-  /** A stage for a managed table, where its files will be: a URI if the warehouse is remote. */
-  record StageForExecutors() implements Request<String> {
+  /**
+   * Where the files for the partitions with these leading values go.
+   *
+   * @param table as it was described, or {@link TableSnapshot#uncommitted}
+   */
+  record BeginWrite(TableSnapshot table, List<String> leading) implements Request<WriteTarget> {
+    @Override
+    public Class<WriteTarget> answerType() {
+      return WriteTarget.class;
+    }
+  }
+
+  /**
+   * A new empty folder to write into, removed when the statement ends. For the root of a {@link
+   * WriteTarget.Place} that is a URI, it is hidden in there and a URI is answered. For the
+   * warehouse's, a path is.
+   */
+  record Stage(String root) implements Request<String> {
+    @Override
+    public Class<String> answerType() {
+      return String.class;
+    }
+  }
+
+  /** The same where executors reach it: a URI also if the warehouse is remote. */
+  record StageForExecutors(String root) implements Request<String> {
     @Override
     public Class<String> answerType() {
       return String.class;

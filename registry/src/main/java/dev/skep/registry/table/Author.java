@@ -8,6 +8,7 @@ import java.util.Map;
  *
  * @param mayDropFunctions whether DROP DATABASE CASCADE may take functions with it
  * @param seenRevisions by table id, the content revision at which the statement first saw it
+ * @param listedAt the revision at which the commit listed the files that it replaces
  */
 public record Author(
     String server,
@@ -15,4 +16,5 @@ public record Author(
     String user,
     boolean mayDropFunctions,
     Instant now,
-    Map<String, Long> seenRevisions) {}
+    Map<String, Long> seenRevisions,
+    long listedAt) {}

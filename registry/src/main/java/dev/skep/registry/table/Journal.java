@@ -1,5 +1,6 @@
 package dev.skep.registry.table;
 
+import com.google.common.collect.Sets;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.Json;
 import java.util.List;
@@ -13,8 +14,24 @@ import org.jdbi.v3.core.Handle;
  * write that did not commit, and finishes one that did.
  */
 public final class Journal {
+  /** The files that the unfinished writes of all servers have placed, or have yet to remove. */
+  public record Pending(long revision, Map<String, Leftover> files) {
+    /** Whether a file is not, or is no longer, part of its folder's rows. */
+    public boolean hides(String uri, long modified) {
+      return files.get(uri) instanceof Leftover leftover && leftover.isStill(modified);
+    }
+
+    /** The files of which the two say different things. */
+    public List<String> differences(Pending other) {
+      return Sets.symmetricDifference(files.entrySet(), other.files.entrySet()).stream()
+          .map(Map.Entry::getKey)
+          .toList();
+    }
+  }
+
   private final Catalog catalog;
   private final String server;
+  private volatile Pending pending = new Pending(-1, Map.of());
 
   public Journal(Catalog catalog, String server) {
     this.catalog = catalog;
@@ -33,6 +50,22 @@ public final class Journal {
       transaction.execute(
           "INSERT INTO table_journal VALUES (?, ?, ?)", server, entry, Json.write(leftovers));
     }
+  }
+
+  public Pending pending() {
+    long revision = catalog.revision();
+    Pending known = pending;
+    if (known.revision() != revision) {
+      known =
+          new Pending(
+              revision,
+              catalog.read(handle -> new Holdings(handle).leftovers()).stream()
+                  .filter(leftover -> leftover.kind() != Leftover.Kind.EMPTY_FOLDER)
+                  .collect(
+                      Collectors.toMap(Leftover::uri, leftover -> leftover, (first, _) -> first)));
+      pending = known;
+    }
+    return known;
   }
 
   public Map<String, List<Leftover>> entries() {

@@ -65,6 +65,13 @@ public final class PartitionIndex {
     return folders;
   }
 
+  public List<Partition> changedAfter(long revision) {
+    return byValues.values().stream()
+        .filter(entry -> entry.revision() > revision)
+        .map(Entry::partition)
+        .toList();
+  }
+
   public Optional<Entry> find(List<String> values) {
     return Optional.ofNullable(byValues.get(values));
   }

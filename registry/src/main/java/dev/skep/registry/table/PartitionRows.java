@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
@@ -68,8 +69,20 @@ final class PartitionRows {
   }
 
   void empty(String table, List<String> values) {
-    retire(ONE, table, Json.write(values));
+    // What this commit has added stays: two clauses of a multi-insert may meet in one partition.
+    retire(ONE + " AND added_revision < ?", table, Json.write(values), revision);
     touch(table, values);
+  }
+
+  /** The locations of the partitions that have changed since a revision. */
+  Set<String> foldersAfter(String table, long seen) {
+    return handle
+        .select(
+            "SELECT location FROM table_partitions WHERE table_id = ? AND content_revision > ? AND location IS NOT NULL",
+            table,
+            seen)
+        .mapTo(String.class)
+        .set();
   }
 
   void emptyAll(String table) {
@@ -121,7 +134,7 @@ final class PartitionRows {
     return renamed.getOrDefault(name, renamed.containsValue(name) ? "." + name : name);
   }
 
-  private void touch(String table, List<String> values) {
+  void touch(String table, List<String> values) {
     handle.execute(
         "UPDATE table_partitions SET content_revision = ? WHERE " + ONE,
         revision,

@@ -4,6 +4,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.skep.model.PartitionNames;
 import dev.skep.model.QualifiedName;
+import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
@@ -11,6 +12,7 @@ import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.Json;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +28,12 @@ public final class Snapshots {
 
   /** A table as of one moment. */
   public record Snapshot(StoredTable stored, PartitionIndex partitions) {
+    /** A table that the catalog does not hold yet. */
+    public static Snapshot uncommitted(Table table) {
+      var stored = new StoredTable("", table, "", Instant.EPOCH, Instant.EPOCH, 0, 0);
+      return new Snapshot(stored, new PartitionIndex(table, List.of()));
+    }
+
     public TableSnapshot forWorker() {
       return new TableSnapshot(
           stored.id(), stored.table(), stored.revision(), partitions.all().size());

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -30,6 +31,9 @@ public final class TableCommit {
   private final PartitionRows partitions;
   private final Map<QualifiedName, StoredTable> resolved = new HashMap<>();
   private final Set<String> touched = new HashSet<>();
+
+  /** By table id, the folders of the partitions that changed while the statement ran. */
+  private final Map<String, Set<String>> changedFolders = new HashMap<>();
 
   public TableCommit(Handle handle, Author author) {
     this.handle = handle;
@@ -50,13 +54,17 @@ public final class TableCommit {
               "UPDATE table_definitions SET owner = ? WHERE id = ?", owner, table(name, seen).id());
       case Change.DropTable(var name, long seen) -> drop(table(name, seen));
       case Change.WriteFiles write -> writeFiles(write);
+      case Change.FillPartition fill -> fillPartition(fill);
       case Change.AddPartition add -> addPartition(add);
       case Change.AlterPartition alter -> alterPartition(alter);
       case Change.DropPartition(var name, long seen, var values) ->
           partitions.drop(table(name, seen).id(), values);
       case Change.Truncate(var name, long seen, var values) ->
           partitions.empty(table(name, seen).id(), values);
-      case Change.PublishFolder _, Change.RemoveSource _, Change.CreateMacro _ -> {
+      case Change.WriteFolder _,
+          Change.PublishFolder _,
+          Change.RemoveSource _,
+          Change.CreateMacro _ -> {
         // These leave the catalog as it is.
       }
     }
@@ -225,6 +233,33 @@ public final class TableCommit {
     partitions.addFiles(stored.id(), write.partition(), write.files());
   }
 
+  private void fillPartition(Change.FillPartition fill) {
+    StoredTable stored = table(fill.table(), fill.revision());
+    List<String> values = fill.partition().values();
+    String folder = fill.partition().location();
+    PartitionRows.Row row = partition(stored, values).orElse(null);
+    if (row == null) {
+      if (changedFolders
+          .computeIfAbsent(
+              stored.id(),
+              id -> partitions.foldersAfter(id, author.seenRevisions().getOrDefault(id, revision)))
+          .contains(folder)) {
+        throw conflict(fill.table(), "altered");
+      }
+      partitions.add(stored.id(), values, folder);
+      return;
+    }
+    // Another write would lose its rows, or keep files that the listing missed.
+    boolean raced =
+        fill.fromItself()
+            ? changedSinceSeen(stored, row.contentRevision())
+            : row.contentRevision() != revision && row.contentRevision() > author.listedAt();
+    if (!Objects.equals(row.location(), folder) || (fill.replace() && raced)) {
+      throw conflict(fill.table(), "written");
+    }
+    partitions.touch(stored.id(), values);
+  }
+
   private void addPartition(Change.AddPartition add) {
     StoredTable stored = table(add.table());
     List<String> values = add.partition().values();
@@ -318,7 +353,7 @@ public final class TableCommit {
                 stored.table().name()));
   }
 
-  private static SkepException conflict(QualifiedName table, String what) {
+  public static SkepException conflict(QualifiedName table, String what) {
     return new SkepException(
         ErrorCode.CONFLICT,
         "Table %s was %s by another statement while this one ran. Nothing was changed; run it again."

@@ -45,20 +45,58 @@ public final class Tables {
     return List.copyOf(byName.values());
   }
 
-  /** The folders of all tables and partitions but those of the given tables. */
-  public List<String> locationsBeside(List<String> tableIds) {
-    return catalog
+  /** A folder from which a table or a partition reads its rows. */
+  public record Claim(String tableId, String table, List<String> partition, String location) {
+    public String describe() {
+      return partition.isEmpty() ? "table " + table : "partition " + partition + " of " + table;
+    }
+  }
+
+  public List<Claim> claims() {
+    return catalog.read(
+        handle ->
+            handle
+                .select(
+                    """
+        SELECT id, database_name || '.' || name, partition_values, location
+        FROM table_partitions JOIN table_definitions ON id = table_id WHERE location IS NOT NULL
+        """)
+                .map(
+                    (row, _) ->
+                        new Claim(
+                            row.getString(1),
+                            row.getString(2),
+                            Json.readList(row.getString(3), String[].class),
+                            row.getString(4)))
+                .list());
+  }
+
+  /** Whether this is the location of a table, even of one that has no partition yet. */
+  public boolean anyLocatedAt(String folder) {
+    return !catalog
         .read(
             handle ->
-                handle
-                    .select(
-                        "SELECT table_id, location FROM table_partitions WHERE location IS NOT NULL")
-                    .map((row, _) -> Map.entry(row.getString(1), row.getString(2)))
-                    .list())
-        .stream()
-        .filter(entry -> !tableIds.contains(entry.getKey()))
-        .map(Map.Entry::getValue)
-        .toList();
+                where(
+                    handle,
+                    "replace(definition, ?, '') <> definition",
+                    "\"location\":" + Json.write(folder)))
+        .isEmpty();
+  }
+
+  /** The folders of the partitions that have changed since a revision. */
+  public List<String> foldersWrittenAfter(long revision) {
+    return catalog.read(
+        handle ->
+            handle
+                .select(
+                    """
+        SELECT location FROM table_partitions WHERE location IS NOT NULL AND content_revision > ?
+          AND table_id IN (SELECT id FROM table_definitions WHERE content_revision > ?)
+        """,
+                    revision,
+                    revision)
+                .mapTo(String.class)
+                .list());
   }
 
   static Optional<StoredTable> find(Handle handle, QualifiedName name, String session) {

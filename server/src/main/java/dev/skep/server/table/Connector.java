@@ -1,21 +1,59 @@
 package dev.skep.server.table;
 
 import dev.skep.model.Domain;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
+import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.table.WriteTarget;
+import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
  * The only code that knows one kind of table. An instance is one table as of one moment, and serves
  * one statement. {@link Connectors} picks the kind.
  */
-interface Connector {
+public interface Connector {
+  /** What a statement may ask of a table besides its rows. */
+  enum Action {
+    WRITE("writing to"),
+    TRUNCATE("truncating"),
+    ALTER("altering"),
+    CHANGE_PARTITIONS("changing the partitions of"),
+    DROP("dropping");
+
+    private final String words;
+
+    Action(String words) {
+      this.words = words;
+    }
+
+    /** Fails by name unless the connector can do this. */
+    void requireOf(Connector connector) {
+      connector
+          .refusal(this)
+          .ifPresent(
+              reason -> {
+                throw new SkepException(
+                    ErrorCode.UNSUPPORTED,
+                    "%s %s: %s".formatted(words, connector.describe().table().name(), reason));
+              });
+    }
+  }
+
   TableSnapshot describe();
 
   /** Those that a domain of the partition columns allows, in the order of their names. */
   List<Partition> partitions(Domain domain);
+
+  /** The one that has exactly these values. */
+  default Optional<Partition> partition(List<String> values) {
+    return partitions(Domain.leading(describe().table(), values)).stream().findFirst();
+  }
 
   /**
    * The files of these partitions, the same and in the same order each time.
@@ -23,4 +61,25 @@ interface Connector {
    * @param domain of the data columns, by which files may be left out
    */
   Stream<Split> splits(List<List<String>> partitions, Domain domain);
+
+  /**
+   * Why this table cannot take an action. Nothing that is refused here reaches the methods below.
+   */
+  Optional<String> refusal(Action action);
+
+  /** Where files for the partitions with these leading values go. It changes nothing. */
+  WriteTarget beginWrite(List<String> leading);
+
+  /**
+   * Checks a change to this table, and tells the commit what becomes of files. If the commit fails,
+   * it undoes that by itself.
+   *
+   * @return what the {@link #ledger} is to record
+   */
+  List<Change> prepare(Change change, Commit commit) throws IOException;
+
+  Ledger ledger();
+
+  /** The statement has ended: abort whatever was begun and not committed. */
+  default void close() {}
 }

@@ -1,17 +1,24 @@
 package dev.skep.server.table;
 
 import dev.skep.model.ErrorCode;
+import dev.skep.model.QualifiedName;
 import dev.skep.model.SkepException;
+import dev.skep.model.Table;
+import dev.skep.protocol.table.Split;
+import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.table.WriteTarget;
 import dev.skep.protocol.wire.Request;
 import dev.skep.registry.table.Snapshots.Snapshot;
-import dev.skep.registry.table.StoredTable;
+import dev.skep.registry.table.TableCommit;
 import dev.skep.registry.table.Tables;
 import dev.skep.server.session.Invocation;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Opens each table that one statement names, once, with the connector for its kind. */
 final class Connectors {
@@ -20,12 +27,17 @@ final class Connectors {
   private final FolderGate.Pass pass;
   private final Map<Request.GetTable, Optional<Connector>> byName = new HashMap<>();
   private final Map<String, Connector> byId = new HashMap<>();
-  private final List<StoredTable> seen = new ArrayList<>();
+  private final Map<QualifiedName, Connector> created = new HashMap<>();
+  private final Set<String> read = new HashSet<>();
+  private final Listings listings;
+  private final OwnLedger own;
 
   Connectors(TableStorage storage, Invocation invocation, FolderGate.Pass pass) {
     this.storage = storage;
     this.invocation = invocation;
     this.pass = pass;
+    this.listings = new Listings(storage, invocation);
+    this.own = new OwnLedger(storage, invocation, listings);
   }
 
   Optional<Connector> open(Request.GetTable request) {
@@ -33,7 +45,7 @@ final class Connectors {
         request,
         _ ->
             find(request)
-                .map(found -> byId.computeIfAbsent(found.stored().id(), _ -> connect(found))));
+                .map(found -> byId.computeIfAbsent(found.stored().id(), _ -> own.connect(found))));
   }
 
   /** A worker can ask only about the tables that were described to it. */
@@ -45,19 +57,53 @@ final class Connectors {
     return connector;
   }
 
-  /** The catalog's tables, as the statement saw them. */
-  List<StoredTable> seen() {
-    return seen;
+  Stream<Split> splits(Request.GetSplits request) {
+    read.add(request.table());
+    return opened(request.table()).splits(request.partitions(), request.domain());
   }
 
-  private Connector connect(Snapshot snapshot) {
-    seen.add(snapshot.stored());
-    var folders =
-        new FolderConnector(
-            snapshot, storage.locations().files().of(invocation), invocation::checkCancelled);
-    return snapshot.stored().table().location() == null
-        ? new WarehouseConnector(snapshot, folders)
-        : folders;
+  boolean wasRead(String id) {
+    return read.contains(id);
+  }
+
+  WriteTarget beginWrite(Request.BeginWrite request) {
+    TableSnapshot table = request.table();
+    Connector connector = table.committed() ? opened(table.id()) : create(table.table());
+    Connector.Action.WRITE.requireOf(connector);
+    return connector.beginWrite(request.leading());
+  }
+
+  /** The connector of a table that the statement creates. From now on, its name means this one. */
+  Connector create(Table table) {
+    Connector connector =
+        (table.temporary() ? own : ledger(table.name().database())).creating(table);
+    created.put(table.name(), connector);
+    return connector;
+  }
+
+  /** The table that a change names. */
+  Connector named(QualifiedName name) {
+    return Optional.ofNullable(created.get(name))
+        .or(() -> open(new Request.GetTable(name, true)))
+        .orElseThrow(() -> TableCommit.conflict(name, "dropped or renamed"));
+  }
+
+  /** The catalog that holds a database, or would hold a new one of that name. */
+  Ledger ledger(String database) {
+    return own;
+  }
+
+  Ledger ownLedger() {
+    return own;
+  }
+
+  Listings listings() {
+    return listings;
+  }
+
+  void close() {
+    byId.values().forEach(Connector::close);
+    created.values().forEach(Connector::close);
   }
 
   private Optional<Snapshot> find(Request.GetTable request) {

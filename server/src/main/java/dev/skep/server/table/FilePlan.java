@@ -1,5 +1,6 @@
 package dev.skep.server.table;
 
+import dev.skep.registry.table.Journal;
 import dev.skep.registry.table.Leftover;
 import dev.skep.storage.FolderStore;
 import dev.skep.storage.FolderStore.Entry;
@@ -58,17 +59,28 @@ final class FilePlan {
     }
   }
 
-  /** Removes what a folder holds now, once the commit has succeeded. */
-  void empty(String folder, boolean hiddenToo) throws IOException {
+  /** Removes what a folder holds now, once the commit has succeeded, and tells if there is any. */
+  boolean empty(String folder, boolean hiddenToo) throws IOException {
+    boolean any = false;
     for (Entry entry : stores.of(folder).list(folder)) {
       if (entry.isHidden() && !hiddenToo) {
         continue;
       }
+      any = true;
       if (entry.type() == FolderStore.Type.FOLDER) {
         removeFolder(entry.uri());
       } else {
         old.add(new Leftover(Leftover.Kind.OLD_FILE, entry.uri(), entry.modified()));
       }
+    }
+    return any;
+  }
+
+  /** Leaves alone what another server has placed and may yet commit. */
+  void spare(Journal journal) {
+    if (!old.isEmpty()) {
+      Journal.Pending pending = journal.pending();
+      old.removeIf(file -> pending.hides(file.uri(), file.modified()));
     }
   }
 

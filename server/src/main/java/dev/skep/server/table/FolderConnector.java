@@ -1,36 +1,33 @@
 package dev.skep.server.table;
 
-import com.google.common.base.Throwables;
 import dev.skep.model.Domain;
-import dev.skep.model.ErrorCode;
-import dev.skep.model.SkepException;
+import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.table.WriteTarget;
+import dev.skep.registry.table.PartitionIndex;
 import dev.skep.registry.table.Snapshots.Snapshot;
-import dev.skep.storage.FolderStore;
-import dev.skep.storage.Stores;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
-import java.util.HashMap;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A table of Skep's catalog whose rows are whatever its partitions' folders hold. */
 final class FolderConnector implements Connector {
   private final Snapshot snapshot;
-  private final Stores stores;
-  private final Runnable checkCancelled;
+  private final OwnLedger ledger;
+  private final Listings listings;
+  private final FolderWrites writes;
 
-  /** By folder, so that a statement which reads one twice reads the same files. */
-  private final Map<String, List<FolderStore.Entry>> listings = new HashMap<>();
-
-  FolderConnector(Snapshot snapshot, Stores stores, Runnable checkCancelled) {
+  FolderConnector(Snapshot snapshot, OwnLedger ledger, Listings listings) {
     this.snapshot = snapshot;
-    this.stores = stores;
-    this.checkCancelled = checkCancelled;
+    this.ledger = ledger;
+    this.listings = listings;
+    this.writes = new FolderWrites(this);
   }
 
   @Override
@@ -44,35 +41,67 @@ final class FolderConnector implements Connector {
   }
 
   @Override
+  public Optional<Partition> partition(List<String> values) {
+    return snapshot.partitions().find(values).map(PartitionIndex.Entry::partition);
+  }
+
+  @Override
   public Stream<Split> splits(List<List<String>> partitions, Domain domain) {
-    return partitions.stream()
-        .flatMap(values -> snapshot.partitions().find(values).stream())
-        .flatMap(entry -> splits(entry.partition()));
-  }
-
-  Stream<Split> splits(Partition partition) {
-    return partition.location() == null
-        ? Stream.empty()
-        : listings.computeIfAbsent(partition.location(), this::list).stream()
-            .map(
-                file ->
-                    new Split(
-                        file.location(), file.size(), partition.values(), Split.Layout.FOUND));
-  }
-
-  private List<FolderStore.Entry> list(String folder) {
-    try {
-      return stores.dataFiles(folder, checkCancelled);
-    } catch (NoSuchFileException e) {
-      throw new SkepException(
-          ErrorCode.CONFLICT, "A file under " + folder + " is gone: " + e.getMessage(), e);
-    } catch (IOException e) {
-      String reason =
-          e instanceof AccessDeniedException
-              ? "permission denied"
-              : Throwables.getRootCause(e).getMessage();
-      throw new SkepException(
-          ErrorCode.INVALID_OPERATION, "Cannot list " + folder + ": " + reason, e);
+    List<Partition> wanted =
+        partitions.stream()
+            .flatMap(values -> partition(values).stream())
+            .filter(partition -> partition.location() != null)
+            .toList();
+    if (listings.prefetch(
+        wanted.stream().map(Partition::location).filter(Objects::nonNull).toList())) {
+      requireOneMoment(wanted);
     }
+    return wanted.stream().flatMap(this::splits);
+  }
+
+  private Stream<Split> splits(Partition partition) {
+    return listings.files(Objects.requireNonNull(partition.location())).stream()
+        .map(
+            file ->
+                new Split(file.location(), file.size(), partition.values(), Split.Layout.FOUND));
+  }
+
+  /**
+   * Folders are listed after the snapshot, and must not show one part of a write to several
+   * partitions.
+   */
+  private void requireOneMoment(List<Partition> listed) {
+    if (listed.getFirst().values().isEmpty()) {
+      return;
+    }
+    List<Partition> written =
+        ledger
+            .latest(snapshot.stored())
+            .filter(latest -> !latest.stored().equals(snapshot.stored()))
+            .map(latest -> latest.partitions().changedAfter(snapshot.stored().contentRevision()))
+            .orElse(List.of());
+    if (written.size() > 1 && !Collections.disjoint(new HashSet<>(written), listed)) {
+      throw Listings.conflict(String.valueOf(listed.getFirst().location()));
+    }
+  }
+
+  @Override
+  public Optional<String> refusal(Action action) {
+    return Optional.empty();
+  }
+
+  @Override
+  public WriteTarget beginWrite(List<String> leading) {
+    return writes.begin(leading);
+  }
+
+  @Override
+  public List<Change> prepare(Change change, Commit commit) throws IOException {
+    return writes.prepare(change, commit);
+  }
+
+  @Override
+  public Ledger ledger() {
+    return ledger;
   }
 }

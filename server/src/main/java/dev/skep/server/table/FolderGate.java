@@ -2,7 +2,6 @@ package dev.skep.server.table;
 
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
-import dev.skep.storage.Uris;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -35,7 +34,7 @@ final class FolderGate {
   /** One statement's dealings with the gate. */
   final class Pass {
     private final Runnable checkCancelled;
-    private Collection<String> written = List.of();
+    private FolderSet written = new FolderSet(List.of());
     private boolean reading;
     private boolean writing;
 
@@ -50,15 +49,14 @@ final class FolderGate {
             () ->
                 writers.stream()
                     .noneMatch(
-                        other ->
-                            (other.writing || !reading) && Uris.overlap(other.written, folders)));
+                        other -> (other.writing || !reading) && other.written.overlaps(folders)));
         leases.add(new Lease(this, folders, clock.instant().plus(LISTING_TIME)));
         reading = true;
       }
     }
 
     /** Ends this statement's reading, and waits until no other is in these folders. */
-    void write(Collection<String> folders) {
+    void write(FolderSet folders) {
       synchronized (FolderGate.this) {
         leave();
         written = folders;
@@ -66,12 +64,12 @@ final class FolderGate {
         await(
             () ->
                 writers.subList(0, writers.indexOf(this)).stream()
-                        .noneMatch(other -> Uris.overlap(other.written, folders))
+                        .noneMatch(other -> other.written.overlaps(folders.all()))
                     && leases.stream()
                         .noneMatch(
                             lease ->
                                 lease.end().isAfter(clock.instant())
-                                    && Uris.overlap(lease.folders(), folders)));
+                                    && folders.overlaps(lease.folders())));
         writing = true;
       }
     }

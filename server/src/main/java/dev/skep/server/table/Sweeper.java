@@ -115,7 +115,7 @@ final class Sweeper {
       case EMPTY_FOLDER -> store.deleteIfEmpty(leftover.uri());
       case OLD_FILE -> {
         if (found.get().type() != FolderStore.Type.FOLDER
-            && found.get().modified() == leftover.modified()) {
+            && leftover.isStill(found.get().modified())) {
           store.delete(leftover.uri());
         }
       }

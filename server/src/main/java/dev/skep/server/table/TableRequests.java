@@ -6,6 +6,7 @@ import dev.skep.model.SkepException;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.SplitPage;
 import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.table.WriteTarget;
 import dev.skep.protocol.wire.Request;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Role;
@@ -16,6 +17,8 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -63,12 +66,7 @@ final class TableRequests implements AutoCloseable {
   }
 
   SplitPage splits(Request.GetSplits request) {
-    return SplitPage.of(
-        connectors
-            .opened(request.table())
-            .splits(request.partitions(), request.domain())
-            .skip(request.skip())
-            .limit(Request.PAGE));
+    return SplitPage.of(connectors.splits(request).skip(request.skip()).limit(Request.PAGE));
   }
 
   String checkPath(Request.CheckPath request) {
@@ -84,22 +82,30 @@ final class TableRequests implements AutoCloseable {
                 request.overwrite());
   }
 
-  String stage(Request.Stage request) {
-    session.user().require(Role.DEVELOPER, "writing a table");
-    String location = request.location();
-    try {
-      return location == null
-          ? stages().forWarehouse().toString()
-          : stages().in(storage.locations().checkWritable(invocation, location));
-    } catch (IOException e) {
-      throw cannotWrite(e);
-    }
+  String freeFolder(Request.FreeFolder request) {
+    session.user().require(Role.DEVELOPER, "creating a table");
+    String usual = storage.locations().check(request.usual(), false);
+    return new FolderOwners(storage, Set.of()).isTaken(usual)
+            || (request.empty() && !new Listings(storage, invocation).files(usual).isEmpty())
+        ? usual + "-" + UUID.randomUUID()
+        : usual;
   }
 
-  String stageForExecutors() {
+  WriteTarget beginWrite(Request.BeginWrite request) {
     session.user().require(Role.DEVELOPER, "writing a table");
-    Optional<String> remote = storage.warehouse().remote();
+    return connectors.beginWrite(request);
+  }
+
+  /**
+   * @param shared whether Spark's executors must reach it
+   */
+  String stage(String root, boolean shared) {
+    session.user().require(Role.DEVELOPER, "writing a table");
     try {
+      if (!root.equals(WriteTarget.Place.WAREHOUSE.root())) {
+        return stages().in(storage.locations().checkWritable(invocation, root));
+      }
+      Optional<String> remote = storage.warehouse().remote().filter(_ -> shared);
       return remote.isPresent() ? stages().in(remote.get()) : stages().forWarehouse().toString();
     } catch (IOException e) {
       throw cannotWrite(e);
@@ -109,7 +115,7 @@ final class TableRequests implements AutoCloseable {
   void commit(Request.Commit request) {
     session.user().require(Role.DEVELOPER, "changing databases, tables, views and macros");
     try {
-      new Commit(storage, invocation, stages(), connectors.seen()).run(request.changes(), pass);
+      new Commit(storage, invocation, stages(), connectors).run(request.changes(), pass);
     } catch (IOException e) {
       throw cannotWrite(e);
     }
@@ -120,6 +126,7 @@ final class TableRequests implements AutoCloseable {
     try (pin;
         Stages _ = stages) {
       pass.leave();
+      connectors.close();
     }
   }
 

@@ -114,8 +114,10 @@ public final class TableService implements RequestHandlers, AutoCloseable {
     dispatch.on(Request.GetPartitions.class, requests::partitions);
     dispatch.on(Request.GetSplits.class, requests::splits);
     dispatch.on(Request.CheckPath.class, requests::checkPath);
-    dispatch.on(Request.Stage.class, requests::stage);
-    dispatch.on(Request.StageForExecutors.class, _ -> requests.stageForExecutors());
+    dispatch.on(Request.FreeFolder.class, requests::freeFolder);
+    dispatch.on(Request.BeginWrite.class, requests::beginWrite);
+    dispatch.on(Request.Stage.class, stage -> requests.stage(stage.root(), false));
+    dispatch.on(Request.StageForExecutors.class, stage -> requests.stage(stage.root(), true));
     dispatch.on(
         Request.Commit.class,
         commit -> {

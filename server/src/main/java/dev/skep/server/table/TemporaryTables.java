@@ -32,7 +32,7 @@ final class TemporaryTables {
   /** Drops those of one session, or with {@link Tables#NO_SESSION} all of this server's. */
   static void drop(String session, TableStorage storage) {
     Author author =
-        new Author(storage.server(), session, "", false, storage.clock().instant(), Map.of());
+        new Author(storage.server(), session, "", false, storage.clock().instant(), Map.of(), 0);
     storage.catalog().update(handle -> new TableCommit(handle, author).dropTemporaryTables());
   }
 

@@ -7,8 +7,10 @@ import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.DataFile;
+import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.table.WriteTarget;
 import dev.skep.protocol.wire.Request;
 import dev.skep.registry.Catalog;
 import dev.skep.server.config.Home;
@@ -158,8 +160,57 @@ final class TestServer {
       return contents;
     }
 
+    /** The sorted contents of the files in the partitions that a domain allows. */
+    List<String> rows(Domain domain) throws IOException {
+      String id = table().id();
+      var partitions =
+          Stream.of(requests.partitions(new Request.GetPartitions(id, domain, 0)))
+              .map(Partition::values)
+              .toList();
+      List<String> rows = new ArrayList<>();
+      for (Split split :
+          requests.splits(new Request.GetSplits(id, partitions, Domain.ALL, 0)).splits()) {
+        rows.add(Files.readString(Path.of(split.location())));
+      }
+      return rows.stream().sorted().toList();
+    }
+
+    Change insert(String partition, String row, boolean overwrite) throws IOException {
+      return insert(table(), partition, row, overwrite);
+    }
+
+    /** Stages a file wherever the table's connector wants it. */
+    Change insert(TableSnapshot table, String partition, String row, boolean overwrite)
+        throws IOException {
+      List<String> values = List.of(partition);
+      WriteTarget.Place place = requests.beginWrite(new Request.BeginWrite(table, values)).usual();
+      String stage = requests.stage(place.root(), false);
+      Path file = Files.writeString(LocalStore.path(stage).resolve(row), row);
+      return switch (place.format()) {
+        case DECLARED -> new Change.WriteFolder(T, table.revision(), values, stage, overwrite);
+        case WAREHOUSE ->
+            new Change.WriteFiles(
+                T,
+                table.revision(),
+                values,
+                List.of(new DataFile(file.toString(), 0, List.of())),
+                overwrite);
+      };
+    }
+
+    Change rename(String from, String to) {
+      TableSnapshot table = table();
+      Partition old =
+          requests
+              .partitions(
+                  new Request.GetPartitions(
+                      table.id(), Domain.leading(table.table(), List.of(from)), 0))[0];
+      return new Change.AlterPartition(
+          T, table.revision(), old.values(), new Partition(List.of(to), old.location()));
+    }
+
     Path stage() {
-      return Path.of(requests.stage(new Request.Stage(null)));
+      return Path.of(requests.stage(WriteTarget.Place.WAREHOUSE.root(), false));
     }
 
     Change write(String content, boolean overwrite) throws IOException {
@@ -177,7 +228,7 @@ final class TestServer {
 
     /** Stages a file for each content, named after it. */
     Change publish(Path folder, boolean overwrite, String... contents) throws IOException {
-      String stage = requests.stage(new Request.Stage("file:" + folder));
+      String stage = requests.stage("file:" + folder, false);
       for (String content : contents) {
         Files.writeString(LocalStore.path(stage).resolve(content), content);
       }

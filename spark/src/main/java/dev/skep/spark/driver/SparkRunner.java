@@ -79,14 +79,9 @@ final class SparkRunner implements PlanRunner, Application.Observer {
   @Override
   public Written write(Plan plan, Destination destination) {
     Map<String, String> stages = new HashMap<>();
-    for (String location : Writes.locations(destination)) {
-      boolean managed = location.equals(Work.Output.Files.WAREHOUSE);
-      requireReach(location);
-      stages.put(
-          location,
-          context
-              .ask(managed ? new Request.StageForExecutors() : new Request.Stage(location))
-              .orElseThrow());
+    for (String root : Writes.roots(destination)) {
+      requireReach(root);
+      stages.put(root, context.ask(new Request.StageForExecutors(root)).orElseThrow());
     }
     try {
       List<byte[]> outcomes =

@@ -4,7 +4,7 @@ import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.table.Written;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.DataFile;
-import dev.skep.spark.wire.Work;
+import dev.skep.protocol.table.WriteTarget;
 import dev.skep.storage.Folders;
 import dev.skep.storage.Uris;
 import java.io.IOException;
@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where one attempt at a task writes. It has folders and names of its own within the statement's
@@ -34,12 +33,12 @@ final class FileOutput {
   }
 
   /** Answers the table writer as the daemon would. */
-  String stage(@Nullable String location) throws IOException {
-    String stage = statementStage(location == null ? Work.Output.Files.WAREHOUSE : location);
+  String stage(String root) throws IOException {
+    String stage = statementStage(root);
     String own = stage + "/" + UUID.randomUUID();
     if (Uris.localPath(own) instanceof Path local) {
       Files.createDirectory(local);
-    } else if (location == null) {
+    } else if (root.equals(WriteTarget.Place.WAREHOUSE.root())) {
       // DuckDB writes only to the local disk.
       Path local = Files.createDirectory(context.newPath());
       context.own(() -> Folders.delete(local));
@@ -70,7 +69,7 @@ final class FileOutput {
   }
 
   private DataFile upload(DataFile file) throws IOException {
-    String stage = statementStage(Work.Output.Files.WAREHOUSE);
+    String stage = statementStage(WriteTarget.Place.WAREHOUSE.root());
     if (Uris.localPath(stage) != null) {
       return file;
     }

@@ -93,7 +93,7 @@ final class TaskStatement implements StatementContext {
           throw new SkepException(
               ErrorCode.UNSUPPORTED,
               "on Spark, a function that asks for " + require.source() + " only once it runs");
-      case Request.Stage(String location) -> Objects.requireNonNull(files).stage(location);
+      case Request.Stage(String root) -> Objects.requireNonNull(files).stage(root);
       default -> throw new IllegalStateException("an executor cannot answer " + request);
     };
   }

@@ -34,12 +34,9 @@ public record Work(Plan plan, List<Input> inputs, Output output, int lastColumn)
     record Client() implements Output {}
 
     /**
-     * @param stages the statement's stage for each location; for a managed table, under {@link
-     *     #WAREHOUSE}
+     * @param stages the statement's stage for each root
      */
-    record Files(Destination destination, Map<String, String> stages) implements Output {
-      public static final String WAREHOUSE = "";
-    }
+    record Files(Destination destination, Map<String, String> stages) implements Output {}
   }
 
   /** A column by which rows find their partition. */

@@ -1,0 +1,28 @@
+package dev.skep.protocol.table;
+
+import java.util.List;
+
+/**
+ * Where a connector wants a write's files, and in what form.
+ *
+ * @param usual for all partitions but the exceptions, and for new ones
+ */
+public record WriteTarget(Place usual, List<Special> exceptions) {
+  /** The form of the files, which also says by which change they are committed. */
+  public enum Format {
+    /** The table's declared format, in a folder for each partition: {@link Change.WriteFolder}. */
+    DECLARED,
+    /** Skep's own Parquet, or loaded files as they are: {@link Change.WriteFiles}. */
+    WAREHOUSE
+  }
+
+  /**
+   * @param root for which to ask a stage
+   */
+  public record Place(String root, Format format) {
+    public static final Place WAREHOUSE = new Place("", Format.WAREHOUSE);
+  }
+
+  /** A partition whose files go elsewhere. */
+  public record Special(List<String> partition, Place place) {}
+}

@@ -1,0 +1,126 @@
+package dev.skep.server.table;
+
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
+import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.storage.LocalStore;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a commit is to do to folders. Nothing in them is looked at before the commit has them to
+ * itself. The worker is not trusted: each path is checked again.
+ */
+public final class FolderEdits {
+  private record Transfer(String from, String to) {}
+
+  private final TableStorage storage;
+  private final Stages stages;
+  private final List<String> used = new ArrayList<>();
+  private final List<Transfer> moves = new ArrayList<>();
+  private final Set<String> emptied = new LinkedHashSet<>();
+  private final Set<String> removed = new LinkedHashSet<>();
+  private final Set<FolderOwners.Owner> leaving = new HashSet<>();
+
+  FolderEdits(TableStorage storage, Stages stages) {
+    this.storage = storage;
+    this.stages = stages;
+  }
+
+  /** Refuses a location that a catalog may not record. */
+  public void check(@Nullable String location) {
+    if (location != null && !storage.locations().check(location, false).equals(location)) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION, location + " is not an absolute, plain URI");
+    }
+  }
+
+  /** Checks a location, and makes its folder if it is missing. */
+  public void use(@Nullable String location) {
+    check(location);
+    if (location != null) {
+      used.add(location);
+    }
+  }
+
+  /** Moves the files of a staged folder into a folder. */
+  public void add(String staged, String folder) throws IOException {
+    var move = new Transfer(stages.folder(staged), storage.locations().check(folder, false));
+    if (LocalStore.holds(move.from()) != LocalStore.holds(move.to())) {
+      throw new IOException(move.from() + " is on another file system than " + move.to());
+    }
+    moves.add(move);
+  }
+
+  /** Removes the files that readers saw in a folder before this commit. */
+  public void empty(String folder) {
+    emptied.add(storage.locations().check(folder, true));
+  }
+
+  /**
+   * Removes a folder with all that it holds, unless another table or partition reads it.
+   *
+   * @param partition of the table that gives the folder up; null for all of them
+   */
+  public void remove(String folder, TableSnapshot table, @Nullable List<String> partition) {
+    removed.add(folder);
+    leaving.add(new FolderOwners.Owner(table.id(), partition));
+  }
+
+  boolean exists(String folder) throws IOException {
+    return storage.stores().of(folder).find(folder).isPresent();
+  }
+
+  FolderSet emptied() {
+    return new FolderSet(emptied);
+  }
+
+  /** All in which files come or go. */
+  FolderSet touched() {
+    List<String> all = new ArrayList<>(emptied);
+    all.addAll(removed);
+    moves.forEach(move -> all.add(move.to()));
+    return new FolderSet(all);
+  }
+
+  void plan(FilePlan files, Consumer<String> warn) throws IOException {
+    var owners = new FolderOwners(storage, leaving);
+    for (String folder : removed) {
+      Optional<String> reason = whyKept(folder, owners);
+      if (reason.isPresent()) {
+        warn.accept("The files in " + folder + " were kept" + reason.get());
+      } else {
+        files.removeFolder(folder);
+      }
+    }
+    for (String folder : emptied) {
+      if (files.empty(folder, false)) {
+        owners.requireNoneInside(folder, emptied);
+      }
+    }
+    for (String folder : used) {
+      files.makeFolder(folder);
+    }
+    for (Transfer move : moves) {
+      files.moveContents(move.from(), move.to());
+    }
+  }
+
+  private Optional<String> whyKept(String folder, FolderOwners owners) {
+    try {
+      storage.locations().check(folder, true);
+    } catch (SkepException e) {
+      return Optional.of(": " + e.detail());
+    }
+    return owners.isRead(folder)
+        ? Optional.of(", because another table reads them.")
+        : Optional.empty();
+  }
+}
