@@ -6,6 +6,8 @@ import dev.skep.server.config.Settings;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -29,6 +31,9 @@ public final class HomeOptions {
 
   /** The settings of the file, the environment, {@code --set}, and last the command's own. */
   public Settings settings(Map<String, String> fromOptions) {
+    // Commands report their own failures, and a server starts its log anew. Libraries would only
+    // narrate.
+    Logger.getLogger("").setLevel(Level.OFF);
     Map<String, String> all = new HashMap<>(overrides);
     all.putAll(fromOptions);
     return KnownSettings.loader().load(Installation.current().settingsFile(), System.getenv(), all);

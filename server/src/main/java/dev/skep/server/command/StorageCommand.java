@@ -12,8 +12,6 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.jdbi.v3.core.JdbiException;
 import picocli.CommandLine.Mixin;
 
@@ -26,8 +24,7 @@ abstract class StorageCommand implements Callable<Integer> {
 
   @Override
   public final Integer call() {
-    // Every failure is reported below, and the catalog's libraries would narrate the rest.
-    Logger.getLogger("").setLevel(Level.OFF);
+
     try {
       List<String> damage = run(options.settings(Map.of()), options.home());
       damage.forEach(line -> System.err.println("skep: " + line));

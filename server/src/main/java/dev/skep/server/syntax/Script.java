@@ -10,14 +10,16 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Text that a user typed or saved, cut into statements. */
 public record Script(String origin, List<Script.Entry> entries) {
   /** These take paths and values as they are, in which a quote or a {@code /*} opens nothing. */
-  private static final Set<String> LITERAL = Set.of("ADD", "DELETE", "LIST", "SET", "SOURCE");
+  private static final Pattern LITERAL =
+      Pattern.compile("(?i)(ADD|LIST|SET|SOURCE|DELETE\\s+(JAR|FILE|ARCHIVE)S?)\\b");
 
   /** A statement without its semicolon, or a shell command, which starts with {@code !}. */
   public record Entry(String text, int line, boolean terminated) {}
@@ -28,16 +30,20 @@ public record Script(String origin, List<Script.Entry> entries) {
     List<Entry> entries = new ArrayList<>();
     int line = 1;
     int counted = 0;
-    for (int start = skipBlank(text, 0); start < text.length(); ) {
+    BitSet dropped = new BitSet();
+    for (int start = nextStart(text, 0, dropped); start < text.length(); ) {
       line += (int) text.substring(counted, start).chars().filter(c -> c == '\n').count();
       counted = start;
       boolean command = text.charAt(start) == '!';
-      int end = command ? lineEnd(text, start) : statementEnd(text, start);
+      int end = command ? lineEnd(text, start) : statementEnd(text, start, dropped);
       if (end > start) {
-        String entry = text.substring(start, end).strip();
-        entries.add(new Entry(entry, line, command || end < text.length()));
+        StringBuilder entry = new StringBuilder();
+        IntStream.range(start, end)
+            .filter(at -> !dropped.get(at))
+            .forEach(at -> entry.append(text.charAt(at)));
+        entries.add(new Entry(entry.toString().strip(), line, command || end < text.length()));
       }
-      start = skipBlank(text, Math.min(end + 1, text.length()));
+      start = nextStart(text, Math.min(end + 1, text.length()), dropped);
     }
     return new Script(origin, entries);
   }
@@ -66,9 +72,10 @@ public record Script(String origin, List<Script.Entry> entries) {
   }
 
   /** A comment that is never closed counts as a statement, so that it hides nothing silently. */
-  private static int skipBlank(String text, int from) {
-    int at = Lexer.skipBlank(text, from);
+  private static int nextStart(String text, int after, BitSet dropped) {
+    int at = skipBlank(text, after, dropped);
     if (at == text.length()) {
+      int from = Math.max(after, dropped.length());
       int open = text.indexOf("/*", from);
       // Only an open comment swallows a token that is put after it.
       String probe = text.substring(from) + "\n;";
@@ -77,22 +84,41 @@ public record Script(String origin, List<Script.Entry> entries) {
     return at;
   }
 
-  private static int statementEnd(String text, int start) {
-    String first = text.substring(start, Lexer.tokenEnd(text, start)).toUpperCase(Locale.ROOT);
-    if (LITERAL.contains(first)) {
-      return literalEnd(text, start);
-    }
-    int at = Lexer.skipBlank(text, start);
-    while (at < text.length() && text.charAt(at) != ';') {
-      at = Lexer.skipBlank(text, Lexer.tokenEnd(text, at));
+  private static int skipBlank(String text, int from, BitSet dropped) {
+    int at = Lexer.skipBlank(text, from);
+    while (dropHashLine(text, at, dropped)) {
+      at = Lexer.skipBlank(text, lineEnd(text, at));
     }
     return at;
   }
 
-  private static int literalEnd(String text, int start) {
+  /** As in Beeline, a line that begins with {@code #} is a comment, which the server never sees. */
+  private static boolean dropHashLine(String text, int at, BitSet dropped) {
+    boolean isComment =
+        text.startsWith("#", at)
+            && text.substring(text.lastIndexOf('\n', at) + 1, at).matches("[\\s\\uFEFF]*");
+    if (isComment) {
+      dropped.set(at, lineEnd(text, at));
+    }
+    return isComment;
+  }
+
+  private static int statementEnd(String text, int start, BitSet dropped) {
+    if (LITERAL.matcher(text).region(start, text.length()).lookingAt()) {
+      return literalEnd(text, start, dropped);
+    }
+    int at = Lexer.skipBlank(text, start);
+    while (at < text.length() && text.charAt(at) != ';') {
+      at = skipBlank(text, Lexer.tokenEnd(text, at), dropped);
+    }
+    return at;
+  }
+
+  private static int literalEnd(String text, int start, BitSet dropped) {
     int at = start;
     while (at < text.length() && text.charAt(at) != ';') {
-      if (text.startsWith("--", at) && Character.isWhitespace(text.charAt(at - 1))) {
+      if (dropHashLine(text, at, dropped)
+          || (text.startsWith("--", at) && Character.isWhitespace(text.charAt(at - 1)))) {
         at = lineEnd(text, at);
       } else if (text.charAt(at) == '\'' || text.charAt(at) == '"') {
         int end = Lexer.tokenEnd(text, at);

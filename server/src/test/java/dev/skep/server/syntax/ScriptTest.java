@@ -27,6 +27,21 @@ class ScriptTest {
   }
 
   @Test
+  void deleteFromIsSqlAndDeleteJarIsNot() {
+    assertThat(statements("DELETE FROM t /* ; */ WHERE `a;` = 'b\n;';delete jars /lib/*;SELECT 1"))
+        .containsExactly(
+            "DELETE FROM t /* ; */ WHERE `a;` = 'b\n;'", "delete jars /lib/*", "SELECT 1");
+  }
+
+  @Test
+  void aLineThatBeginsWithAHashIsDroppedOutsideQuotes() {
+    assertThat(
+            statements(
+                "#!/it's;\nSELECT 'a\n#b',\n  # c;\n1;\nSET x=#1\n#;\n;ADD ARCHIVE a#b;\n# /*"))
+        .containsExactly("SELECT 'a\n#b',\n  \n1", "SET x=#1", "ADD ARCHIVE a#b");
+  }
+
+  @Test
   void aCommandEndsWithItsLine() {
     assertThat(statements("!format csv\nSELECT 1 != 2;"))
         .containsExactly("!format csv", "SELECT 1 != 2");

@@ -71,7 +71,8 @@ class LoginTest {
 
   @Test
   void theUserCommandChangesARunningServer() throws Exception {
-    assertThat(user("first\r\n", "add", "cli", "--role", "developer").exitCode()).isZero();
+    assertThat(user("first\r\n", "add", "cli", "--role", "developer"))
+        .isEqualTo(new Program.Outcome(0, ""));
     try (Connection thrift = HiveDriver.connect(server.hive2Url(), "cli", "first")) {
       assertThat(user("", "list").output()).contains("cli\tdeveloper\tpassword");
       assertThat(user("second\n", "passwd", "cli").exitCode()).isZero();
