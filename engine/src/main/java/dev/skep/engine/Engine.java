@@ -93,6 +93,11 @@ public final class Engine {
     return spark.leftovers();
   }
 
+  /** False once DuckDB refuses every query, as it does after a fatal error. */
+  public boolean isUsable() {
+    return database.isUsable();
+  }
+
   public int closedLoaders() {
     return userCode.closedLoaders();
   }

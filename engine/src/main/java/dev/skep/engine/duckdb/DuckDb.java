@@ -106,6 +106,18 @@ public final class DuckDb implements AutoCloseable {
     return thread;
   }
 
+  /** False after a fatal error, from which a database does not recover. */
+  public boolean isUsable() {
+    try {
+      long connection = borrow();
+      Query.run(connection, "SELECT 1", IllegalStateException::new);
+      release(connection);
+      return true;
+    } catch (IllegalStateException e) {
+      return false;
+    }
+  }
+
   int threadCount() {
     return threadCount;
   }

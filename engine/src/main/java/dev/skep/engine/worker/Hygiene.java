@@ -3,6 +3,7 @@ package dev.skep.engine.worker;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.skep.protocol.Posix;
 import java.io.File;
+import java.io.FileDescriptor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TimeZone;
 import java.util.function.Supplier;
+import java.util.logging.Logger;
 import org.joda.time.DateTimeZone;
 
 /** Looks for what a statement has left behind in the JVM. A clean check takes microseconds. */
@@ -31,7 +33,32 @@ final class Hygiene {
   private final Map<Object, Object> properties = new HashMap<>(System.getProperties());
   private final Map<String, Object> globals = globals();
   private final StrayThreads threads = new StrayThreads();
+  private final File witness;
   private long measuredAt = System.nanoTime();
+
+  Hygiene() throws IOException {
+    witness = File.createTempFile("worker", null);
+  }
+
+  /** What a statement has taken from later ones, if anything. It also holds for a Spark driver. */
+  Optional<String> damage() {
+    if (!FileDescriptor.in.valid() || !FileDescriptor.out.valid() || !FileDescriptor.err.valid()) {
+      return Optional.of("the statement closed a standard stream");
+    }
+    // A working folder that was deleted and made anew is not the process's own any more.
+    return witness.exists() && witness.getParentFile().canWrite() && isWorkingFolderWhole()
+        ? Optional.empty()
+        : Optional.of("the statement removed or locked the worker's temporary files");
+  }
+
+  private static boolean isWorkingFolderWhole() {
+    try {
+      return Files.isWritable(Path.of("."))
+          && Files.isSameFile(Path.of("."), Path.of("").toAbsolutePath());
+    } catch (IOException e) {
+      return false;
+    }
+  }
 
   /** Why this worker must not run another statement, if so. */
   Optional<String> leftovers() {
@@ -61,15 +88,19 @@ final class Hygiene {
 
   private static Map<String, Object> globals() {
     return Map.of(
-        "default time zone", List.of(TimeZone.getDefault(), DateTimeZone.getDefault()),
+        "default time zone",
+        List.of(TimeZone.getDefault(), DateTimeZone.getDefault()),
         "default locale",
-            List.of(
-                Locale.getDefault(),
-                Locale.getDefault(Locale.Category.FORMAT),
-                Locale.getDefault(Locale.Category.DISPLAY)),
-        "standard streams", Arrays.asList(System.in, System.out, System.err),
+        List.of(
+            Locale.getDefault(),
+            Locale.getDefault(Locale.Category.FORMAT),
+            Locale.getDefault(Locale.Category.DISPLAY)),
+        "standard streams",
+        Arrays.asList(System.in, System.out, System.err),
+        "logging",
+        Arrays.asList(List.of(Logger.getLogger("").getHandlers()), Logger.getLogger("").getLevel()),
         "handler of uncaught exceptions",
-            Optional.ofNullable(Thread.getDefaultUncaughtExceptionHandler()));
+        Optional.ofNullable(Thread.getDefaultUncaughtExceptionHandler()));
   }
 
   private static Optional<String> childProcess() {

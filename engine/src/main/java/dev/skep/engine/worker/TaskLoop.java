@@ -7,6 +7,7 @@ import dev.skep.model.SkepException;
 import dev.skep.protocol.wire.CallMarks;
 import dev.skep.protocol.wire.Message;
 import dev.skep.protocol.wire.Message.Work;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +24,7 @@ final class TaskLoop {
   private final CallMarks marks;
   private final Output output;
   private final Cancellations cancellations;
-  private final Hygiene hygiene = new Hygiene();
+  private final Hygiene hygiene;
 
   TaskLoop(
       Engine engine,
@@ -31,7 +32,9 @@ final class TaskLoop {
       Confs confs,
       CallMarks marks,
       Output output,
-      Cancellations cancellations) {
+      Cancellations cancellations)
+      throws IOException {
+    this.hygiene = new Hygiene();
     this.engine = engine;
     this.daemon = daemon;
     this.confs = confs;
@@ -75,7 +78,8 @@ final class TaskLoop {
     output.end();
     SkepException failure = failures.isEmpty() ? null : explain(failures.getFirst());
     return new Message.Done(
-        failure == null ? null : Message.Failure.of(failure), leftovers().orElse(null));
+        failure == null ? null : Message.Failure.of(failure),
+        leftovers(failure != null).orElse(null));
   }
 
   private void work(Work work, RunningStatement statement) {
@@ -102,9 +106,13 @@ final class TaskLoop {
     return failure;
   }
 
-  private Optional<String> leftovers() {
-    return engine.closedLoaders() >= MAX_CLOSED_LOADERS
-        ? Optional.of("it has been through " + MAX_CLOSED_LOADERS + " class loaders")
-        : engine.drivesSpark() ? engine.sparkLeftovers() : hygiene.leftovers();
+  private Optional<String> leftovers(boolean hasFailed) {
+    if (hasFailed && !engine.isUsable()) {
+      return Optional.of("its DuckDB met a fatal error");
+    }
+    if (engine.closedLoaders() >= MAX_CLOSED_LOADERS) {
+      return Optional.of("it has been through " + MAX_CLOSED_LOADERS + " class loaders");
+    }
+    return hygiene.damage().or(engine.drivesSpark() ? engine::sparkLeftovers : hygiene::leftovers);
   }
 }

@@ -8,8 +8,8 @@ import dev.skep.protocol.wire.CallMarks;
 import dev.skep.protocol.wire.Message;
 import dev.skep.protocol.wire.Wire;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.net.UnixDomainSocketAddress;
@@ -30,6 +30,7 @@ public final class WorkerMain {
   public static void main(String[] arguments) {
     PrintStream errors = System.err;
     ExitDeadline.install(errors);
+    HeapWatch.install(errors);
     try {
       serve();
     } catch (Throwable failure) {
@@ -45,7 +46,7 @@ public final class WorkerMain {
       TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
     }
     BufferedReader control = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-    System.setIn(InputStream.nullInputStream());
+    System.setIn(new ByteArrayInputStream(new byte[0]));
     Output output = Output.capture();
     Cancellations cancellations = new Cancellations();
     Path socket = Path.of(control.readLine());

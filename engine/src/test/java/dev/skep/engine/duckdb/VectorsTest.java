@@ -194,6 +194,23 @@ class VectorsTest {
   }
 
   @Test
+  void aFatalErrorIsToldFromAnOrdinaryOne() {
+    try (DuckDb database = new DuckDb(1, Map.of("temp_directory", ""))) {
+      long connection = database.borrow();
+      assertThatThrownBy(
+              () -> Query.run(connection, "SELECT error('no')", IllegalStateException::new))
+          .hasMessageContaining("no");
+      assertThat(database.isUsable()).isTrue();
+      String fatal =
+          "SET debug_force_commit_failure = true; SET debug_force_commit_revert_failure = true; CREATE TABLE t (a int)";
+      assertThatThrownBy(() -> Query.run(connection, fatal, IllegalStateException::new))
+          .hasMessageContaining("Failed to commit");
+      assertThat(database.isUsable()).isFalse();
+      database.release(connection);
+    }
+  }
+
+  @Test
   void cancellingInterruptsTheQuery() {
     String source = source(TypeInfoFactory.intTypeInfo, 1, (_, _) -> statement.cancel());
 

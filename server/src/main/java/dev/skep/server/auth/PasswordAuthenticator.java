@@ -55,7 +55,11 @@ final class PasswordAuthenticator implements Authenticator {
     // All impossible names share one turn, so that they cannot fill the throttle's memory.
     String known = Accounts.canonical(name).orElse("");
     return throttle
-        .attempt(known, peer, () -> check(known, password, peer))
+        .attempt(
+            known,
+            digest.hashString(known + '\0' + password, UTF_8),
+            peer,
+            () -> check(known, password, peer))
         .orElseThrow(
             () -> new SkepException(ErrorCode.LOGIN_FAILED, "Wrong user name or password"));
   }

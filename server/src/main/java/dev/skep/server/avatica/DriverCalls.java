@@ -6,7 +6,6 @@ import dev.skep.jdbc.wire.DriverRequest;
 import dev.skep.jdbc.wire.Listing;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
-import dev.skep.rows.Batch;
 import dev.skep.server.config.Installation;
 import dev.skep.server.resource.ResourceSettings;
 import dev.skep.server.resource.Uploads;
@@ -113,7 +112,8 @@ final class DriverCalls {
       reply.ready = results.awaitReady();
       if (reply.ready) {
         reply.columns = results.takeColumns();
-        reply.batches = results.takeBatches().stream().map(Batch::bytes).toList();
+        reply.batches =
+            results.take(Long.MAX_VALUE).stream().map(whole -> whole.batch().bytes()).toList();
         reply.done = results.isDone();
         reply.updateCount = results.operation().updateCount();
       }

@@ -4,6 +4,7 @@ import dev.skep.jdbc.wire.ColumnDescription;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.rows.Batch;
+import dev.skep.server.session.Slice;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.Timestamp;
@@ -11,9 +12,7 @@ import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.ColumnMetaData.Rep;
@@ -26,8 +25,7 @@ final class Frames {
 
   private final Results results;
   private final List<ColumnMetaData> columns = new ArrayList<>();
-  private final Deque<Batch> batches = new ArrayDeque<>();
-  private int row;
+
   private long offset;
 
   /** The results must be ready. */
@@ -51,29 +49,24 @@ final class Frames {
           ErrorCode.INVALID_OPERATION,
           "Rows are read once and in order: the next is " + offset + ", not " + from);
     }
-    if (batches.isEmpty()) {
-      batches.addAll(results.takeBatches());
-    }
+
     long wanted = Math.min(maxRows > 0 ? maxRows : DEFAULT_ROWS, results.maxRows() - offset);
     List<Object> rows = new ArrayList<>();
-    while (rows.size() < wanted && !batches.isEmpty()) {
-      Batch batch = batches.element();
-      List<@Nullable Object> cells = new ArrayList<>(columns.size());
-      for (ColumnMetaData column : columns) {
-        cells.add(batch.isNull(column.ordinal, row) ? null : value(batch, column));
-      }
-      rows.add(cells);
-      if (++row == batch.rowCount()) {
-        batches.remove();
-        row = 0;
+    for (Slice slice : results.take(wanted)) {
+      for (int row = slice.start(); row < slice.end(); row++) {
+        List<@Nullable Object> cells = new ArrayList<>(columns.size());
+        for (ColumnMetaData column : columns) {
+          cells.add(
+              slice.batch().isNull(column.ordinal, row) ? null : value(slice.batch(), column, row));
+        }
+        rows.add(cells);
       }
     }
     offset += rows.size();
-    boolean done = offset == results.maxRows() || (batches.isEmpty() && results.isDone());
-    return new Meta.Frame(from, done, rows);
+    return new Meta.Frame(from, results.isDone(), rows);
   }
 
-  private Object value(Batch batch, ColumnMetaData column) {
+  private static Object value(Batch batch, ColumnMetaData column, int row) {
     int index = column.ordinal;
     return switch (column.type.id) {
       case Types.BOOLEAN -> batch.getLong(index, row) != 0;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.skep.jdbc.wire.ColumnDescription;
 import dev.skep.model.ResultColumn;
 import dev.skep.model.SkepException;
-import dev.skep.rows.Batch;
 import dev.skep.server.metadata.SqlType;
 import dev.skep.server.session.Operation;
+import dev.skep.server.session.Slice;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,22 +63,23 @@ final class Results {
     return ready;
   }
 
-  /** About a megabyte of batches: those that come within a short wait. */
-  synchronized List<Batch> takeBatches() {
-    List<Batch> batches = new ArrayList<>();
+  /** Up to that many rows and about a megabyte: those that come within a short wait. */
+  synchronized List<Slice> take(long wanted) {
+    List<Slice> slices = new ArrayList<>();
     long bytes = 0;
     Duration wait = Caller.PATIENCE;
-    while (bytes < REPLY_BYTES && !isDone()) {
-      Optional<Batch> next = operation.next(wait);
+    for (long left = wanted; left > 0 && bytes < REPLY_BYTES && !isDone(); ) {
+      Optional<Slice> next = operation.next(left, wait);
       if (next.isEmpty()) {
         break;
       }
-      batches.add(next.get());
-      bytes += next.get().bytes().length;
+      slices.add(next.get());
+      bytes += next.get().size();
+      left -= next.get().rowCount();
       rowsTaken += next.get().rowCount();
-      wait = batches.size() == 1 ? LINGER : Duration.ZERO;
+      wait = slices.size() == 1 ? LINGER : Duration.ZERO;
     }
-    return batches;
+    return slices;
   }
 
   synchronized boolean isDone() {

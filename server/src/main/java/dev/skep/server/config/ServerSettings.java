@@ -22,6 +22,8 @@ public final class ServerSettings {
   public static final Setting<Long> STATEMENT_LENGTH = Setting.size("statement.max-length", "16MB");
   public static final Setting<Long> RESULT_MEMORY = Setting.size("result.memory", "64MB");
   public static final Setting<Long> RESULT_DISK = Setting.size("result.disk", "4GB");
+  public static final Setting<Duration> RESULT_STALL =
+      Setting.duration("result.stall-timeout", "10s");
 
   /** The family of Hive settings that every session starts with. */
   public static final String SESSION_DEFAULTS = "session.default.";

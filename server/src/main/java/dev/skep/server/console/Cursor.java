@@ -42,16 +42,16 @@ final class Cursor implements AutoCloseable {
 
   private final Operation operation;
   private final int limit;
-  private final List<Batch> kept = new ArrayList<>();
-  private long keptBytes;
+  private long sentBytes;
   private int sent;
   private boolean more;
-  private boolean downloaded;
+
   private final AtomicBoolean wanted = new AtomicBoolean(true);
 
   Cursor(Operation operation, int limit) {
     this.operation = operation;
     this.limit = limit;
+    operation.keep(Long.MAX_VALUE);
   }
 
   String id() {
@@ -90,7 +90,7 @@ final class Cursor implements AutoCloseable {
 
   private void take(Batch batch, List<List<@Nullable String>> rows) {
     List<ResultColumn> columns = operation.columns();
-    int taken = keptBytes > MOST_BYTES ? 0 : Math.min(batch.rowCount(), limit - sent);
+    int taken = sentBytes > MOST_BYTES ? 0 : Math.min(batch.rowCount(), limit - sent);
     for (int row = 0; row < taken; row++) {
       List<@Nullable String> cells = new ArrayList<>();
       for (int column = 0; column < columns.size(); column++) {
@@ -98,28 +98,24 @@ final class Cursor implements AutoCloseable {
       }
       rows.add(cells);
     }
-    kept.add(batch);
-    keptBytes += batch.bytes().length;
+    sentBytes += batch.bytes().length;
     sent += taken;
     more = taken < batch.rowCount();
   }
 
   /** Writes the whole result, which can be done once. Throws if the statement fails. */
   synchronized void download(OutputStream out) throws IOException {
-    if (downloaded) {
+    if (!operation.rewind()) {
       throw new SkepException(
           ErrorCode.INVALID_OPERATION,
-          "A download has used up this result. Run the statement again.");
+          "The first rows of this result are no longer kept. Run the statement again.");
     }
-    downloaded = true;
+    operation.keep(0);
     while (!operation.await(PATIENCE)) {
       wanted.set(true);
     }
     CsvWriter csv = new CsvWriter(out, operation.columns());
-    for (Batch batch : kept) {
-      csv.write(batch);
-    }
-    kept.clear();
+
     while (!operation.isExhausted()) {
       wanted.set(true);
       Optional<Batch> next = operation.next(PATIENCE);

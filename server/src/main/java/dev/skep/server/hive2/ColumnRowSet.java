@@ -1,6 +1,7 @@
 package dev.skep.server.hive2;
 
 import dev.skep.rows.Batch;
+import dev.skep.server.session.Slice;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;

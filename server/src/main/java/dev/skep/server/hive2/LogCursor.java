@@ -4,6 +4,7 @@ import dev.skep.rows.Batch;
 import dev.skep.rows.BatchBuilder;
 import dev.skep.rows.Encoding;
 import dev.skep.server.session.Operation;
+import dev.skep.server.session.Slice;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ final class LogCursor {
     this.operation = operation;
   }
 
-  synchronized Cursor.Page take(boolean fromStart, long maxLines) {
+  synchronized Page take(boolean fromStart, long maxLines) {
     if (lines.isEmpty()) {
       lines.add("INFO  : Executing " + command());
     }
@@ -33,8 +34,7 @@ final class LogCursor {
     lines.stream().skip(start).limit(maxLines).forEach(builder.column(0)::addString);
     Batch batch = builder.build();
     position = start + batch.rowCount();
-    return new Cursor.Page(
-        start, List.of(new Slice(batch, 0, batch.rowCount())), position < lines.size());
+    return new Page(start, List.of(new Slice(batch, 0, batch.rowCount())), position < lines.size());
   }
 
   private void catchUp() {

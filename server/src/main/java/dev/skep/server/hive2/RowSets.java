@@ -1,6 +1,7 @@
 package dev.skep.server.hive2;
 
 import dev.skep.rows.Batch;
+import dev.skep.server.session.Slice;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hive.service.rpc.thrift.TBoolValue;

@@ -2,6 +2,7 @@ package dev.skep.server.hive2;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.skep.model.SkepException;
 import dev.skep.server.session.Operation;
 import dev.skep.server.session.Session;
@@ -106,10 +107,17 @@ final class StatementMethods {
     TOperationHandle handle = request.getOperationHandle();
     ThriftSession session = ThriftSession.of(caller.session(Handles.sessionId(handle), sessions));
     String id = Handles.operationId(handle);
-    return session
-        .findClosed(id)
-        .flatMap(closed -> closed.fetchLate(request))
-        .orElseGet(() -> session.find(id).fetch(request, caller));
+    try {
+      return session.find(id).fetch(request, caller);
+    } catch (SkepException e) {
+      // Hive's driver 4.1 stops the thread that fetches ahead only after it has closed the
+      // operation.
+      // An error that came before that would make its close throw, and leave the thread running.
+      if (!session.isOpen(id) && request.getFetchType() != ThriftOperation.FETCH_LOG) {
+        Uninterruptibles.sleepUninterruptibly(ThriftOperation.POLL);
+      }
+      throw e;
+    }
   }
 
   private TExecuteStatementResp execute(Caller caller, TExecuteStatementReq request) {

@@ -4,7 +4,9 @@ import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.server.session.Operation;
 import dev.skep.server.session.OperationState;
+import dev.skep.server.session.Slice;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hive.service.rpc.thrift.TFetchOrientation;
@@ -21,22 +23,28 @@ final class ThriftOperation {
   static final Duration POLL = Duration.ofMillis(250);
 
   static final int DEFAULT_FETCH_SIZE = 50_000;
-  private static final short FETCH_LOG = 1;
+  static final short FETCH_LOG = 1;
+
+  /** The most that one fetch gives. */
+  private static final long PAGE_BYTES = 8 << 20;
+
+  /** A result up to this size is kept until it is closed, so that a client can read it again. */
+  private static final long REWIND_BYTES = 1 << 20;
 
   private final Operation operation;
   private final TProtocolVersion version;
   private final boolean hasClientTimeout;
-  private final Cursor cursor;
+
   private final Progress progress;
   private final LogCursor log;
-  private volatile boolean hasFilledAFetch;
-  private volatile boolean hidesOffsets;
+  private long position;
+  private boolean hidesOffsets;
 
   ThriftOperation(Operation operation, TProtocolVersion version, boolean hasClientTimeout) {
     this.operation = operation;
     this.version = version;
     this.hasClientTimeout = hasClientTimeout;
-    this.cursor = new Cursor(operation);
+    operation.keep(REWIND_BYTES);
     this.log = new LogCursor(operation);
     this.progress = new Progress(operation);
   }
@@ -50,14 +58,7 @@ final class ThriftOperation {
    * has ended, or a full fetch is waiting: a client that blocks in a fetch cannot cancel.
    */
   boolean poll(Duration timeout) {
-    try {
-      return cursor.readAhead(DEFAULT_FETCH_SIZE, timeout);
-    } catch (SkepException e) {
-      if (operation.failure().isEmpty()) {
-        throw e;
-      }
-      return true;
-    }
+    return operation.awaitRows(DEFAULT_FETCH_SIZE, PAGE_BYTES, timeout);
   }
 
   /** Waits until the client would stop polling, and throws the statement's failure. */
@@ -115,41 +116,40 @@ final class ThriftOperation {
     if (request.getFetchType() == FETCH_LOG) {
       return reply(List.of(ColumnKind.TEXT), log.take(fromStart, maxRows));
     }
-    if (fromStart) {
-      cursor.rewind();
-    }
-    Cursor.Page page = cursor.take(maxRows, caller);
-    // After ResultSet.setFetchSize(0), Hive's driver 4.1 waits for ever for any offset but 0.
-    hidesOffsets |= page.offset() == 0 && request.getMaxRows() <= 0;
-    hasFilledAFetch |= page.slices().stream().mapToLong(Slice::rowCount).sum() == maxRows;
-    return rows(page);
-  }
-
-  /** Says whether its client may be fetching ahead, which begins after a full fetch. */
-  boolean close() {
-    operation.close();
-    cursor.shrink();
-    return hasFilledAFetch;
+    Page page = take(fromStart, maxRows, request.getMaxRows() <= 0, caller);
+    return reply(operation.columns().stream().map(it -> ColumnKind.of(it.type())).toList(), page);
   }
 
   /**
-   * Answers a fetch that follows the close. Hive's driver 4.1 stops the thread that fetches ahead
-   * only afterwards, and an error there would make its {@code close} throw and leave that thread.
+   * Waits for the next rows. Clients take an empty page for the end, and some a short one, so only
+   * its size in bytes cuts a page short.
    */
-  Optional<TFetchResultsResp> fetchLate(TFetchResultsReq request) {
-    return request.getFetchType() != FETCH_LOG
-            && request.getOrientation() == TFetchOrientation.FETCH_NEXT
-        ? cursor.takeLate().map(this::rows)
-        : Optional.empty();
+  private synchronized Page take(
+      boolean fromStart, long maxRows, boolean isDefaultSize, Caller caller) {
+    if (fromStart && !operation.rewind()) {
+      throw new SkepException(
+          ErrorCode.UNSUPPORTED, "returning to the first row of a result larger than 1 MB");
+    }
+    long offset = fromStart ? 0 : position;
+    position = offset;
+    List<Slice> slices = new ArrayList<>();
+    long bytes = 0;
+    while (position - offset < maxRows && bytes < PAGE_BYTES && !operation.isExhausted()) {
+      Optional<Slice> next = operation.next(maxRows - (position - offset), POLL);
+      if (next.isPresent()) {
+        slices.add(next.get());
+        position += next.get().rowCount();
+        bytes += next.get().size();
+      } else if (!operation.isExhausted()) {
+        caller.checkPresent(operation);
+      }
+    }
+    // After ResultSet.setFetchSize(0), Hive's driver 4.1 waits for ever for any offset but 0.
+    hidesOffsets |= offset == 0 && isDefaultSize;
+    return new Page(hidesOffsets ? 0 : offset, slices, !operation.isExhausted());
   }
 
-  private TFetchResultsResp rows(Cursor.Page page) {
-    return reply(
-        operation.columns().stream().map(it -> ColumnKind.of(it.type())).toList(),
-        hidesOffsets ? new Cursor.Page(0, page.slices(), page.hasMore()) : page);
-  }
-
-  private TFetchResultsResp reply(List<ColumnKind> kinds, Cursor.Page page) {
+  private TFetchResultsResp reply(List<ColumnKind> kinds, Page page) {
     var reply = new TFetchResultsResp(Statuses.success());
     reply.setResults(RowSets.of(version, page.offset(), kinds, page.slices()));
     reply.setHasMoreRows(page.hasMore());

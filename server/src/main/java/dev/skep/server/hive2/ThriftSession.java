@@ -5,16 +5,13 @@ import dev.skep.model.SkepException;
 import dev.skep.server.session.Operation;
 import dev.skep.server.session.Session;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hive.service.rpc.thrift.TProtocolVersion;
-import org.jspecify.annotations.Nullable;
 
 /** What this protocol adds to a session: its version, and its client's place in each result. */
 final class ThriftSession {
   private final TProtocolVersion version;
   private final Map<String, ThriftOperation> operations = new ConcurrentHashMap<>();
-  private volatile @Nullable ThriftOperation justClosed;
 
   private ThriftSession(TProtocolVersion version) {
     this.version = version;
@@ -35,7 +32,7 @@ final class ThriftSession {
 
   ThriftOperation add(Operation operation, boolean hasClientTimeout) {
     var added = new ThriftOperation(operation, version, hasClientTimeout);
-    justClosed = null;
+
     operations.put(operation.id(), added);
     return added;
   }
@@ -50,11 +47,10 @@ final class ThriftSession {
 
   void close(ThriftOperation closing) {
     operations.remove(closing.operation().id());
-    justClosed = closing.close() ? closing : null;
+    closing.operation().close();
   }
 
-  /** That operation, if it was the last one closed and fetches for it may still be on their way. */
-  Optional<ThriftOperation> findClosed(String id) {
-    return Optional.ofNullable(justClosed).filter(closed -> closed.operation().id().equals(id));
+  boolean isOpen(String id) {
+    return operations.containsKey(id);
   }
 }

@@ -12,10 +12,12 @@ import dev.skep.model.ResultColumn;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionUse;
 import dev.skep.rows.Batch;
+import dev.skep.server.config.ServerSettings;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Operation;
 import dev.skep.server.session.OperationState;
 import dev.skep.server.session.Session;
+import dev.skep.server.session.Slice;
 import dev.skep.server.worker.Results;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +25,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
@@ -55,6 +58,7 @@ final class LiveOperation implements Operation, Invocation, Results {
   private volatile Supplier<String> activity = () -> "";
   private volatile @Nullable SkepException failure;
   private volatile @Nullable Instant endedAt;
+  private volatile @Nullable Instant blockedSince;
   private @Nullable SkepException stopReason;
   private boolean committing;
   private boolean announced;
@@ -164,7 +168,23 @@ final class LiveOperation implements Operation, Invocation, Results {
   }
 
   @Override
-  public synchronized Optional<Batch> next(Duration timeout) {
+  public synchronized boolean awaitRows(long rows, long bytes, Duration timeout) {
+    session.touch();
+    return waitUntil(() -> state.isEnded() || spool.isFilled(rows, bytes), timeout);
+  }
+
+  @Override
+  public synchronized void keep(long bytes) {
+    spool.keep(bytes);
+  }
+
+  @Override
+  public synchronized boolean rewind() {
+    return spool.rewind();
+  }
+
+  @Override
+  public synchronized Optional<Slice> next(long maxRows, Duration timeout) {
     session.touch();
     waitUntil(() -> !spool.isEmpty() || state.isEnded(), timeout);
     checkCancelled();
@@ -172,18 +192,38 @@ final class LiveOperation implements Operation, Invocation, Results {
       throw new SkepException(ErrorCode.CANCELLED, "The statement was closed");
     }
     notifyAll();
-    return spool.isEmpty() ? Optional.empty() : Optional.of(spool.take());
+    blockedSince = null;
+    return spool.isEmpty() ? Optional.empty() : Optional.of(spool.take(maxRows));
   }
 
   @Override
   public synchronized void rows(Batch batch) {
-    while (batch.rowCount() > 0 && !state.isEnded() && !spool.offer(batch)) {
+    if (batch.rowCount() == 0 || state.isEnded()) {
+      return;
+    }
+    spool.add(batch);
+    become(STREAMING);
+    notifyAll();
+    while (!spool.settle()) {
+      blockedSince = Objects.requireNonNullElseGet(blockedSince, clock::instant);
       pause(ROOM_WAIT.toNanos());
     }
-    if (!spool.isEmpty()) {
-      become(STREAMING);
-      notifyAll();
-    }
+    blockedSince = null;
+  }
+
+  @Override
+  public boolean isStalled() {
+    Instant since = blockedSince;
+    return since != null && since.plus(spool.patience()).isBefore(clock.instant());
+  }
+
+  @Override
+  public void giveWay() {
+    stop(
+        new SkepException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "The query was stopped, because its rows went unread for longer than %s while another statement needed its worker. Run it again and read without long pauses, or write the result to a table"
+                .formatted(ServerSettings.RESULT_STALL.name())));
   }
 
   @Override

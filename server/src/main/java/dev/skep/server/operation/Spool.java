@@ -6,12 +6,15 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.skep.rows.Batch;
+import dev.skep.server.session.Slice;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.ref.SoftReference;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
@@ -19,7 +22,10 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** A result's unread batches, in memory and then on disk. Its operation guards it. */
+/**
+ * A result's batches, in memory and then on disk. Protocols keep none between their calls, so the
+ * budgets here bound what all results take. Its operation guards it.
+ */
 final class Spool {
   /** The bytes that all results share. No one result gets more than a quarter. */
   static final class Budget {
@@ -46,8 +52,15 @@ final class Spool {
     }
   }
 
-  /** Where results may wait. */
-  record Space(Path folder, Budget memory, Budget disk) {}
+  /**
+   * Where results may wait.
+   *
+   * @param patience how long a reader may be silent while its statement waits for room
+   */
+  record Space(Path folder, Budget memory, Budget disk, Duration patience) {}
+
+  /** A first batch up to this size takes no more than its statement does, and is not charged. */
+  private static final int TRIFLE = 4096;
 
   private sealed interface Entry {}
 
@@ -56,7 +69,20 @@ final class Spool {
   private record OnDisk(long position, int length) implements Entry {}
 
   private final Space space;
-  private final Deque<Entry> entries = new ArrayDeque<>();
+  private final Deque<Entry> unread = new ArrayDeque<>();
+  private final Deque<Entry> kept = new ArrayDeque<>();
+
+  /** The newest batch, while there is no room for it. */
+  private @Nullable Batch homeless;
+
+  /** The first unread batch, so that small fetches need not read it from disk again and again. */
+  private SoftReference<@Nullable Batch> head = new SoftReference<>(null);
+
+  private int headRow;
+  private long rowsAdded;
+  private long bytesAdded;
+  private long bytesRead;
+  private long keepLimit;
   private long memoryHeld;
   private @Nullable FileChannel file;
   private long fileLength;
@@ -65,19 +91,94 @@ final class Spool {
     this.space = space;
   }
 
-  boolean isEmpty() {
-    return entries.isEmpty();
+  Duration patience() {
+    return space.patience();
   }
 
-  /** False if there is no room until some has been read. An empty spool always has room. */
-  boolean offer(Batch batch) {
+  boolean isEmpty() {
+    return unread.isEmpty() && homeless == null;
+  }
+
+  /** Whether that many rows or bytes have come, or no more can until some are read. */
+  boolean isFilled(long rows, long bytes) {
+    return rowsAdded >= rows || bytesAdded >= bytes || homeless != null;
+  }
+
+  /** The batch can be read at once, but no other may follow until {@link #settle} says so. */
+  void add(Batch batch) {
+    homeless = batch;
+    rowsAdded += batch.rowCount();
+    bytesAdded += batch.bytes().length;
+  }
+
+  /** False while the newest batch has neither found room nor been read. */
+  boolean settle() {
+    if (homeless != null && store(homeless)) {
+      homeless = null;
+    }
+    return homeless == null;
+  }
+
+  /** The next rows, from one batch. It must not be empty. */
+  Slice take(long maxRows) {
+    Batch batch = Objects.requireNonNullElseGet(head.get(), this::loadHead);
+    var slice =
+        new Slice(batch, headRow, headRow + (int) Math.min(maxRows, batch.rowCount() - headRow));
+    if (slice.end() < batch.rowCount()) {
+      head = new SoftReference<>(batch);
+      headRow = slice.end();
+      return slice;
+    }
+    head.clear();
+    headRow = 0;
+    bytesRead += batch.bytes().length;
+    if (unread.isEmpty()) {
+      homeless = null;
+      keepLimit = 0;
+    } else {
+      kept.add(unread.remove());
+    }
+    while (bytesRead > keepLimit && !kept.isEmpty()) {
+      release(kept.remove());
+    }
+    return slice;
+  }
+
+  void keep(long bytes) {
+    keepLimit = bytes;
+  }
+
+  boolean rewind() {
+    if (bytesRead > keepLimit) {
+      return false;
+    }
+    while (!kept.isEmpty()) {
+      unread.addFirst(kept.removeLast());
+    }
+    head.clear();
+    headRow = 0;
+    bytesRead = 0;
+    return true;
+  }
+
+  void clear() {
+    unread.clear();
+    kept.clear();
+    head.clear();
+    homeless = null;
+    space.memory().release(memoryHeld);
+    memoryHeld = 0;
+    dropFile();
+  }
+
+  private boolean store(Batch batch) {
     int length = batch.bytes().length;
+    if (bytesAdded == length && length <= TRIFLE) {
+      return unread.add(new InMemory(batch, 0));
+    }
     if (space.memory().take(length, memoryHeld)) {
       memoryHeld += length;
-      return entries.add(new InMemory(batch, length));
-    }
-    if (entries.isEmpty()) {
-      return entries.add(new InMemory(batch, 0));
+      return unread.add(new InMemory(batch, length));
     }
     if (!space.disk().take(length, fileLength)) {
       return false;
@@ -89,27 +190,27 @@ final class Spool {
       space.disk().release(length);
       return false;
     }
-    entries.add(new OnDisk(fileLength, length));
     fileLength += length;
-    return true;
+    return unread.add(new OnDisk(fileLength - length, length));
   }
 
-  Batch take() {
-    return switch (entries.remove()) {
-      case InMemory(Batch batch, long charged) -> {
-        memoryHeld -= charged;
-        space.memory().release(charged);
-        yield batch;
-      }
+  private Batch loadHead() {
+    return switch (unread.peek()) {
+      case null -> Objects.requireNonNull(homeless);
+      case InMemory(Batch batch, _) -> batch;
       case OnDisk(long position, int length) -> read(position, length);
     };
   }
 
-  void clear() {
-    entries.clear();
-    space.memory().release(memoryHeld);
-    memoryHeld = 0;
-    dropFile();
+  /** Entries are released in order, so the file goes with its last one. */
+  private void release(Entry entry) {
+    if (entry instanceof InMemory(_, long charged)) {
+      memoryHeld -= charged;
+      space.memory().release(charged);
+    } else if (entry instanceof OnDisk(long position, int length)
+        && position + length == fileLength) {
+      dropFile();
+    }
   }
 
   private void write(Batch batch) throws IOException {
@@ -138,9 +239,6 @@ final class Spool {
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    }
-    if (position + length == fileLength) {
-      dropFile();
     }
     return new Batch(bytes);
   }

@@ -76,7 +76,8 @@ public final class StatementRunner implements Operations, AutoCloseable {
         new Spool.Space(
             home.temporary(),
             new Spool.Budget(settings.get(ServerSettings.RESULT_MEMORY)),
-            new Spool.Budget(settings.get(ServerSettings.RESULT_DISK)));
+            new Spool.Budget(settings.get(ServerSettings.RESULT_DISK)),
+            settings.get(ServerSettings.RESULT_STALL));
     this.maxLength = settings.get(ServerSettings.STATEMENT_LENGTH);
     this.maxOpen = settings.get(ServerSettings.OPEN_STATEMENTS);
   }

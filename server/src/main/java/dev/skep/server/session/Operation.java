@@ -41,10 +41,27 @@ public interface Operation extends AutoCloseable {
   long updateCount();
 
   /**
-   * The next batch, which has at least one row; empty at the end or if none came in time. Throws
-   * the statement's failure, if it has one.
+   * Waits until it has ended, has given that many rows or bytes, or has no room for more, and says
+   * whether that is so.
    */
-  Optional<Batch> next(Duration timeout);
+  boolean awaitRows(long rows, long bytes, Duration timeout);
+
+  /**
+   * The next rows, at least one; empty at the end or if none came in time. Throws the statement's
+   * failure, if it has one.
+   */
+  Optional<Slice> next(long maxRows, Duration timeout);
+
+  /** The next batch, for a reader that takes only whole ones. */
+  default Optional<Batch> next(Duration timeout) {
+    return next(Long.MAX_VALUE, timeout).map(Slice::batch);
+  }
+
+  /** Keeps the rows that are read from now on, as long as they take no more than this. */
+  void keep(long bytes);
+
+  /** Returns to the first row. False if the rows that were read have not all been kept. */
+  boolean rewind();
 
   /** Whether the statement has finished well and every batch has been taken. */
   boolean isExhausted();

@@ -15,6 +15,14 @@ public interface Results {
   /** Blocks while there is no room. */
   default void rows(Batch batch) {}
 
+  /** Whether {@link #rows} is blocked by a reader who has long been silent. Takes no lock. */
+  default boolean isStalled() {
+    return false;
+  }
+
+  /** Ends a stalled statement, so that another gets its worker. */
+  default void giveWay() {}
+
   default void updateCount(long count) {}
 
   default void progress(double fraction) {}

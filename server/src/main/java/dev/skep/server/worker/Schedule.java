@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
@@ -38,6 +39,8 @@ final class Schedule<W> {
     /** Which of the suitable workers it takes before all others, and waits a while for. */
     Predicate<W> prefers = _ -> false;
 
+    Results results = new Results() {};
+    private boolean isGivingWay;
     private @Nullable Instant waitingSince;
 
     final CompletableFuture<W> granted = new CompletableFuture<>();
@@ -50,6 +53,11 @@ final class Schedule<W> {
       this.sessionId = sessionId;
       this.bringsCode = bringsCode;
       this.suits = suits;
+    }
+
+    private boolean hasWaited(Duration time, Instant now) {
+      waitingSince = Objects.requireNonNullElse(waitingSince, now);
+      return !now.isBefore(waitingSince.plus(time));
     }
   }
 
@@ -188,6 +196,41 @@ final class Schedule<W> {
     return new Plan<>(start, retire);
   }
 
+  /**
+   * A statement whose reader has stalled, and whose worker a waiting one needs. One gives way at a
+   * time, and while others in the way still work, they get a while to end instead.
+   */
+  Optional<Results> nextToGiveWay(Instant now) {
+    if (queue.isEmpty()) {
+      return Optional.empty();
+    }
+    List<Claim<W>> running =
+        slots.stream()
+            .filter(slot -> slot.busy)
+            .<Claim<W>>map(slot -> Objects.requireNonNull(slot.last))
+            .toList();
+    if (running.stream().noneMatch(other -> other.results.isStalled())
+        || running.stream().anyMatch(other -> other.isGivingWay)) {
+      return Optional.empty();
+    }
+    for (Claim<W> claim : queue) {
+      boolean hasShare = hasShareLeft(claim.user);
+      List<Claim<W>> inTheWay =
+          running.stream()
+              .filter(
+                  other -> hasShare ? running.size() >= maxWorkers : other.user.equals(claim.user))
+              .toList();
+      List<Claim<W>> stalled =
+          inTheWay.stream().filter(other -> other.results.isStalled()).toList();
+      if (!stalled.isEmpty()
+          && (claim.hasWaited(PATIENCE, now) || stalled.size() == inTheWay.size())) {
+        stalled.getFirst().isGivingWay = true;
+        return Optional.of(stalled.getFirst().results);
+      }
+    }
+    return Optional.empty();
+  }
+
   /** More brief statements at once than there are cores would only spread them over cold JVMs. */
   private boolean isSaturated(Instant recently) {
     int brief = 0;
@@ -250,12 +293,9 @@ final class Schedule<W> {
         slots.stream()
             .filter(slot -> claim.prefers.test(slot.worker) && slot.serves(claim))
             .toList();
-    if (claim.waitingSince == null) {
-      claim.waitingSince = now;
-    }
     return !preferred.isEmpty()
         && preferred.stream().allMatch(slot -> slot.busy)
-        && now.isBefore(claim.waitingSince.plus(PATIENCE));
+        && !claim.hasWaited(PATIENCE, now);
   }
 
   /** How many waiting statements have no worker that is about to be free. */

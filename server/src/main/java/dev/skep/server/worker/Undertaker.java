@@ -8,6 +8,8 @@ import dev.skep.protocol.Posix;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.lang.foreign.Arena;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,14 @@ final class Undertaker implements AutoCloseable {
   private static final long BILLION = 1_000_000_000;
 
   private final long server = new SecureRandom().nextLong(BILLION / 10, BILLION);
+  private final String folderPrefix = "skep" + server;
   private @Nullable Process shell;
+
+  /** A new private folder with a short path, which goes with the daemon at the latest. */
+  Path temporaryFolder() throws IOException {
+    var _ = shell();
+    return Files.createTempDirectory(folderPrefix);
+  }
 
   /**
    * Marks a worker that has not yet started anything.
@@ -74,7 +83,13 @@ final class Undertaker implements AutoCloseable {
       String script =
           Resources.toString(Resources.getResource(Undertaker.class, "undertaker.sh"), UTF_8);
       ProcessBuilder builder =
-          new ProcessBuilder("/bin/sh", "-c", "eval \"$SCRIPT\"", "skep-undertaker", "" + server)
+          new ProcessBuilder(
+                  "/bin/sh",
+                  "-c",
+                  "eval \"$SCRIPT\"",
+                  "skep-undertaker",
+                  "" + server,
+                  Path.of(System.getProperty("java.io.tmpdir"), folderPrefix).toString())
               .redirectOutput(Redirect.DISCARD)
               .redirectError(Redirect.DISCARD);
       builder.environment().keySet().removeIf(name -> !name.equals("PATH"));

@@ -9,7 +9,6 @@ import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.HashSet;
@@ -49,10 +48,13 @@ final class Worker {
     this.reach = reach;
   }
 
-  /** Waits until the process has connected and warmed up. */
-  void awaitReady() throws IOException {
-    // Not in the home, whose path may be too long for a socket's.
-    Path rendezvous = Files.createTempDirectory("skep");
+  /**
+   * Waits until the process has connected and warmed up.
+   *
+   * @param rendezvous a folder to use up, outside the home, whose path may be too long for a
+   *     socket's
+   */
+  void awaitReady(Path rendezvous) throws IOException {
     Path socket = rendezvous.resolve("s");
     String token = UUID.randomUUID().toString();
     try (ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {

@@ -172,6 +172,10 @@ public final class WorkerLauncher implements AutoCloseable {
     }
   }
 
+  Path temporaryFolder() throws IOException {
+    return undertaker.temporaryFolder();
+  }
+
   /** Kills whatever is left of its workers. */
   @Override
   public void close() throws IOException, InterruptedException {

@@ -169,6 +169,7 @@ public final class WorkerPool implements AutoCloseable {
     }
     Schedule.Plan<Worker> plan = schedule.advance(now, starting);
     plan.retire().forEach(worker -> dispose(worker, "it was idle"));
+    schedule.nextToGiveWay(now).ifPresent(stalled -> background.execute(stalled::giveWay));
     for (int i = 0; i < plan.start(); i++) {
       starting++;
       background.execute(this::start);
@@ -210,7 +211,7 @@ public final class WorkerPool implements AutoCloseable {
             });
     try {
       beginWarming(worker);
-      worker.awaitReady();
+      worker.awaitReady(launcher.temporaryFolder());
       if (isQueueEmpty()) {
         worker.exercise();
       }

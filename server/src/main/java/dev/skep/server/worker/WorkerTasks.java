@@ -160,6 +160,7 @@ public final class WorkerTasks implements Workers {
             reaches.and(
                 worker ->
                     worker.application() == null || worker.application().equals(application)));
+    claim.results = results;
     claim.prefers = worker -> worker.application() != null;
     if (!needed.isEmpty()) {
       pool.retireIdle(reaches.negate(), Exchange.STALE);

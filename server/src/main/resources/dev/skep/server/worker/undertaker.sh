@@ -1,5 +1,6 @@
 # Kills the processes with each mark that it reads, and when the daemon's end of that input
-# closes, those with any mark that begins with $1. See Undertaker.java.
+# closes, those with any mark that begins with $1. Last it removes the folders whose paths
+# begin with $2. See Undertaker.java.
 trap '' HUP INT TERM
 
 # Repeats until it finds nothing new, since a process may fork while the others are being killed.
@@ -21,3 +22,4 @@ while read -r mark; do
   bury "$mark"
 done
 bury "$1[0-9]{9}"
+rm -rf "${2:?}"*

@@ -6,6 +6,7 @@ import dev.skep.model.Type;
 import dev.skep.rows.Batch;
 import dev.skep.rows.BatchBuilder;
 import dev.skep.rows.Encoding;
+import dev.skep.server.session.Slice;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

@@ -13,6 +13,14 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class ScheduleTest {
+  private static final Results STALLED =
+      new Results() {
+        @Override
+        public boolean isStalled() {
+          return true;
+        }
+      };
+
   private final Schedule<String> schedule = new Schedule<>(3, 2, Duration.ofMinutes(10));
   private Instant now = Instant.EPOCH;
 
@@ -147,6 +155,25 @@ class ScheduleTest {
     now = now.plus(Schedule.PATIENCE);
     advance();
     assertThat(granted(second)).isEqualTo("b");
+  }
+
+  @Test
+  void oneStalledStatementGivesWayAndOnlyWhenNoWorkerIsLeft() {
+    add("a", "b", "c");
+    Claim<String> stalled = claim("ann", false);
+    stalled.results = STALLED;
+    claim("bob", false).results = STALLED;
+    advance();
+    assertThat(claim("eve", false).granted).isDone();
+    assertThat(schedule.nextToGiveWay(now)).isEmpty();
+    Claim<String> waiting = claim("joe", false);
+    assertThat(schedule.nextToGiveWay(now)).as("eve's may end soon").isEmpty();
+    now = now.plus(Schedule.PATIENCE);
+    assertThat(schedule.nextToGiveWay(now)).isPresent();
+    assertThat(schedule.nextToGiveWay(now)).isEmpty();
+    schedule.free(granted(stalled), now);
+    advance();
+    assertThat(waiting.granted).isDone();
   }
 
   private void add(String... workers) {

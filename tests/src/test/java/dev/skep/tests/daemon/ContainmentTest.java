@@ -66,7 +66,18 @@ class ContainmentTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"zone", "locale", "property", "timer", "pooled", "virtual", "keep"})
+  @ValueSource(
+      strings = {
+        "zone",
+        "locale",
+        "property",
+        "timer",
+        "pooled",
+        "virtual",
+        "keep",
+        "stderr",
+        "tidy"
+      })
   void leftoversRetireTheWorker(String what) throws SQLException {
     Unruly.awaitEnd(Unruly.act(session, what));
   }

@@ -65,17 +65,12 @@ class ProtocolTest {
   }
 
   @Test
-  void aFetchJustAfterTheCloseGetsTrueRowsUntilTheNextStatement() throws TException {
+  void aFetchAfterTheCloseIsNotTakenForTheEnd() throws TException {
     try (RawClient client = connect("ann", 10)) {
       TOperationHandle query = client.execute(THREE_ROWS);
       client.fetch(query, 1);
       client.calls.CloseOperation(new TCloseOperationReq(query));
-      var late = client.fetch(query, 1);
-      assertThat(late.isHasMoreRows()).isTrue();
-      assertThat(late.getResults().getStartRowOffset()).isEqualTo(1);
-      assertThat(late.getResults().getColumns().getFirst().getI32Val().getValues())
-          .containsExactly(2);
-      client.execute("SET a=b");
+
       assertThat(client.fetch(query, 1).getStatus().getErrorMessage())
           .contains("Invalid OperationHandle");
     }
