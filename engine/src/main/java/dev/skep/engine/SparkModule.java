@@ -1,7 +1,7 @@
 package dev.skep.engine;
 
+import dev.skep.engine.execute.PlanRunner;
 import dev.skep.engine.statement.Cluster;
-import dev.skep.engine.statement.PlanRunner;
 import dev.skep.engine.statement.Workspace;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.SparkSetup;

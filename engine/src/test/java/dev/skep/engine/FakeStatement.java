@@ -20,7 +20,9 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.jspecify.annotations.Nullable;
 
 /** Runs HiveQL that needs no catalog on a real engine, and keeps each row as text. */
 public final class FakeStatement implements StatementContext, ResultSink, AutoCloseable {
@@ -35,6 +37,7 @@ public final class FakeStatement implements StatementContext, ResultSink, AutoCl
   private final CompletableFuture<Void> cancelled = new CompletableFuture<>();
   private HiveConf conf = DEFAULTS;
   private boolean mayRunCode = true;
+  private Function<Request<?>, @Nullable Object> daemon = _ -> null;
 
   private static final class Shared {
     static final Engine ENGINE = new Engine();
@@ -58,6 +61,11 @@ public final class FakeStatement implements StatementContext, ResultSink, AutoCl
 
   public FakeStatement define(String name, Class<?> function) {
     functions.put(name, new FunctionDefinition(name, 0, function.getName(), List.of()));
+    return this;
+  }
+
+  FakeStatement answering(Function<Request<?>, @Nullable Object> answers) {
+    daemon = answers;
     return this;
   }
 
@@ -104,7 +112,7 @@ public final class FakeStatement implements StatementContext, ResultSink, AutoCl
 
   @Override
   public <R> Optional<R> ask(Request<R> request) {
-    return Optional.empty();
+    return Optional.ofNullable(request.answerType().cast(daemon.apply(request)));
   }
 
   @Override

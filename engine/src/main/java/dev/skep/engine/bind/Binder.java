@@ -2,8 +2,6 @@ package dev.skep.engine.bind;
 
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.function.Functions;
-import dev.skep.engine.optimize.Optimizer;
-import dev.skep.engine.optimize.PartitionPruner;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Columns;
 import dev.skep.engine.plan.Expr;
@@ -17,7 +15,7 @@ import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,8 +35,8 @@ public final class Binder {
   private final Columns columns = new Columns();
   private final Calls calls;
   private final Operators operators;
-  private final Optimizer optimizer;
-  private final Map<Request.GetTable, Optional<TableSnapshot>> snapshots = new HashMap<>();
+
+  private final Map<Request.GetTable, Optional<TableSnapshot>> snapshots = new LinkedHashMap<>();
   private @Nullable QualifiedName definedView;
 
   public Binder(StatementContext context, Functions functions, TableReader tables) {
@@ -47,7 +45,6 @@ public final class Binder {
     this.tables = tables;
     calls = new Calls(functions, columns);
     operators = new Operators(calls, context.session());
-    optimizer = new Optimizer(functions, columns, new PartitionPruner(context, functions));
   }
 
   /** A query and the text to store for it as a view. */
@@ -140,8 +137,13 @@ public final class Binder {
     return compute(input, names.stream().map(Named::value).toList());
   }
 
-  public Plan optimize(Plan plan) {
-    return optimizer.optimize(plan);
+  /** The tables and views that the statement has named so far. */
+  public List<Table> tables() {
+    return snapshots.values().stream()
+        .flatMap(Optional::stream)
+        .map(TableSnapshot::table)
+        .distinct()
+        .toList();
   }
 
   public Columns columns() {

@@ -42,7 +42,7 @@ final class CommonTable {
         return relation;
       }
       Plan values = binder.project(relation.plan(), relation.names());
-      shared = new Relation(binder.optimize(values), relation.names());
+      shared = new Relation(values, relation.names());
     }
     List<Column> columns =
         shared.plan().columns().stream().map(each -> binder.columns().create(each.type())).toList();

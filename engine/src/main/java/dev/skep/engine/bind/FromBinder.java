@@ -71,7 +71,7 @@ final class FromBinder {
     }
     Projection projection = new Projection(source.plan(), binder.columns());
     keys.replaceAll(key -> key.on(projection.operand(key.value())));
-    Plan sorted = new Plan.Sort(projection.build(), keys);
+    Plan sorted = new Plan.Sort(projection.build(), keys, List.of());
     if (!named) {
       return new Relation(sorted, source.names());
     }

@@ -19,6 +19,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
@@ -171,8 +173,7 @@ final class SelectBinder {
     for (int i = 0; i < columns.size(); i++) {
       outputs.add(selected.get(i).over(columns.get(i)));
     }
-    List<SortKey> order =
-        order(expressions.preferring(aliases(selected, outputs), Map.of()), outputs);
+    Order order = order(expressions.preferring(aliases(selected, outputs), Map.of()), outputs);
 
     Projection projection = new Projection(groups.build(), binder.columns());
     for (int i = 0; i < columns.size(); i++) {
@@ -183,10 +184,7 @@ final class SelectBinder {
       }
     }
     if (order != null) {
-      order =
-          order.stream()
-              .map(key -> key.on(Exprs.replace(grouping.lift(key.value()), computed)))
-              .toList();
+      order = order.map(value -> Exprs.replace(grouping.lift(value), computed));
     }
     return finish(projection.build(), outputs, columns, order);
   }
@@ -204,16 +202,16 @@ final class SelectBinder {
 
   /** The rest of a block whose order can only use its outputs. */
   private Relation finish(Relation result) {
-    List<SortKey> order = order(over(result.names()), result.names());
+    Order order = order(over(result.names()), result.names());
     return finish(result.plan(), result.names(), result.plan().columns(), order);
   }
 
   private Relation finish(
-      Plan selected, List<Named> outputs, List<Column> columns, @Nullable List<SortKey> order) {
+      Plan selected, List<Named> outputs, List<Column> columns, @Nullable Order order) {
     Plan plan = distinct ? new Plan.Aggregate(selected, columns, null, List.of()) : selected;
     if (order != null) {
-      for (SortKey key : order) {
-        for (Column column : Exprs.columns(key.value())) {
+      for (Expr value : order.values()) {
+        for (Column column : Exprs.columns(value)) {
           if (distinct && !columns.contains(column) && selected.columns().contains(column)) {
             throw Syntax.error(
                 ErrorCode.INVALID_TABLE_OR_COLUMN,
@@ -224,9 +222,10 @@ final class SelectBinder {
         }
       }
       Projection projection = new Projection(plan, binder.columns());
-      List<SortKey> keys =
-          order.stream().map(key -> key.on(projection.operand(key.value()))).toList();
-      plan = new Plan.Sort(projection.build(), keys);
+      Order operands = order.map(projection::operand);
+      List<Column> distribution =
+          operands.distribution().stream().flatMap(key -> Exprs.columns(key).stream()).toList();
+      plan = new Plan.Sort(projection.build(), operands.keys(), distribution);
     }
     ASTNode limit = find(block, HiveParser.TOK_LIMIT);
     if (limit != null) {
@@ -236,11 +235,24 @@ final class SelectBinder {
     return new Relation(Plans.select(plan, columns), outputs);
   }
 
-  /**
-   * The keys to sort by, or null if the rows may come in any order. All rows count as one
-   * reducer's, so SORT BY orders them all, and DISTRIBUTE BY only asks for one stream.
-   */
-  private @Nullable List<SortKey> order(ExpressionBinder expressions, List<Named> outputs) {
+  /** The keys to sort by, and those of DISTRIBUTE BY. */
+  private record Order(List<SortKey> keys, List<Expr> distribution) {
+    List<Expr> values() {
+      return Stream.concat(keys.stream().map(SortKey::value), distribution.stream()).toList();
+    }
+
+    /** A value that is both sorted and distributed by is computed once. */
+    Order map(UnaryOperator<Expr> change) {
+      Map<Expr, Expr> changed = new HashMap<>();
+      values().forEach(value -> changed.computeIfAbsent(value, change));
+      return new Order(
+          keys.stream().map(key -> key.on(Exprs.replace(key.value(), changed))).toList(),
+          distribution.stream().map(value -> Exprs.replace(value, changed)).toList());
+    }
+  }
+
+  /** Null if the rows may come in any order. Without DISTRIBUTE BY, all count as one reducer's. */
+  private @Nullable Order order(ExpressionBinder expressions, List<Named> outputs) {
     ASTNode cluster = find(block, HiveParser.TOK_CLUSTERBY);
     ASTNode distribute = find(block, HiveParser.TOK_DISTRIBUTEBY);
     ASTNode sort = find(block, HiveParser.TOK_ORDERBY, HiveParser.TOK_SORTBY);
@@ -248,13 +260,15 @@ final class SelectBinder {
       if (sort != null || distribute != null) {
         throw Syntax.invalid(cluster, "CLUSTER BY cannot stand with ORDER, SORT or DISTRIBUTE BY");
       }
-      return expressions.ascending(expressions.bindAll(children(cluster)));
+      // NULLs come first, whatever hive.default.nulls.last says.
+      List<Expr> values = expressions.bindAll(children(cluster));
+      return new Order(
+          values.stream().map(value -> new SortKey(value, false, true)).toList(), values);
     }
-    if (distribute != null) {
-      expressions.bindAll(children(distribute));
-    }
+    List<Expr> distribution =
+        distribute == null ? List.of() : expressions.bindAll(children(distribute));
     if (sort == null) {
-      return distribute == null ? null : List.of();
+      return distribute == null ? null : new Order(List.of(), distribution);
     }
     List<SortKey> keys = new ArrayList<>();
     for (ASTNode term : children(sort)) {
@@ -264,6 +278,6 @@ final class SelectBinder {
           ExpressionBinder.sortKey(
               term, byPosition ? at(key, outputs).value() : expressions.bind(key)));
     }
-    return keys;
+    return new Order(keys, sort.getType() == HiveParser.TOK_SORTBY ? distribution : List.of());
   }
 }

@@ -35,11 +35,11 @@ final class SubqueryBinder {
         throw Syntax.invalid(node, "a scalar subquery must select exactly one column");
       }
       TypeInfo type = plan.columns().getFirst().type();
-      return new Expr.Subquery(Kind.SCALAR, List.of(), binder.optimize(plan), type);
+      return new Expr.Subquery(Kind.SCALAR, List.of(), plan, type);
     }
     int quantifier = child(operator, 0).getType();
     if (quantifier == HiveParser.KW_EXISTS) {
-      Plan rows = binder.optimize(Plans.select(plan, List.of()));
+      Plan rows = Plans.select(plan, List.of());
       return new Expr.Subquery(Kind.EXISTS, List.of(), rows, booleanTypeInfo);
     }
     if (quantifier == HiveParser.KW_IN) {
@@ -83,8 +83,7 @@ final class SubqueryBinder {
       operands.add(compared(given.get(i), columns.get(i).type(), common, kind));
       selected.add(compared(new Expr.Ref(columns.get(i)), own, common, kind));
     }
-    return new Expr.Subquery(
-        kind, operands, binder.optimize(binder.compute(plan, selected)), booleanTypeInfo);
+    return new Expr.Subquery(kind, operands, binder.compute(plan, selected), booleanTypeInfo);
   }
 
   /**

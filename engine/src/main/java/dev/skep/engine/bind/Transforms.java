@@ -5,7 +5,6 @@ import static dev.skep.engine.syntax.Syntax.children;
 
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Plan;
-import dev.skep.engine.plan.Plans;
 import dev.skep.engine.plan.Script;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.StorageClauses;
@@ -55,8 +54,7 @@ final class Transforms {
             Names.string(child(node, COMMAND)),
             format(node, INPUT_FORMAT),
             format(node, OUTPUT_FORMAT),
-            defaultColumns,
-            Plans.isOneStream(input));
+            defaultColumns);
     List<Column> columns = types.stream().map(binder.columns()::create).toList();
     return Relation.of(new Plan.Transform(input, script, columns), null, names);
   }

@@ -1,5 +1,6 @@
 package dev.skep.engine.duckdb;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.skep.engine.builtin.DuckTypes;
 import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.context.StatementContext;
@@ -17,9 +18,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.DoubleConsumer;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.jspecify.annotations.Nullable;
 
 /** One statement's use of DuckDB: the SQL that calls its Java code, and the queries that run it. */
 public final class Execution {
@@ -32,7 +36,7 @@ public final class Execution {
   private final Resources childQueries = new Resources();
   private final Resources sources = new Resources();
   private final Resources loans = new Resources();
-  private int tableCount;
+  private final AtomicInteger tableCount = new AtomicInteger();
 
   /** Takes the rows of a query, a chunk at a time. */
   public interface ChunkConsumer {
@@ -130,10 +134,47 @@ public final class Execution {
 
   /** Runs a query into a table that lasts as long as the statement, and gives the table's name. */
   public String materialize(String sql) {
-    String table = "shared_" + tableCount++;
+    String table = "shared_" + tableCount.getAndIncrement();
     loans.own(() -> database.dropTable(table));
     run("CREATE OR REPLACE TABLE " + table + " AS " + sql);
     return table;
+  }
+
+  /**
+   * The same for several queries, each on a thread of its own. The first to fail stops the rest.
+   */
+  public List<String> materializeTogether(List<String> queries) {
+    String[] tables = new String[queries.size()];
+    AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    List<Thread> threads = new ArrayList<>();
+    for (String sql : queries) {
+      int index = threads.size();
+      threads.add(
+          DuckDb.startThread(
+              () -> {
+                try {
+                  tables[index] = materialize(sql);
+                } catch (RuntimeException | Error e) {
+                  failure.compareAndSet(null, e);
+                  stop();
+                }
+              }));
+    }
+    threads.forEach(Uninterruptibles::joinUninterruptibly);
+    if (failure.get() instanceof Throwable first) {
+      throw SkepException.from(first);
+    }
+    return List.of(tables);
+  }
+
+  /** How many rows a FROM item has. */
+  public long count(String from) {
+    long[] rows = {0};
+    stream(
+        "SELECT count(*) FROM " + from,
+        List.of(TypeInfoFactory.longTypeInfo),
+        (columns, _) -> rows[0] = columns[0].getLong(0));
+    return rows[0];
   }
 
   /** Runs the action when the statement is cancelled or ends. It must wake any waiting reader. */

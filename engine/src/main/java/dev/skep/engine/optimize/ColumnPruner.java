@@ -23,7 +23,7 @@ final class ColumnPruner {
       case Plan.Scan scan -> {
         Map<Integer, Column> wanted = new TreeMap<>(scan.byPosition());
         wanted.values().retainAll(needed);
-        yield new Plan.Scan(scan.table(), wanted, scan.domain(), scan.splits());
+        yield new Plan.Scan(scan.table(), wanted, scan.domain(), scan.splits(), scan.partitions());
       }
       case Plan.Project project -> {
         Plan.Project kept =

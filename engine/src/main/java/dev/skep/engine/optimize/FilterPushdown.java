@@ -47,7 +47,7 @@ final class FilterPushdown {
   private static List<Column> transparentColumns(Plan.Unary plan) {
     return switch (plan) {
       case Plan.Sort sort -> sort.columns();
-      case Plan.Generate generate -> generate.kept();
+      case Plan.Generate generate -> seesOtherRows(generate) ? List.of() : generate.kept();
       case Plan.Aggregate aggregate -> aggregate.sets() == null ? aggregate.keys() : List.of();
       case Plan.Window window ->
           window.input().columns().stream()
@@ -56,12 +56,18 @@ final class FilterPushdown {
                       window.calls().stream()
                           .allMatch(call -> call.partitionBy().contains(new Expr.Ref(column))))
               .toList();
-      case Plan.Limit _, Plan.Transform _, Plan.Filter _, Plan.Project _ -> List.of();
+      default -> List.of();
     };
   }
 
+  /** Whether a row that is taken from its input may change what it makes of the others. */
+  private static boolean seesOtherRows(Plan.Unary operator) {
+    return Plans.expressions(operator).stream().anyMatch(Exprs::dependsOnOtherRows)
+        || Plans.reliesOnArrangement(operator);
+  }
+
   private Plan intoFilter(Plan.Filter filter, List<Expr> rest) {
-    if (filter.conditions().stream().anyMatch(Exprs::dependsOnOtherRows)) {
+    if (seesOtherRows(filter)) {
       return push(filter.input(), filter.conditions());
     }
     List<Expr> all = new ArrayList<>(filter.conditions());
@@ -72,7 +78,7 @@ final class FilterPushdown {
   private Plan intoProject(Plan.Project project, List<Expr> rest) {
     Map<Expr, Expr> values = new HashMap<>();
     List<Column> transparent = new ArrayList<>();
-    if (Plans.expressions(project).stream().noneMatch(Exprs::dependsOnOtherRows)) {
+    if (!seesOtherRows(project)) {
       for (Plan.Assignment assignment : project.assignments()) {
         if (isCheapToRepeat(assignment.value())) {
           values.put(new Expr.Ref(assignment.column()), assignment.value());

@@ -5,6 +5,7 @@ import dev.skep.engine.plan.Columns;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Plans;
 import dev.skep.engine.plan.Projection;
 import dev.skep.protocol.table.Split;
 import java.util.ArrayList;
@@ -29,19 +30,9 @@ final class LookupValues {
   }
 
   Plan move(Plan plan) {
-    return switch (plan) {
-      case Plan.Project project when project.input() instanceof Plan.Join join ->
-          new Move(join).from(project);
-      case Plan.Unary unary -> unary.withInput(move(unary.input()));
-      case Plan.Join join ->
-          new Plan.Join(join.kind(), move(join.left()), move(join.right()), join.conditions());
-      case Plan.SetOperation operation ->
-          new Plan.SetOperation(
-              operation.kind(),
-              operation.inputs().stream().map(this::move).toList(),
-              operation.columns());
-      case Plan.Scan _, Plan.Values _, Plan.Shared _ -> plan;
-    };
+    return plan instanceof Plan.Project project && project.input() instanceof Plan.Join join
+        ? new Move(join).from(project)
+        : Plans.mapInputs(plan, this::move);
   }
 
   private static boolean isPlainText(Expr expr) {
@@ -101,9 +92,8 @@ final class LookupValues {
     }
 
     private Plan rebuild(Plan plan) {
-      if (plan instanceof Plan.Join each) {
-        return new Plan.Join(
-            each.kind(), rebuild(each.left()), rebuild(each.right()), each.conditions());
+      if (plan instanceof Plan.Join) {
+        return Plans.mapInputs(plan, this::rebuild);
       }
       return computed.get(plan) instanceof Projection values ? values.build() : move(plan);
     }

@@ -1,10 +1,12 @@
 package dev.skep.engine.optimize;
 
+import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.function.Functions;
 import dev.skep.engine.plan.Columns;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 
 /**
@@ -15,15 +17,31 @@ public final class Optimizer {
   private final FilterPushdown filters;
   private final LookupValues lookups;
 
-  public Optimizer(Functions functions, Columns columns, PartitionPruner partitions) {
-    filters = new FilterPushdown(new JoinCalls(functions, columns), partitions);
+  private final IdentityHashMap<Plan, Plan> optimized = new IdentityHashMap<>();
+
+  public Optimizer(StatementContext context, Functions functions, Columns columns) {
+    filters =
+        new FilterPushdown(
+            new JoinCalls(functions, columns), new PartitionPruner(context, functions));
     lookups = new LookupValues(columns);
   }
 
-  /** A plan with the same columns and rows. */
+  /** A plan with the same columns and rows. One that is met again is not optimized again. */
   public Plan optimize(Plan plan) {
-    Plan filtered = lookups.move(filters.push(plan, List.of()));
-    return Plans.select(
-        ColumnPruner.prune(filtered, new HashSet<>(plan.columns())), plan.columns());
+    Plan result = optimized.get(plan);
+    if (result == null) {
+      Plan filtered = lookups.move(filters.push(optimizeNested(plan), List.of()));
+      result =
+          Plans.select(ColumnPruner.prune(filtered, new HashSet<>(plan.columns())), plan.columns());
+      optimized.put(plan, result);
+    }
+    return result;
+  }
+
+  /** Subqueries and shared sources are plans of their own, which no rewrite looks into. */
+  private Plan optimizeNested(Plan plan) {
+    return plan instanceof Plan.Shared shared
+        ? new Plan.Shared(optimize(shared.source()), shared.columns())
+        : Plans.mapSubqueries(Plans.mapInputs(plan, this::optimizeNested), this::optimize);
   }
 }

@@ -20,22 +20,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotNull;
 
 /**
  * Gives a scan its domain and its splits. The connector leaves out the partitions that the domain
  * rules out, and the conditions on partition columns are then tested once for each that remains.
  */
-public final class PartitionPruner {
+final class PartitionPruner {
   private final StatementContext context;
   private final Functions functions;
 
-  public PartitionPruner(StatementContext context, Functions functions) {
+  PartitionPruner(StatementContext context, Functions functions) {
     this.context = context;
     this.functions = functions;
   }
 
-  /** Narrows a scan of all columns, and removes the conditions that this has settled. */
+  /**
+   * Narrows a scan, and removes the conditions that this has settled. The scan still has all its
+   * columns, since each is optimized once and loses columns last.
+   */
   Plan.Scan prune(Plan.Scan scan, List<Expr> conditions) {
     List<Column> all = new TreeMap<>(scan.byPosition()).tailMap(0).values().stream().toList();
     int width = all.size() - scan.table().table().partitionColumns().size();
@@ -47,17 +51,19 @@ public final class PartitionPruner {
             .and(
                 new Domains(all.subList(0, width))
                     .of(conditions.stream().filter(FilterPushdown::isMovable).toList()));
-    List<Split> splits = scan.splits();
-    if (splits == null) {
-      var parts = new TableParts(context, scan.table());
-      List<Partition> candidates =
-          parts.partitions(withDefaults(new Domains(keys).of(settled), keys));
-      splits =
-          parts.splits(candidates.stream().map(Partition::values).filter(wanted).toList(), domain);
-    } else {
-      splits = splits.stream().filter(split -> wanted.test(split.partition())).toList();
-    }
-    return new Plan.Scan(scan.table(), scan.byPosition(), domain, splits);
+    var parts = new TableParts(context, scan.table());
+    List<Split> given = scan.splits();
+    Stream<List<String>> candidates =
+        given != null
+            ? given.stream().map(Split::partition).distinct()
+            : parts.partitions(withDefaults(new Domains(keys).of(settled), keys)).stream()
+                .map(Partition::values);
+    List<List<String>> partitions = candidates.filter(wanted).toList();
+    List<Split> splits =
+        given != null
+            ? given.stream().filter(split -> wanted.test(split.partition())).toList()
+            : parts.splits(partitions, domain);
+    return new Plan.Scan(scan.table(), scan.byPosition(), domain, splits, partitions);
   }
 
   /** A string column shows the default partition's name, for which a condition may hold. */

@@ -106,6 +106,12 @@ public final class Exprs {
                 && (call.function().isStateful() || !call.function().isDeterministic()));
   }
 
+  /** Also true of any user's function, since many keep state and do not say so. */
+  public static boolean mayKeepState(Expr expr) {
+    return dependsOnOtherRows(expr)
+        || anyPart(expr, part -> part instanceof Expr.Call call && call.function().isUserCode());
+  }
+
   public static boolean isStateful(Expr expr) {
     return anyPart(expr, part -> part instanceof Expr.Call call && call.function().isStateful());
   }

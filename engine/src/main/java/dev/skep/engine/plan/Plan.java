@@ -41,13 +41,23 @@ public sealed interface Plan {
    *
    * @param domain of the data columns: rows outside it may be left out
    * @param splits null until the optimizer has pruned the partitions
+   * @param partitions the values of those that the pruning has left, with or without splits
    */
   record Scan(
       TableSnapshot table,
       Map<Integer, Column> byPosition,
       Domain domain,
-      @Nullable List<Split> splits)
+      @Nullable List<Split> splits,
+      List<List<String>> partitions)
       implements Plan {
+    public Scan(
+        TableSnapshot table,
+        Map<Integer, Column> byPosition,
+        Domain domain,
+        @Nullable List<Split> splits) {
+      this(table, byPosition, domain, splits, List.of());
+    }
+
     /** Of a scan that has been optimized. */
     public List<Split> listed() {
       return Objects.requireNonNull(splits);
@@ -75,7 +85,7 @@ public sealed interface Plan {
     }
   }
 
-  /** One of several readings of a source that is computed once, and is already optimized. */
+  /** One of several readings of a source that is computed once. It is told by its identity. */
   record Shared(Plan source, List<Column> columns) implements Plan {
     @Override
     public List<Plan> inputs() {
@@ -161,11 +171,15 @@ public sealed interface Plan {
     }
   }
 
-  /** Puts all rows in one stream, in order. DISTRIBUTE BY alone has no keys. */
-  record Sort(Plan input, List<SortKey> keys) implements Unary {
+  /**
+   * Orders rows. DISTRIBUTE BY alone has no keys.
+   *
+   * @param distribution rows that agree on these belong in one stream; without any, all rows do
+   */
+  record Sort(Plan input, List<SortKey> keys, List<Column> distribution) implements Unary {
     @Override
     public Sort withInput(Plan input) {
-      return new Sort(input, keys);
+      return new Sort(input, keys, distribution);
     }
   }
 
@@ -215,6 +229,64 @@ public sealed interface Plan {
     @Override
     public Transform withInput(Plan input) {
       return new Transform(input, script, columns);
+    }
+  }
+
+  /**
+   * Only in a physical plan: a Project, Generate or Transform whose rows stream through Java.
+   *
+   * @param serial whether one instance sees all rows of a stream, in order
+   * @param rows a guess at how many it gives
+   */
+  record Stage(Unary operator, boolean serial, long rows) implements Unary {
+    @Override
+    public Plan input() {
+      return operator.input();
+    }
+
+    @Override
+    public List<Column> columns() {
+      return operator.columns();
+    }
+
+    @Override
+    public Stage withInput(Plan input) {
+      return new Stage(operator.withInput(input), serial, rows);
+    }
+  }
+
+  /**
+   * Only in a physical plan: the operators from here down to a distributing Sort run once for each
+   * of its streams, side by side. Their rows follow each other, as those of Hive's reducers do.
+   */
+  record Lanes(Plan input) implements Unary {
+    public Sort start() {
+      Plan plan = input;
+      while (!(plan instanceof Sort sort)) {
+        plan = plan.inputs().getFirst();
+      }
+      return sort;
+    }
+
+    @Override
+    public Lanes withInput(Plan input) {
+      return new Lanes(input);
+    }
+  }
+
+  /**
+   * Only in a physical plan: adds each row's place. An Aggregate above takes its rows in that
+   * order.
+   */
+  record Numbered(Plan input, Column place) implements Unary {
+    @Override
+    public List<Column> columns() {
+      return concat(input.columns(), List.of(place));
+    }
+
+    @Override
+    public Numbered withInput(Plan input) {
+      return new Numbered(input, place);
     }
   }
 

@@ -7,7 +7,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Questions about plans. */
 public final class Plans {
@@ -16,14 +17,25 @@ public final class Plans {
   /** The expressions of this operator, not those of its inputs. */
   public static List<Expr> expressions(Plan plan) {
     return switch (plan) {
-      case Plan.Scan _, Plan.Shared _, Plan.Limit _, Plan.SetOperation _, Plan.Transform _ ->
+      case Plan.Scan _,
+          Plan.Shared _,
+          Plan.Limit _,
+          Plan.SetOperation _,
+          Plan.Transform _,
+          Plan.Lanes _,
+          Plan.Numbered _ ->
           List.of();
+      case Plan.Stage stage -> expressions(stage.operator());
       case Plan.Values values -> values.rows().stream().flatMap(List::stream).toList();
       case Plan.Project project ->
           project.assignments().stream().map(Plan.Assignment::value).toList();
       case Plan.Filter filter -> filter.conditions();
       case Plan.Join join -> join.conditions();
-      case Plan.Sort sort -> sort.keys().stream().map(SortKey::value).toList();
+      case Plan.Sort sort ->
+          Stream.concat(
+                  sort.keys().stream().map(SortKey::value),
+                  Exprs.refs(sort.distribution()).stream())
+              .toList();
       case Plan.Generate generate -> generate.arguments();
       case Plan.Window window ->
           window.calls().stream().flatMap(call -> operands(call).stream()).toList();
@@ -52,6 +64,9 @@ public final class Plans {
 
   /** The columns that a correlated subquery takes from the query around it. */
   public static Set<Column> outerColumns(Plan plan) {
+    if (plan instanceof Plan.Shared) {
+      return Set.of();
+    }
     Set<Column> columns = columnsRead(plan);
     for (Plan input : plan.inputs()) {
       input.columns().forEach(columns::remove);
@@ -89,24 +104,85 @@ public final class Plans {
     return call.function().isUserCode();
   }
 
-  /** Whether the query asked for its rows in one stream. */
-  public static boolean isOneStream(Plan plan) {
-    return lastSort(plan) != null;
+  /**
+   * Whether it runs code that may keep state, on rows that the query has ordered or distributed.
+   */
+  public static boolean reliesOnArrangement(Plan.Unary operator) {
+    boolean mayKeepState =
+        operator instanceof Plan.Generate generate
+            ? generate.function().isUserCode()
+            : expressions(operator).stream().anyMatch(Exprs::mayKeepState);
+    return mayKeepState && Arrangement.of(operator.input()).matters();
   }
 
-  /** Whether the query asked for its rows in an order. */
-  public static boolean isSorted(Plan plan) {
-    return lastSort(plan) instanceof Plan.Sort sort && !sort.keys().isEmpty();
+  /** The operator's inputs, and then the plans of its subqueries. */
+  public static List<Plan> below(Plan plan) {
+    List<Plan> below = new ArrayList<>(plan.inputs());
+    expressions(plan).forEach(expr -> addSubqueries(expr, below));
+    return below;
   }
 
-  private static Plan.@Nullable Sort lastSort(Plan plan) {
+  private static void addSubqueries(Expr expr, List<Plan> plans) {
+    Exprs.children(expr).forEach(child -> addSubqueries(child, plans));
+    if (expr instanceof Expr.Subquery subquery) {
+      plans.add(subquery.plan());
+    }
+  }
+
+  /** The same operator over changed inputs. A shared source is left alone. */
+  public static Plan mapInputs(Plan plan, UnaryOperator<Plan> change) {
     return switch (plan) {
-      case Plan.Sort sort -> sort;
-      case Plan.Shared shared -> lastSort(shared.source());
-      case Plan.Aggregate _, Plan.Window _ -> null;
-      case Plan.Unary unary -> lastSort(unary.input());
-      case Plan.Scan _, Plan.Values _, Plan.Join _, Plan.SetOperation _ -> null;
+      case Plan.Scan _, Plan.Values _, Plan.Shared _ -> plan;
+      case Plan.Unary unary -> unary.withInput(change.apply(unary.input()));
+      case Plan.Join join ->
+          new Plan.Join(
+              join.kind(),
+              change.apply(join.left()),
+              change.apply(join.right()),
+              join.conditions());
+      case Plan.SetOperation operation ->
+          new Plan.SetOperation(
+              operation.kind(),
+              operation.inputs().stream().map(change).toList(),
+              operation.columns());
     };
+  }
+
+  /** The same operator, with the plans of its own subqueries changed. */
+  public static Plan mapSubqueries(Plan plan, UnaryOperator<Plan> change) {
+    if (expressions(plan).stream().noneMatch(Exprs::hasSubquery)) {
+      return plan;
+    }
+    UnaryOperator<Expr> within = expr -> mapSubqueries(expr, change);
+    return switch (plan) {
+      case Plan.Values values ->
+          new Plan.Values(
+              values.columns(),
+              values.rows().stream().map(row -> row.stream().map(within).toList()).toList());
+      case Plan.Project project ->
+          new Plan.Project(
+              project.input(),
+              project.assignments().stream()
+                  .map(each -> new Plan.Assignment(each.column(), within.apply(each.value())))
+                  .toList());
+      case Plan.Filter filter ->
+          new Plan.Filter(filter.input(), filter.conditions().stream().map(within).toList());
+      case Plan.Join join ->
+          new Plan.Join(
+              join.kind(),
+              join.left(),
+              join.right(),
+              join.conditions().stream().map(within).toList());
+      default -> plan;
+    };
+  }
+
+  private static Expr mapSubqueries(Expr expr, UnaryOperator<Plan> change) {
+    Expr changed = Exprs.mapChildren(expr, child -> mapSubqueries(child, change));
+    return changed instanceof Expr.Subquery subquery
+        ? new Expr.Subquery(
+            subquery.kind(), subquery.operands(), change.apply(subquery.plan()), subquery.type())
+        : changed;
   }
 
   /** The plan with exactly these of its columns, in this order. */

@@ -9,10 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param input how rows are written to the script
  * @param output how its rows are read
  * @param defaultColumns whether AS is absent, so that the last column takes the rest of the line
- * @param ordered whether one process must see all rows in their order
  */
-public record Script(
-    String command, Format input, Format output, boolean defaultColumns, boolean ordered) {
+public record Script(String command, Format input, Format output, boolean defaultColumns) {
 
   /**
    * A ROW FORMAT clause.

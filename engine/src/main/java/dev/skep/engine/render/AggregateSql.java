@@ -3,6 +3,7 @@ package dev.skep.engine.render;
 import dev.skep.engine.builtin.AggregateRenderings;
 import dev.skep.engine.builtin.DuckTypes;
 import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.physical.CallPlacement;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
@@ -29,10 +30,6 @@ final class AggregateSql {
     this.execution = execution;
     this.placement = placement;
     this.expressions = expressions;
-  }
-
-  boolean runsInJava(AggregateCall call) {
-    return placement.runsInJava(call);
   }
 
   /** The order, if there is one, applies to a Java aggregate's rows. */
@@ -77,7 +74,11 @@ final class AggregateSql {
     return items;
   }
 
-  String window(WindowCall window) {
+  String windowItem(WindowCall window) {
+    return window(window) + " AS " + window.call().column().sqlName();
+  }
+
+  private String window(WindowCall window) {
     AggregateCall call = window.call();
     String over = over(window);
     String function = AggregateRenderings.windowFunction(call.function().implementation());

@@ -2,6 +2,7 @@ package dev.skep.engine.render;
 
 import dev.skep.engine.builtin.Rendering;
 import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.physical.CallPlacement;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Columns;
 import dev.skep.engine.plan.Expr;

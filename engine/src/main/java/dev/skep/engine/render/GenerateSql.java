@@ -1,49 +1,26 @@
 package dev.skep.engine.render;
 
 import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.physical.CallPlacement;
 import dev.skep.engine.plan.Column;
-import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
-import dev.skep.engine.stage.Stages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDTFExplode;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDTFInline;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDTFPosExplode;
 import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
 
-/** Writes a table function as an {@code unnest}, or as a stage where that will not do. */
+/** Writes a built-in table function as an {@code unnest}. */
 final class GenerateSql {
   private GenerateSql() {}
 
-  /** Whether the function only unnests its argument. */
-  static boolean isNative(Plan.Generate generate) {
-    Class<?> kind = generate.function().implementation();
-    return (kind == GenericUDTFExplode.class
-            || kind == GenericUDTFPosExplode.class
-            || kind == GenericUDTFInline.class)
-        && generate.arguments().getFirst() instanceof Expr.Ref;
-  }
-
-  static String select(Plan.Generate generate, String input, Execution execution, Stages stages) {
-    if (!isNative(generate) && Stages.isNeededFor(generate.function())) {
-      return PlanSql.selectOf(generate.columns())
-          + " FROM "
-          + stages.tableFunction(
-              input,
-              generate.input().columns(),
-              generate.kept(),
-              generate.function(),
-              generate.arguments(),
-              generate.produced(),
-              generate.outer());
-    }
+  static String select(Plan.Generate generate, String input, Execution execution) {
     List<Column> read = List.copyOf(Plans.columnsRead(generate));
     List<String> names = read.stream().map(Column::sqlName).toList();
     String list =
-        isNative(generate)
+        CallPlacement.isUnnest(generate)
             ? names.getFirst()
             : execution.tableRows(generate.function(), generate.arguments(), read, names);
     List<String> parts = parts(generate);
@@ -68,7 +45,7 @@ final class GenerateSql {
   /** Where each produced column is, once the list has been unnested. */
   private static List<String> parts(Plan.Generate generate) {
     Class<?> kind = generate.function().implementation();
-    if (!isNative(generate) || kind == GenericUDTFInline.class) {
+    if (!CallPlacement.isUnnest(generate) || kind == GenericUDTFInline.class) {
       return IntStream.range(0, generate.produced().size()).mapToObj(i -> "element.f" + i).toList();
     }
     List<String> parts = new ArrayList<>();

@@ -1,62 +1,66 @@
 package dev.skep.engine.render;
 
-import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.physical.CallPlacement;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Columns;
 import dev.skep.engine.plan.Expr;
-import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
-import dev.skep.engine.plan.Plans;
 import dev.skep.engine.stage.Stages;
-import dev.skep.engine.table.TableReader;
-import dev.skep.model.ErrorCode;
-import dev.skep.model.SkepException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a plan in DuckDB's SQL. Columns go by their ids and constants through {@link
- * Execution#literal}, so none of the user's text is in it.
+ * Writes a physical plan in DuckDB's SQL, and runs nothing. Columns go by their ids and constants
+ * through {@link Execution#literal}, so none of the user's text is in it.
  */
 public final class PlanSql {
   private final Execution execution;
   private final Stages stages;
-  private final TableReader tables;
+  private final CallPlacement placement;
+  private final Columns columns;
   private final ExpressionSql expressions;
   private final AggregateSql aggregates;
-  private final WindowSql windows;
-  private final IdentityHashMap<Plan, String> sharedTables = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, String> supplied = new IdentityHashMap<>();
 
-  public PlanSql(
-      StatementContext context,
-      Execution execution,
-      Stages stages,
-      TableReader tables,
-      Columns columns) {
+  public PlanSql(Execution execution, Stages stages, CallPlacement placement, Columns columns) {
     this.execution = execution;
     this.stages = stages;
-    this.tables = tables;
-    CallPlacement placement = new CallPlacement(context.conf());
+    this.placement = placement;
+    this.columns = columns;
     expressions = new ExpressionSql(execution, placement, columns, this::select);
     aggregates = new AggregateSql(execution, placement, expressions);
-    windows = new WindowSql(execution, stages, aggregates, columns);
   }
 
-  /** A SELECT of the plan's columns. Shared sources are computed on the way. */
+  /** Has a SELECT stand for an operator, as it must for each scan and shared source. */
+  public void supply(Plan operator, String select) {
+    supplied.put(operator, select);
+  }
+
+  /** A SELECT of the plan's columns. */
   public String select(Plan plan) {
+    if (supplied.get(plan) instanceof String select) {
+      return select;
+    }
     return switch (plan) {
-      case Plan.Scan scan -> tables.sql(scan);
+      case Plan.Scan _, Plan.Lanes _, Plan.Transform _ ->
+          throw new IllegalStateException("no SQL stands for " + plan.getClass());
       case Plan.Values values -> values(values);
-      case Plan.Shared shared -> shared(shared);
+      case Plan.Shared shared -> renamed(select(shared.source()), shared.columns());
+      case Plan.Stage stage ->
+          selectOf(plan.columns()) + " FROM " + stages.source(stage, select(stage.input()));
+      case Plan.Numbered(Plan input, Column place) ->
+          "SELECT *, row_number() OVER () AS %s FROM (%s)"
+              .formatted(place.sqlName(), select(input));
       case Plan.Project project -> project(project);
-      case Plan.Filter filter -> filter(filter);
+      case Plan.Filter _ -> selectOf(plan.columns()) + from(plan);
       case Plan.Join _ -> selectOf(plan.columns()) + from(plan);
       case Plan.Aggregate aggregate -> aggregate(aggregate);
-      case Plan.Window window -> windows.select(window, from(window.input()));
+      case Plan.Window window -> window(window);
       case Plan.Sort sort ->
           selectOf(plan.columns()) + from(sort.input()) + AggregateSql.orderBy(sort.keys());
       case Plan.Limit limit ->
@@ -65,14 +69,39 @@ public final class PlanSql {
                   selectOf(plan.columns()), select(limit.input()), limit.count(), limit.offset());
       case Plan.SetOperation operation -> setOperation(operation);
       case Plan.Generate generate ->
-          GenerateSql.select(generate, select(generate.input()), execution, stages);
-      case Plan.Transform transform -> {
-        Plan input = transform.input();
-        yield selectOf(plan.columns())
-            + " FROM "
-            + stages.transform(select(input), input.columns(), transform.script(), plan.columns());
-      }
+          GenerateSql.select(generate, select(generate.input()), execution);
     };
+  }
+
+  /** The queries of a window operator that needs several, or null. */
+  public @Nullable RunningWindowSql running(Plan.Window window) {
+    List<Plan.WindowCall> calls = placement.runningCalls(window);
+    return calls.isEmpty()
+        ? null
+        : new RunningWindowSql(window, calls, from(window.input()), stages, aggregates, columns);
+  }
+
+  /** One of the streams of a distributing sort, from a table of its input. */
+  public static String lane(Plan.Sort sort, String table, int lane, int count) {
+    return "%s FROM %s WHERE %s = %d%s"
+        .formatted(
+            selectOf(sort.columns()),
+            table,
+            bucket(names(sort.distribution()), count),
+            lane,
+            AggregateSql.orderBy(sort.keys()));
+  }
+
+  /** Hashed twice, or the rows of one bucket would crowd a part of DuckDB's own hash tables. */
+  public static String bucket(String keys, int count) {
+    return "hash(hash(" + keys + ")) % " + count;
+  }
+
+  /** The rows of these tables, one after the other. */
+  public static String all(List<String> tables) {
+    return tables.stream()
+        .map(table -> "SELECT * FROM " + table)
+        .collect(Collectors.joining(" UNION ALL "));
   }
 
   static String names(List<Column> columns) {
@@ -90,8 +119,7 @@ public final class PlanSql {
 
   /** The FROM and WHERE clauses that give the plan's rows. */
   private String from(Plan plan) {
-    if (plan instanceof Plan.Filter filter
-        && filter.conditions().stream().allMatch(Exprs::isPure)) {
+    if (plan instanceof Plan.Filter filter) {
       return " FROM " + item(filter.input()) + " WHERE " + conjunction(filter.conditions());
     }
     return " FROM " + item(plan);
@@ -120,33 +148,13 @@ public final class PlanSql {
     return "SELECT * FROM (VALUES " + rows + ") AS v(" + names(values.columns()) + ")";
   }
 
-  /** A table rather than a CTE, because stages run their inputs as queries of their own. */
-  private String shared(Plan.Shared shared) {
-    String table = sharedTables.get(shared.source());
-    if (table == null) {
-      table = execution.materialize(select(shared.source()));
-      sharedTables.put(shared.source(), table);
-    }
-    String alias = shared.columns().isEmpty() ? "" : " AS s(" + names(shared.columns()) + ")";
-    return "SELECT * FROM " + table + alias;
-  }
-
-  /** Has the readings of a shared source take their rows from a FROM item, without computing it. */
-  public void supply(Plan source, String from) {
-    sharedTables.put(source, from);
+  private static String renamed(String select, List<Column> columns) {
+    return columns.isEmpty()
+        ? select
+        : "SELECT * FROM (" + select + ") AS u(" + names(columns) + ")";
   }
 
   private String project(Plan.Project project) {
-    List<Expr> values = Plans.expressions(project);
-    if (values.stream().anyMatch(Exprs::isStateful)) {
-      if (values.stream().anyMatch(Exprs::hasSubquery)) {
-        throw new SkepException(ErrorCode.UNSUPPORTED, "a subquery beside a stateful function");
-      }
-      Plan input = project.input();
-      return selectOf(project.columns())
-          + " FROM "
-          + stages.project(select(input), input.columns(), values, project.columns());
-    }
     List<String> items = new ArrayList<>();
     for (Plan.Assignment each : project.assignments()) {
       items.add(expressions.sql(each.value()) + " AS " + each.column().sqlName());
@@ -154,50 +162,23 @@ public final class PlanSql {
     return selectItems(items) + from(project.input());
   }
 
-  /**
-   * In a WHERE clause DuckDB would reorder user calls, and sink them below joins. So each such
-   * condition is computed in a select list, over the rows that the others have let through.
-   */
-  private String filter(Plan.Filter filter) {
-    List<Expr> pure = filter.conditions().stream().filter(Exprs::isPure).toList();
-    String select = selectOf(filter.columns());
-    String from = from(Plans.filter(filter.input(), pure));
-    for (Expr condition : filter.conditions()) {
-      if (Exprs.isStateful(condition)) {
-        throw new SkepException(
-            ErrorCode.SEMANTIC, "Stateful UDF's can only be invoked in the SELECT list");
-      }
-      if (!Exprs.isPure(condition)) {
-        from =
-            " FROM ("
-                + select
-                + ", "
-                + expressions.sql(condition)
-                + " AS keep"
-                + from
-                + ") WHERE keep";
-      }
-    }
-    return select + from;
+  private String window(Plan.Window window) {
+    List<String> items = new ArrayList<>();
+    window.input().columns().forEach(column -> items.add(column.sqlName()));
+    window.calls().forEach(call -> items.add(aggregates.windowItem(call)));
+    return selectItems(items) + from(window.input());
   }
 
   private String aggregate(Plan.Aggregate aggregate) {
-    Plan input = aggregate.input();
-    // People sort a subquery so that collect_list and its kin see the rows in that order.
-    boolean ordered =
-        Plans.isSorted(input) && aggregate.calls().stream().anyMatch(aggregates::runsInJava);
+    String order =
+        aggregate.input() instanceof Plan.Numbered rows
+            ? " ORDER BY " + rows.place().sqlName()
+            : "";
     List<String> items = AggregateSql.keys(aggregate);
     for (Plan.AggregateCall call : aggregate.calls()) {
-      items.add(
-          aggregates.call(call, ordered ? " ORDER BY place" : "", "")
-              + " AS "
-              + call.column().sqlName());
+      items.add(aggregates.call(call, order, "") + " AS " + call.column().sqlName());
     }
-    String from =
-        ordered
-            ? " FROM (SELECT *, row_number() OVER () AS place FROM (" + select(input) + "))"
-            : from(input);
-    return selectItems(items) + from + AggregateSql.groupBy(aggregate);
+    return selectItems(items) + from(aggregate.input()) + AggregateSql.groupBy(aggregate);
   }
 
   private String setOperation(Plan.SetOperation operation) {
@@ -206,8 +187,6 @@ public final class PlanSql {
         operation.inputs().stream()
             .map(this::select)
             .collect(Collectors.joining(operator, "(", ")"));
-    return operation.columns().isEmpty()
-        ? body
-        : "SELECT * FROM (" + body + ") AS u(" + names(operation.columns()) + ")";
+    return renamed(body, operation.columns());
   }
 }

@@ -9,12 +9,8 @@ import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.duckdb.RowSource;
 import dev.skep.engine.duckdb.VectorWriter;
 import dev.skep.engine.function.run.Generator;
-import dev.skep.engine.plan.Column;
-import dev.skep.engine.plan.Expr;
-import dev.skep.engine.plan.TableFunction;
+import dev.skep.engine.plan.Plan;
 import dev.skep.model.SkepException;
-import java.util.List;
-import java.util.stream.Stream;
 import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.jspecify.annotations.Nullable;
@@ -27,21 +23,7 @@ final class Expansion implements RowSource.Reader {
   private final Handoff handoff = new Handoff();
   private final Thread thread;
 
-  /** The output has the kept inputs and then the produced columns. */
-  record Call(
-      TableFunction function,
-      List<Expr> arguments,
-      List<Column> inputs,
-      List<Column> kept,
-      List<Column> produced,
-      boolean outer) {
-
-    List<Column> outputs() {
-      return Stream.concat(kept.stream(), produced.stream()).toList();
-    }
-  }
-
-  Expansion(Execution execution, StageInput input, Call call) {
+  Expansion(Execution execution, StageInput input, Plan.Generate call) {
     execution.onStop(handoff::abort);
     thread = DuckDb.startThread(() -> produce(execution, input, call));
   }
@@ -65,9 +47,9 @@ final class Expansion implements RowSource.Reader {
     Uninterruptibles.joinUninterruptibly(thread);
   }
 
-  private void produce(Execution execution, StageInput input, Call call) {
-    int[] kept = call.kept().stream().mapToInt(call.inputs()::indexOf).toArray();
-    try (ChunkBuilder output = new ChunkBuilder(Stage.types(call.outputs()), kept)) {
+  private void produce(Execution execution, StageInput input, Plan.Generate call) {
+    int[] kept = call.kept().stream().mapToInt(call.input().columns()::indexOf).toArray();
+    try (ChunkBuilder output = new ChunkBuilder(Stage.types(call.columns()), kept)) {
       new Producer(execution, call, output).run(input);
       handoff.end(null);
     } catch (Throwable thrown) {
@@ -85,10 +67,10 @@ final class Expansion implements RowSource.Reader {
     private @Nullable Chunk current;
     private boolean forwarded;
 
-    Producer(Execution execution, Call call, ChunkBuilder output) {
+    Producer(Execution execution, Plan.Generate call, ChunkBuilder output) {
       this.output = output;
       outer = call.outer();
-      row = new ChunkRow(call.inputs());
+      row = new ChunkRow(call.input().columns());
       generator =
           new Generator(execution.functions(), call.function(), call.arguments(), row, this::add);
       inspector = generator.inspector();

@@ -12,14 +12,13 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
 /** A source whose rows are made from those of a child query, which runs on its own connection. */
 final class Stage implements RowSource {
-  /** Up to here one instance sees all rows, as on Hive, where so few make one task. */
-  private static final int SMALL_INPUT_ROWS = 100_000;
 
   private final Execution execution;
   private final String childSql;
   private final List<Column> inputs;
   private final List<Column> outputs;
   private final boolean parallel;
+  private final long estimatedRows;
   private final Readers readers;
   private final Resources scans = new Resources();
 
@@ -34,7 +33,9 @@ final class Stage implements RowSource {
       List<Column> inputs,
       List<Column> outputs,
       boolean parallel,
+      long estimatedRows,
       Readers readers) {
+    this.estimatedRows = estimatedRows;
     this.execution = execution;
     this.childSql = childSql;
     this.inputs = inputs;
@@ -53,9 +54,14 @@ final class Stage implements RowSource {
   }
 
   @Override
+  public long estimatedRows() {
+    return estimatedRows;
+  }
+
+  @Override
   public List<Split> splits() {
     StageInput input = scans.own(new StageInput(execution.open(childSql, types(inputs))));
-    boolean many = parallel && input.hasMoreRowsThan(SMALL_INPUT_ROWS);
+    boolean many = parallel && input.hasMoreRowsThan(Stages.SMALL_INPUT_ROWS);
     return Collections.nCopies(many ? execution.threadCount() : 1, () -> readers.open(input));
   }
 

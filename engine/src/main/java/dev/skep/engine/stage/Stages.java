@@ -4,10 +4,9 @@ import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.plan.Column;
-import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plan.AggregateCall;
 import dev.skep.engine.plan.Script;
-import dev.skep.engine.plan.TableFunction;
 import dev.skep.engine.script.Transform;
 import java.util.List;
 
@@ -16,6 +15,9 @@ import java.util.List;
  * them. Each takes a SELECT of exactly its inputs, and gives a FROM item.
  */
 public final class Stages {
+  /** Up to here one instance sees all rows, as on Hive, where so few make one task. */
+  public static final int SMALL_INPUT_ROWS = 100_000;
+
   private final Execution execution;
   private final StatementContext context;
   private final StatementCode code;
@@ -26,34 +28,35 @@ public final class Stages {
     this.code = code;
   }
 
-  /** A user's function may forward without bound, or when it is closed. No built-in does. */
-  public static boolean isNeededFor(TableFunction function) {
-    return function.isUserCode();
-  }
-
-  /** For stateful calls. Each output is the expression at its position. */
-  public String project(
-      String childSql, List<Column> inputs, List<Expr> expressions, List<Column> outputs) {
+  public String source(Plan.Stage stage, String childSql) {
     Stage.Readers readers =
-        input -> new Projection(execution.functions(), input, inputs, expressions);
-    return execution.source(new Stage(execution, childSql, inputs, outputs, false, readers));
-  }
-
-  /** Gives the kept inputs and then the produced columns. */
-  public String tableFunction(
-      String childSql,
-      List<Column> inputs,
-      List<Column> kept,
-      TableFunction function,
-      List<Expr> arguments,
-      List<Column> produced,
-      boolean outer) {
-    var call = new Expansion.Call(function, arguments, inputs, kept, produced, outer);
-    // What it forwards on closing must not depend on the number of threads.
-    boolean parallel = !function.mayForwardOnClose();
-    Stage.Readers readers = input -> new Expansion(execution, input, call);
+        switch (stage.operator()) {
+          case Plan.Project project ->
+              input -> new Projection(execution.functions(), input, project);
+          case Plan.Generate generate -> input -> new Expansion(execution, input, generate);
+          case Plan.Transform(Plan rows, Script script, List<Column> outputs) -> {
+            var transform =
+                new Transform(
+                    execution,
+                    context,
+                    code,
+                    script,
+                    Stage.types(rows.columns()),
+                    Stage.types(outputs));
+            yield input -> transform.run(input::next);
+          }
+          default ->
+              throw new IllegalArgumentException("no stage runs " + stage.operator().getClass());
+        };
     return execution.source(
-        new Stage(execution, childSql, inputs, call.outputs(), parallel, readers));
+        new Stage(
+            execution,
+            childSql,
+            stage.input().columns(),
+            stage.columns(),
+            !stage.serial(),
+            stage.rows(),
+            readers));
   }
 
   /**
@@ -68,15 +71,6 @@ public final class Stages {
     Stage.Readers readers =
         input -> new RunningFrames(execution.functions(), input, inputs, call, onUnreliable);
     return execution.source(
-        new Stage(execution, childSql, inputs, List.of(key, call.column()), false, readers));
-  }
-
-  public String transform(
-      String childSql, List<Column> inputs, Script script, List<Column> outputs) {
-    Transform transform =
-        new Transform(execution, context, code, script, Stage.types(inputs), Stage.types(outputs));
-    Stage.Readers readers = input -> transform.run(input::next);
-    return execution.source(
-        new Stage(execution, childSql, inputs, outputs, !script.ordered(), readers));
+        new Stage(execution, childSql, inputs, List.of(key, call.column()), false, -1, readers));
   }
 }

@@ -1,5 +1,6 @@
 package dev.skep.engine.statement;
 
+import dev.skep.engine.execute.PlanRunner;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
 

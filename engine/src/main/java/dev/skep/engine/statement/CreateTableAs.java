@@ -4,8 +4,8 @@ import dev.skep.engine.bind.Binder;
 import dev.skep.engine.bind.Relation;
 import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.ddl.TableDefinition;
+import dev.skep.engine.physical.PhysicalPlan;
 import dev.skep.engine.plan.Expr;
-import dev.skep.engine.plan.Plan;
 import dev.skep.engine.table.Destination;
 import dev.skep.engine.table.TableParts;
 import dev.skep.engine.table.Written;
@@ -21,7 +21,7 @@ import org.apache.hadoop.hive.ql.parse.ASTNode;
 
 /** CREATE TABLE AS SELECT. The table and its rows appear in one commit. */
 final class CreateTableAs implements Planned {
-  private record Target(Table table, Plan plan) {}
+  private record Target(Table table, PhysicalPlan plan) {}
 
   private final Workspace workspace;
   private final TableDefinition definition;
@@ -50,7 +50,7 @@ final class CreateTableAs implements Planned {
           binder.cast(
               query.names().get(names.indexOf(column.name())).value(), binder.type(column)));
     }
-    return new Target(table, binder.optimize(binder.compute(query.plan(), values)));
+    return new Target(table, workspace.planForFiles(binder.compute(query.plan(), values)));
   }
 
   @Override

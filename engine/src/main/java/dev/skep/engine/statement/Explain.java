@@ -2,32 +2,35 @@ package dev.skep.engine.statement;
 
 import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.ddl.Ddl;
-import dev.skep.engine.plan.Plan;
-import dev.skep.engine.render.PlanText;
+import dev.skep.engine.physical.PlanText;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.model.ResultColumn;
-import dev.skep.model.TableColumn;
 import dev.skep.rows.BatchBuilder;
 import dev.skep.rows.Encoding;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 
 /** EXPLAIN of a query, an INSERT or a CREATE TABLE AS. */
 final class Explain implements Statement {
+  private static final Set<Integer> OPTIONS =
+      Set.of(HiveParser.KW_EXTENDED, HiveParser.KW_ANALYZE, HiveParser.KW_DEPENDENCY);
+
   private final ASTNode tree;
   private final Workspace workspace;
   private final boolean analyzes;
+  private final boolean listsDependencies;
 
   Explain(ASTNode tree, Workspace workspace) {
     this.tree = tree;
     this.workspace = workspace;
-    analyzes =
-        Syntax.childrenFrom(tree, 1).stream()
-            .anyMatch(option -> option.getType() == HiveParser.KW_ANALYZE);
+    analyzes = Syntax.has(tree, HiveParser.KW_ANALYZE);
+    listsDependencies = Syntax.has(tree, HiveParser.KW_DEPENDENCY);
     for (ASTNode option : Syntax.childrenFrom(tree, 1)) {
-      if (option.getType() != HiveParser.KW_EXTENDED && option.getType() != HiveParser.KW_ANALYZE) {
+      if (!OPTIONS.contains(option.getType())) {
         throw Syntax.unsupported("EXPLAIN " + option.getText().toUpperCase(Locale.ROOT));
       }
     }
@@ -41,17 +44,26 @@ final class Explain implements Statement {
   @Override
   public void run(ResultSink sink) {
     BatchBuilder lines = new BatchBuilder(List.of(Encoding.BYTES));
-    PlanText text = new PlanText(workspace.context().conf(), this::columnNames);
     List<Planned.Step> steps = explained().steps();
-    for (Planned.Step step : steps) {
-      lines.column(0).addString(step.destination());
-      text.lines(step.plan()).forEach(line -> lines.column(0).addString("  " + line));
-    }
-    if (analyzes) {
-      Analysis.run(steps, workspace).forEach(lines.column(0)::addString);
-    }
+    (listsDependencies ? List.of(new Dependencies(workspace).of(steps)) : plans(steps))
+        .forEach(lines.column(0)::addString);
     sink.columns(describe());
     sink.rows(lines.build());
+  }
+
+  private List<String> plans(List<Planned.Step> steps) {
+    PlanText text =
+        new PlanText(
+            workspace.placement(), scan -> workspace.binder().allColumns(scan.table().table()));
+    List<String> lines = new ArrayList<>();
+    for (Planned.Step step : steps) {
+      lines.add(step.destination());
+      text.lines(step.plan().root()).forEach(line -> lines.add("  " + line));
+    }
+    if (analyzes) {
+      lines.addAll(Analysis.run(steps, workspace));
+    }
+    return lines;
   }
 
   private Planned explained() {
@@ -65,11 +77,5 @@ final class Explain implements Statement {
       return new CreateTableAs(statement, workspace);
     }
     throw Syntax.unsupported("EXPLAIN of a statement that runs no query");
-  }
-
-  private List<String> columnNames(Plan.Scan scan) {
-    return workspace.binder().allColumns(scan.table().table()).stream()
-        .map(TableColumn::name)
-        .toList();
   }
 }

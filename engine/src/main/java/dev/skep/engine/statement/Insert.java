@@ -9,6 +9,7 @@ import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.ddl.Ddl;
 import dev.skep.engine.ddl.PartitionSpec;
 import dev.skep.engine.ddl.TableLookup;
+import dev.skep.engine.physical.PhysicalPlan;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
@@ -78,7 +79,7 @@ final class Insert implements Planned {
             .orElseThrow();
     claim(List.of(uri), true, directory);
     Storage storage = StorageClauses.of(directory, StorageClauses.TEXT);
-    Plan plan = binder.optimize(sources.bind(block, List.of()).plan());
+    PhysicalPlan plan = workspace.planForFiles(sources.bind(block, List.of()).plan());
     clauses.add(
         new Clause(new Step("Write to " + uri, plan), new Destination.IntoDirectory(uri, storage)));
   }
@@ -117,7 +118,8 @@ final class Insert implements Planned {
     if (find(destination, HiveParser.TOK_IFNOTEXISTS) != null && exists(parts, partition, target)) {
       return;
     }
-    Plan plan = binder.optimize(constraints.guard(binder.compute(source, values), staticValues));
+    PhysicalPlan plan =
+        workspace.planForFiles(constraints.guard(binder.compute(source, values), staticValues));
     clauses.add(
         new Clause(
             new Step((overwrite ? "Overwrite " : "Insert into ") + table.name(), plan),

@@ -1,12 +1,12 @@
 package dev.skep.engine.statement;
 
-import dev.skep.engine.plan.Plan;
+import dev.skep.engine.physical.PhysicalPlan;
 import java.util.List;
 
 /** A statement that runs queries, which EXPLAIN can show. */
 interface Planned extends Statement {
-  /** An optimized query, and where its rows go. */
-  record Step(String destination, Plan plan) {}
+  /** A query, and where its rows go. */
+  record Step(String destination, PhysicalPlan plan) {}
 
   List<Step> steps();
 }

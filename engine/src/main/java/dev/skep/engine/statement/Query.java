@@ -3,7 +3,7 @@ package dev.skep.engine.statement;
 import dev.skep.engine.bind.Named;
 import dev.skep.engine.bind.Relation;
 import dev.skep.engine.context.ResultSink;
-import dev.skep.engine.plan.Plan;
+import dev.skep.engine.physical.PhysicalPlan;
 import dev.skep.model.ResultColumn;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -47,12 +47,12 @@ final class Query implements Planned {
 
   @Override
   public List<Step> steps() {
-    return List.of(new Step("Result", workspace.binder().optimize(relation.plan())));
+    return List.of(new Step("Result", workspace.planForClient(relation.plan())));
   }
 
   @Override
   public void run(ResultSink sink) {
-    Plan plan = steps().getFirst().plan();
+    PhysicalPlan plan = steps().getFirst().plan();
     sink.columns(describe());
     workspace.runner().deliver(plan, sink);
     workspace.execution().finish();

@@ -3,25 +3,25 @@ package dev.skep.engine.statement;
 import com.google.common.base.Suppliers;
 import dev.skep.engine.bind.Binder;
 import dev.skep.engine.bind.Constraints;
-import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.ddl.Ddl;
 import dev.skep.engine.ddl.TableDefinition;
 import dev.skep.engine.duckdb.DuckDb;
 import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.execute.LocalRunner;
+import dev.skep.engine.execute.PlanRunner;
 import dev.skep.engine.function.Builtins;
 import dev.skep.engine.function.Functions;
 import dev.skep.engine.loader.StatementCode;
-import dev.skep.engine.plan.Column;
-import dev.skep.engine.plan.Expr;
+import dev.skep.engine.optimize.Optimizer;
+import dev.skep.engine.physical.CallPlacement;
+import dev.skep.engine.physical.PhysicalPlan;
+import dev.skep.engine.physical.PhysicalPlanner;
 import dev.skep.engine.plan.Plan;
-import dev.skep.engine.plan.Plans;
 import dev.skep.engine.render.PlanSql;
 import dev.skep.engine.stage.Stages;
-import dev.skep.engine.table.Destination;
 import dev.skep.engine.table.TableReader;
 import dev.skep.engine.table.TableWriter;
-import dev.skep.engine.table.Written;
 import dev.skep.model.Constraint;
 import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
@@ -31,20 +31,23 @@ import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
 /**
- * The parts of the engine, set up for one statement. As a runner, it runs plans in this process.
+ * The parts of the engine, set up for one statement. A bound plan passes through the optimizer and
+ * the physical planner to a runner.
  */
-public final class Workspace implements PlanRunner {
+public final class Workspace {
   private final StatementContext context;
   private final StatementCode code;
   private final Functions functions;
   private final Execution execution;
   private final TableReader reader;
   private final Binder binder;
-  private final PlanSql sql;
-  private Supplier<PlanRunner> runner = () -> this;
+  private final Optimizer optimizer;
+  private final CallPlacement placement;
+  private final PhysicalPlanner planner;
+  private final LocalRunner local;
+  private Supplier<PlanRunner> runner = this::local;
 
   public Workspace(
       StatementContext context,
@@ -58,9 +61,12 @@ public final class Workspace implements PlanRunner {
     execution = new Execution(database, context, functions, progress);
     reader = new TableReader(context, execution, code);
     binder = new Binder(context, functions, reader);
-    sql =
-        new PlanSql(
-            context, execution, new Stages(execution, context, code), reader, binder.columns());
+    optimizer = new Optimizer(context, functions, binder.columns());
+    placement = new CallPlacement(context.conf());
+    planner = new PhysicalPlanner(placement, binder.columns());
+    var sql =
+        new PlanSql(execution, new Stages(execution, context, code), placement, binder.columns());
+    local = new LocalRunner(execution, sql, reader, writer());
   }
 
   public Functions functions() {
@@ -76,33 +82,20 @@ public final class Workspace implements PlanRunner {
     return runner.get();
   }
 
-  @Override
-  public void deliver(Plan plan, ResultSink sink) {
-    List<Expr> values = Plans.expressions(plan);
-    if (plan instanceof Plan.Project project
-        && project.input().equals(Plan.Values.ONE_ROW)
-        && values.stream().allMatch(Expr.Literal.class::isInstance)) {
-      execution.deliver(values.stream().map(Expr.Literal.class::cast).toList(), sink);
-    } else {
-      List<TypeInfo> types = plan.columns().stream().map(Column::type).toList();
-      execution.deliver(sql.select(plan), types, sink);
-    }
+  public LocalRunner local() {
+    return local;
   }
 
-  @Override
-  public Written write(Plan plan, Destination destination) {
-    return switch (destination) {
-      case Destination.IntoTable into ->
-          writer().write(into, sql.select(plan), Plans.isSorted(plan), plan.columns());
-      case Destination.IntoDirectory into ->
-          writer()
-              .writeDirectory(
-                  into.uri(),
-                  into.storage(),
-                  sql.select(plan),
-                  Plans.isSorted(plan),
-                  plan.columns());
-    };
+  PhysicalPlan planForClient(Plan bound) {
+    return planner.forClient(optimizer.optimize(bound));
+  }
+
+  PhysicalPlan planForFiles(Plan bound) {
+    return planner.forFiles(optimizer.optimize(bound));
+  }
+
+  CallPlacement placement() {
+    return placement;
   }
 
   public StatementCode code() {
@@ -136,16 +129,12 @@ public final class Workspace implements PlanRunner {
   private void verify(Table table, List<Split> splits) {
     if (table.constraints().stream().anyMatch(Constraint::enforced)) {
       Plan plan = new Constraints(binder, table).verify(splits);
-      execution.run("SELECT count(*) FROM (" + sql.select(binder.optimize(plan)) + ")");
+      execution.run("SELECT count(*) FROM (" + local.select(planForFiles(plan).root()) + ")");
     }
   }
 
   TableDefinition definition(ASTNode createTable) {
     return TableDefinition.of(createTable, context, code, reader);
-  }
-
-  public PlanSql sql() {
-    return sql;
   }
 
   /** Closes the functions first, since one that fails to close must undo the statement. */

@@ -45,7 +45,7 @@ class TransformTest {
             statement.query(
                 "SELECT TRANSFORM(n) USING 'sh -c \"sort -c -n && echo sorted\"' AS a FROM (SELECT n FROM "
                     + numbers(200_000)
-                    + " CLUSTER BY n) t"))
+                    + " ORDER BY n) t"))
         .containsExactly("sorted");
   }
 

@@ -2,9 +2,9 @@ package dev.skep.spark.driver;
 
 import com.google.common.base.Throwables;
 import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.execute.PlanRunner;
 import dev.skep.engine.loader.HiveLib;
 import dev.skep.engine.statement.Cluster;
-import dev.skep.engine.statement.PlanRunner;
 import dev.skep.engine.statement.Workspace;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;

@@ -2,8 +2,9 @@ package dev.skep.spark.driver;
 
 import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.execute.PlanRunner;
+import dev.skep.engine.physical.PhysicalPlan;
 import dev.skep.engine.plan.Plan;
-import dev.skep.engine.statement.PlanRunner;
 import dev.skep.engine.statement.Workspace;
 import dev.skep.engine.table.Destination;
 import dev.skep.engine.table.Written;
@@ -16,6 +17,7 @@ import dev.skep.protocol.wire.Request;
 import dev.skep.rows.Batch;
 import dev.skep.spark.link.Application;
 import dev.skep.spark.link.JobFailure;
+import dev.skep.spark.link.Step;
 import dev.skep.spark.link.TaskFailure;
 import dev.skep.spark.plan.Distributor;
 import dev.skep.spark.plan.Sizing;
@@ -66,32 +68,32 @@ final class SparkRunner implements PlanRunner, Application.Observer {
   }
 
   @Override
-  public void deliver(Plan plan, ResultSink sink) {
+  public void deliver(PhysicalPlan plan, ResultSink sink) {
     try {
-      jobs.stream(
-          steps.of(distributor.distribute(plan), new Work.Output.Client()),
-          bytes -> sink.rows(new Batch(bytes)));
+      jobs.stream(steps(plan, new Work.Output.Client()), bytes -> sink.rows(new Batch(bytes)));
     } catch (TaskFailure | JobFailure e) {
       throw explain(e);
     }
   }
 
   @Override
-  public Written write(Plan plan, Destination destination) {
+  public Written write(PhysicalPlan plan, Destination destination) {
     Map<String, String> stages = new HashMap<>();
     for (String root : Writes.roots(destination)) {
       requireReach(root);
       stages.put(root, context.ask(new Request.StageForExecutors(root)).orElseThrow());
     }
     try {
-      List<byte[]> outcomes =
-          jobs.collect(
-              steps.of(distributor.distribute(plan), new Work.Output.Files(destination, stages)));
+      List<byte[]> outcomes = jobs.collect(steps(plan, new Work.Output.Files(destination, stages)));
       return Writes.merge(
           outcomes.stream().map(bytes -> Codec.decode(bytes, Written.class)).toList(), context);
     } catch (TaskFailure | JobFailure e) {
       throw explain(e);
     }
+  }
+
+  private List<Step> steps(PhysicalPlan plan, Work.Output output) {
+    return steps.of(distributor.distribute(plan.root()), output, plan.arrangement());
   }
 
   private List<Split> files(Plan.Scan scan) {

@@ -1,6 +1,7 @@
 package dev.skep.spark.driver;
 
 import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.plan.Arrangement;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
@@ -43,8 +44,8 @@ final class Steps {
     names = new FunctionNames(workspace.context(), workspace.functions());
   }
 
-  List<Step> of(List<Fragment> fragments, Work.Output output) {
-    return fragments.stream().map(fragment -> step(fragment, output)).toList();
+  List<Step> of(List<Fragment> fragments, Work.Output output, Arrangement arrangement) {
+    return fragments.stream().map(fragment -> step(fragment, output, arrangement)).toList();
   }
 
   /** The users' functions in the steps so far. */
@@ -52,7 +53,7 @@ final class Steps {
     return names.userCode();
   }
 
-  private Step step(Fragment fragment, Work.Output output) {
+  private Step step(Fragment fragment, Work.Output output, Arrangement arrangement) {
     List<Work.Input> inputs = new ArrayList<>();
     List<Step.Feed> feeds = new ArrayList<>();
     List<List<ScanShare>> scans = new ArrayList<>();
@@ -70,7 +71,8 @@ final class Steps {
     }
     int lastColumn = workspace.binder().columns().create(TypeInfoFactory.voidTypeInfo).id();
     byte[] work =
-        Codec.encode(new Work(fragment.plan(), inputs, output, lastColumn), names::substitute);
+        Codec.encode(
+            new Work(fragment.plan(), inputs, output, arrangement, lastColumn), names::substitute);
     List<byte[]> shares =
         IntStream.range(0, fragment.tasks())
             .mapToObj(task -> Codec.encode(scans.stream().map(all -> all.get(task)).toList()))
@@ -82,7 +84,9 @@ final class Steps {
   private Shuffle shuffle(Fragment.Exchange exchange) {
     Shuffle shuffle = shuffles.get(exchange);
     if (shuffle == null) {
-      shuffle = new Shuffle(of(exchange.from(), exchange.output()), exchange.partitions());
+      shuffle =
+          new Shuffle(
+              of(exchange.from(), exchange.output(), Arrangement.NONE), exchange.partitions());
       shuffles.put(exchange, shuffle);
     }
     return shuffle;
@@ -104,7 +108,7 @@ final class Steps {
    */
   private static boolean isRepeatable(Plan plan) {
     boolean varies =
-        switch (plan) {
+        switch (plan instanceof Plan.Stage stage ? stage.operator() : plan) {
           case Plan.Transform _ -> true;
           case Plan.Generate generate ->
               generate.function().implementation().getAnnotation(UDFType.class)
@@ -113,12 +117,11 @@ final class Steps {
           default -> false;
         };
     return !varies
-        && plan.inputs().stream().allMatch(Steps::isRepeatable)
+        && Plans.below(plan).stream().allMatch(Steps::isRepeatable)
         && Plans.expressions(plan).stream().noneMatch(expr -> Exprs.anyPart(expr, Steps::varies));
   }
 
   private static boolean varies(Expr part) {
-    return (part instanceof Expr.Call call && !call.function().isDeterministic())
-        || (part instanceof Expr.Subquery subquery && !isRepeatable(subquery.plan()));
+    return part instanceof Expr.Call call && !call.function().isDeterministic();
   }
 }

@@ -71,11 +71,22 @@ final class Aggregations {
             input);
       }
     }
-    List<Column> inEverySet = new ArrayList<>(aggregate.keys());
+    return together.apply(input, inEverySet(aggregate)).each(aggregate::withInput);
+  }
+
+  /** A shuffle keeps the order of each group's rows, so they can be numbered after it. */
+  Flow inOrder(Plan.Aggregate aggregate, Plan.Numbered numbered, Flow input) {
+    return together
+        .apply(input, inEverySet(aggregate))
+        .each(rows -> aggregate.withInput(numbered.withInput(rows)));
+  }
+
+  private static List<Column> inEverySet(Plan.Aggregate aggregate) {
+    List<Column> keys = new ArrayList<>(aggregate.keys());
     if (aggregate.sets() instanceof Plan.GroupingSets sets) {
-      sets.sets().forEach(inEverySet::retainAll);
+      sets.sets().forEach(keys::retainAll);
     }
-    return together.apply(input, inEverySet).each(aggregate::withInput);
+    return keys;
   }
 
   /** Such sets share an id, so their partial results would be merged into one group. */

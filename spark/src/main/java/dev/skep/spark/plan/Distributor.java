@@ -2,6 +2,7 @@ package dev.skep.spark.plan;
 
 import com.google.common.math.LongMath;
 import dev.skep.engine.function.Functions;
+import dev.skep.engine.plan.Arrangement;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Columns;
 import dev.skep.engine.plan.Expr;
@@ -18,7 +19,6 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /**
  * Cuts one statement's plans into fragments, wherever rows must meet that are in different tasks.
@@ -57,19 +57,26 @@ public final class Distributor {
         yield Flow.of(subqueries.supply(values, true, inputs), inputs, 1, 0);
       }
       case Plan.Shared shared -> shared(shared);
-      case Plan.Project project ->
-          rowByRow(project, Plans.expressions(project).stream().anyMatch(Exprs::isStateful));
-      case Plan.Filter filter ->
-          subqueries.asJoins(filter) instanceof Plan joined
-              ? flow(joined)
-              : rowByRow(filter, false);
-      // What it forwards on closing must not depend on the number of tasks.
-      case Plan.Generate generate -> rowByRow(generate, generate.function().mayForwardOnClose());
-      case Plan.Transform transform -> rowByRow(transform, transform.script().ordered());
-      case Plan.Sort sort -> rowByRow(sort, true);
+      case Plan.Filter filter when subqueries.asJoins(filter) instanceof Plan joined ->
+          flow(joined);
+      case Plan.Project _, Plan.Filter _, Plan.Generate _, Plan.Transform _ ->
+          rowByRow((Plan.Unary) plan, false);
+      case Plan.Stage stage ->
+          rowByRow(
+              stage,
+              stage.serial()
+                  && Arrangement.of(stage).distribution() != Arrangement.Distribution.BY_KEY);
+      case Plan.Numbered numbered -> rowByRow(numbered, true);
+      // A task is a lane.
+      case Plan.Lanes lanes -> flow(lanes.input());
+      case Plan.Sort sort ->
+          together(flow(sort.input()), sort.distribution()).each(sort::withInput);
       case Plan.Limit limit -> limit(limit);
       case Plan.Join join -> joins.flow(join, flow(join.left()), flow(join.right()));
-      case Plan.Aggregate aggregate -> aggregations.flow(aggregate, flow(aggregate.input()));
+      case Plan.Aggregate aggregate ->
+          aggregate.input() instanceof Plan.Numbered numbered
+              ? aggregations.inOrder(aggregate, numbered, flow(numbered.input()))
+              : aggregations.flow(aggregate, flow(aggregate.input()));
       case Plan.Window window -> window(window);
       case Plan.SetOperation operation -> setOperation(operation);
     };
@@ -103,17 +110,7 @@ public final class Distributor {
       once = new Stored(flow, flow.store());
       stored.put(shared.source(), once);
     }
-    Plan source = Flow.source(shared.columns());
-    if (Plans.isSorted(shared)) {
-      // Never run. It tells the operators above that the order of their rows matters.
-      source =
-          new Plan.Sort(
-              source,
-              List.of(
-                  new Plan.SortKey(
-                      new Expr.Literal(TypeInfoFactory.voidTypeInfo, null), false, false)));
-    }
-    return once.flow().read(once.exchange(), source, shared.columns());
+    return once.flow().read(once.exchange(), shared.columns());
   }
 
   /** Each task keeps as many of its first rows as the result could need. */

@@ -52,7 +52,7 @@ record Flow(List<Fragment> fragments, long bytes) {
 
   /** All rows in one task, in the order of the tasks that they come from. */
   Flow gather() {
-    return isSingle() ? this : read(unkeyed(0, 1), source(columns()), columns());
+    return isSingle() ? this : read(unkeyed(0, 1), columns());
   }
 
   /** Rows with equal keys in the same task. Only these of the columns go there. */
@@ -60,7 +60,7 @@ record Flow(List<Fragment> fragments, long bytes) {
     var exchange =
         new Fragment.Exchange(
             fragments, new Work.Output.Shuffled(kept, keys, partitions), partitions);
-    return read(exchange, source(kept), kept);
+    return read(exchange, kept);
   }
 
   /**
@@ -83,7 +83,8 @@ record Flow(List<Fragment> fragments, long bytes) {
     return new Plan.Shared(source, columns());
   }
 
-  Flow read(Fragment.Exchange exchange, Plan source, List<Column> as) {
+  Flow read(Fragment.Exchange exchange, List<Column> as) {
+    Plan source = source(as);
     return of(
         new Plan.Shared(source, as),
         List.of(new Fragment.Input.Shuffled(source, exchange, false)),

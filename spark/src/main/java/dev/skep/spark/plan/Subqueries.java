@@ -1,6 +1,7 @@
 package dev.skep.spark.plan;
 
 import dev.skep.engine.function.Functions;
+import dev.skep.engine.plan.Arrangement;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
@@ -10,7 +11,6 @@ import dev.skep.engine.plan.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNot;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.jspecify.annotations.Nullable;
@@ -30,59 +30,19 @@ final class Subqueries {
    * given whole to every task. Adds the inputs that this takes.
    */
   Plan supply(Plan operator, boolean single, List<Fragment.Input> inputs) {
-    UnaryOperator<Expr> change = expr -> supply(expr, single, inputs);
-    return switch (operator) {
-      case Plan.Values values ->
-          new Plan.Values(
-              values.columns(),
-              values.rows().stream().map(row -> row.stream().map(change).toList()).toList());
-      case Plan.Project project ->
-          new Plan.Project(
-              project.input(),
-              project.assignments().stream()
-                  .map(each -> new Plan.Assignment(each.column(), change.apply(each.value())))
-                  .toList());
-      case Plan.Filter filter ->
-          new Plan.Filter(filter.input(), filter.conditions().stream().map(change).toList());
-      case Plan.Join join ->
-          new Plan.Join(
-              join.kind(),
-              join.left(),
-              join.right(),
-              join.conditions().stream().map(change).toList());
-      default -> operator;
-    };
-  }
-
-  private Expr supply(Expr expr, boolean single, List<Fragment.Input> inputs) {
-    Expr changed = Exprs.mapChildren(expr, child -> supply(child, single, inputs));
-    return changed instanceof Expr.Subquery subquery
-        ? new Expr.Subquery(
-            subquery.kind(),
-            subquery.operands(),
-            within(subquery.plan(), single, inputs),
-            subquery.type())
-        : changed;
+    return Plans.mapSubqueries(operator, plan -> within(plan, single, inputs));
   }
 
   private Plan within(Plan plan, boolean single, List<Fragment.Input> inputs) {
     if (isClosed(plan)) {
       return flows.apply(plan).whole(single, inputs);
     }
-    List<Plan> below = plan.inputs().stream().map(input -> within(input, single, inputs)).toList();
-    return switch (supply(plan, single, inputs)) {
-      case Plan.Unary unary -> unary.withInput(below.getFirst());
-      case Plan.Join join ->
-          new Plan.Join(join.kind(), below.getFirst(), below.getLast(), join.conditions());
-      case Plan.SetOperation operation ->
-          new Plan.SetOperation(operation.kind(), below, operation.columns());
-      case Plan leaf -> leaf;
-    };
+    return supply(Plans.mapInputs(plan, input -> within(input, single, inputs)), single, inputs);
   }
 
   /** The filter with one of its subqueries as a semi or anti join, or null if none can be. */
   @Nullable Plan asJoins(Plan.Filter filter) {
-    if (Plans.isOneStream(filter)) {
+    if (Arrangement.of(filter).matters()) {
       return null;
     }
     List<Expr> before =

@@ -3,6 +3,7 @@ package dev.skep.spark.task;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.duckdb.VectorReader;
 import dev.skep.engine.plan.Column;
+import dev.skep.engine.render.PlanSql;
 import dev.skep.spark.link.Task;
 import dev.skep.spark.wire.Work;
 import java.io.IOException;
@@ -45,14 +46,13 @@ final class ShuffleOutput {
     }
   }
 
-  /** Hashed twice, or the rows of one partition would crowd a part of DuckDB's own hash tables. */
   private String bufferSql() {
     if (output.keys().isEmpty()) {
       return "0";
     }
-    return output.keys().stream()
-        .map(ShuffleOutput::hashed)
-        .collect(Collectors.joining(", ", "hash(hash(", ")) % " + buffers.length));
+    return PlanSql.bucket(
+        output.keys().stream().map(ShuffleOutput::hashed).collect(Collectors.joining(", ")),
+        buffers.length);
   }
 
   private static String hashed(Work.Key key) {

@@ -5,6 +5,7 @@ import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.duckdb.DuckDb;
 import dev.skep.engine.function.Builtins;
 import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.physical.PhysicalPlan;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.statement.Workspace;
 import dev.skep.engine.table.ScanShare;
@@ -134,16 +135,17 @@ public final class TaskRunner implements Consumer<Task> {
   private static void run(Task task, TaskStatement context, Workspace workspace, Work work)
       throws IOException {
     supplyInputs(task, workspace, work);
+    var plan = new PhysicalPlan(work.plan(), work.arrangement());
     switch (work.output()) {
       case Work.Output.Shuffled shuffled ->
           new ShuffleOutput(task, shuffled)
-              .run(workspace.execution(), workspace.sql().select(work.plan()));
-      case Work.Output.Client _ -> workspace.deliver(work.plan(), new Batches(task));
+              .run(workspace.execution(), workspace.local().select(work.plan()));
+      case Work.Output.Client _ -> workspace.local().deliver(plan, new Batches(task));
       case Work.Output.Files into -> {
         FileOutput output = new FileOutput(context, into.stages());
         context.stageIn(output);
         task.emit(
-            0, Codec.encode(output.publish(workspace.write(work.plan(), into.destination()))));
+            0, Codec.encode(output.publish(workspace.local().write(plan, into.destination()))));
       }
     }
     workspace.execution().finish();
@@ -153,14 +155,17 @@ public final class TaskRunner implements Consumer<Task> {
     Iterator<?> shares = Codec.decode(task.share(), List.class).iterator();
     int feed = 0;
     for (Work.Input input : work.inputs()) {
-      String from =
+      String select =
           switch (input) {
             case Work.Input.Table(var _, Plan.Scan scan) ->
-                "(" + workspace.reader().sql(scan, (ScanShare) shares.next()) + ")";
+                workspace.reader().sql(scan, (ScanShare) shares.next());
             case Work.Input.Shuffled(Plan source) ->
-                workspace.execution().source(new ShuffleSource(task, feed++, source.columns()));
+                "SELECT * FROM "
+                    + workspace
+                        .execution()
+                        .source(new ShuffleSource(task, feed++, source.columns()));
           };
-      workspace.sql().supply(input.source(), from);
+      workspace.local().supply(input.source(), select);
     }
   }
 

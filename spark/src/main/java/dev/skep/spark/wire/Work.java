@@ -1,5 +1,6 @@
 package dev.skep.spark.wire;
 
+import dev.skep.engine.plan.Arrangement;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.table.Destination;
@@ -10,9 +11,11 @@ import java.util.Map;
  * What the tasks of a step do.
  *
  * @param plan reads only its inputs, each through a {@link Plan.Shared} of that input's source
+ * @param arrangement what a write must keep of the rows
  * @param lastColumn no column of the statement has a higher id
  */
-public record Work(Plan plan, List<Input> inputs, Output output, int lastColumn) {
+public record Work(
+    Plan plan, List<Input> inputs, Output output, Arrangement arrangement, int lastColumn) {
   /** Rows that a task reads. Scans count among the task's shares, and the rest among its feeds. */
   public sealed interface Input {
     /** Stands for it in the plan, by identity. */

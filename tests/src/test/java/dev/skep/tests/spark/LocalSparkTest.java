@@ -98,6 +98,7 @@ class LocalSparkTest {
             "functions/hive_surroundings",
             "hive/function_contract",
             "hive/transform",
+            "queries/kept_state",
             "skep/function_kinds",
             "skep/explain_analyze",
             "skep/honest_calls",

@@ -1,22 +1,27 @@
-package dev.skep.engine.render;
+package dev.skep.engine.physical;
 
 import dev.skep.engine.builtin.AggregateRenderings;
 import dev.skep.engine.builtin.Rendering;
 import dev.skep.engine.builtin.Renderings;
 import dev.skep.engine.builtin.Shortcut;
+import dev.skep.engine.function.run.RunningAggregate;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Plans;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDTFExplode;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDTFInline;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDTFPosExplode;
 import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which calls DuckDB computes, and which go to Java. */
-final class CallPlacement {
+public final class CallPlacement {
   /** A template may repeat an operand of at most this many nodes, or nesting would multiply it. */
   private static final int MAX_REPEATED_SIZE = 6;
 
@@ -28,12 +33,12 @@ final class CallPlacement {
   private final boolean nativeBuiltins;
   private final IdentityHashMap<Expr, Optional<Rendering>> decided = new IdentityHashMap<>();
 
-  CallPlacement(HiveConf conf) {
+  public CallPlacement(HiveConf conf) {
     nativeBuiltins = conf.getBoolean(Renderings.SETTING, true);
   }
 
   /** How DuckDB computes the call, or null if Java does. */
-  @Nullable Rendering rendering(Expr.Call call) {
+  public @Nullable Rendering rendering(Expr.Call call) {
     Optional<Rendering> known = decided.get(call);
     if (known == null) {
       known =
@@ -66,7 +71,7 @@ final class CallPlacement {
   }
 
   /** Whether DuckDB computes this operand of a Java call. */
-  boolean isInput(Expr operand) {
+  public boolean isInput(Expr operand) {
     return isNative(operand, true) && !Shortcut.sparesCopy(operand);
   }
 
@@ -92,7 +97,7 @@ final class CallPlacement {
     return 1 + Exprs.children(expr).stream().mapToInt(CallPlacement::size).sum();
   }
 
-  boolean runsInJava(Plan.AggregateCall call) {
+  public boolean runsInJava(Plan.AggregateCall call) {
     List<String> arguments = Collections.nCopies(call.arguments().values().size(), "?");
     boolean windowFunction =
         call.arguments().windowed()
@@ -100,8 +105,39 @@ final class CallPlacement {
     return !windowFunction && aggregate(call, arguments, "") == null;
   }
 
+  /**
+   * The calls whose frames only grow, which one instance takes through each partition. DuckDB would
+   * give a Java aggregate each frame anew, and keep the rows on the Java heap.
+   */
+  public List<Plan.WindowCall> runningCalls(Plan.Window window) {
+    List<Plan.WindowCall> running = window.calls().stream().filter(this::isRunning).toList();
+    // A correlated subquery's rows cannot be computed beforehand.
+    return running.isEmpty() || Plans.outerColumns(window).isEmpty() ? running : List.of();
+  }
+
+  private boolean isRunning(Plan.WindowCall window) {
+    Plan.Frame frame = window.frame();
+    boolean whole = frame.end() == Plan.Frame.LAST || (!frame.rows() && window.orderBy().isEmpty());
+    // DuckDB aggregates whole partitions once each, and side by side.
+    return frame.start() == Plan.Frame.FIRST
+        && !frame.hasDistance()
+        && (!whole || window.partitionBy().stream().noneMatch(Expr.Ref.class::isInstance))
+        && !window.call().arguments().distinct()
+        && runsInJava(window.call())
+        && RunningAggregate.takes(window.call().function());
+  }
+
+  /** Whether the function only unnests its argument, which DuckDB does. */
+  public static boolean isUnnest(Plan.Generate generate) {
+    Class<?> kind = generate.function().implementation();
+    return (kind == GenericUDTFExplode.class
+            || kind == GenericUDTFPosExplode.class
+            || kind == GenericUDTFInline.class)
+        && generate.arguments().getFirst() instanceof Expr.Ref;
+  }
+
   /** The aggregate in SQL, or null if Java computes it. */
-  @Nullable String aggregate(Plan.AggregateCall call, List<String> arguments, String over) {
+  public @Nullable String aggregate(Plan.AggregateCall call, List<String> arguments, String over) {
     return nativeBuiltins ? AggregateRenderings.find(call, arguments, over) : null;
   }
 }

@@ -1,4 +1,4 @@
-package dev.skep.engine.render;
+package dev.skep.engine.physical;
 
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
@@ -6,36 +6,46 @@ import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Types;
 import dev.skep.engine.table.TableReader;
+import dev.skep.model.Domain;
 import dev.skep.model.Table;
+import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Split;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.hadoop.hive.conf.HiveConf;
 
-/** Writes a plan for EXPLAIN: a line per operator, with each call marked as native or Java. */
+/**
+ * Writes a physical plan for EXPLAIN: a line per operator, with each call marked as native or Java.
+ */
 public final class PlanText {
   private static final int MAX_LITERAL_LENGTH = 60;
 
   private final CallPlacement placement;
-  private final Function<Plan.Scan, List<String>> columnNames;
+  private final Function<Plan.Scan, List<TableColumn>> tableColumns;
   private final Map<Column, String> names = new HashMap<>();
   private final List<Plan> subqueries = new ArrayList<>();
+  private boolean inStage;
+  private final Set<Plan> shown = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  /** The function gives the names of all columns of a scan's table. */
-  public PlanText(HiveConf conf, Function<Plan.Scan, List<String>> columnNames) {
-    placement = new CallPlacement(conf);
-    this.columnNames = columnNames;
+  /** The function gives all columns of a scan's table. */
+  public PlanText(CallPlacement placement, Function<Plan.Scan, List<TableColumn>> tableColumns) {
+    this.placement = placement;
+    this.tableColumns = tableColumns;
   }
 
   public List<String> lines(Plan plan) {
     // Inputs come first, because scans name the columns.
     List<String> below = new ArrayList<>();
-    plan.inputs().forEach(input -> below.addAll(lines(input)));
+    if (!(plan instanceof Plan.Shared shared) || shown.add(shared.source())) {
+      plan.inputs().forEach(input -> below.addAll(lines(input)));
+    }
     int known = subqueries.size();
     List<String> lines = new ArrayList<>(List.of(line(plan)));
     int found = subqueries.size();
@@ -61,8 +71,23 @@ public final class PlanText {
                   list(aggregate.keys(), this::name),
                   aggregate.sets() == null ? "" : " in " + aggregate.sets().sets().size() + " sets",
                   list(aggregate.calls(), this::aggregate));
-      case Plan.Window window -> "Window: " + list(window.calls(), this::window);
-      case Plan.Sort sort -> "Sort: " + list(sort.keys(), this::key);
+      case Plan.Window window ->
+          "Window: "
+              + list(
+                  window.calls(),
+                  call ->
+                      window(call)
+                          + (placement.runningCalls(window).contains(call) ? " in one pass" : ""));
+      case Plan.Sort sort -> sort(sort);
+      case Plan.Stage stage ->
+          "Stage (%s, about %d rows) %s"
+              .formatted(
+                  stage.serial() ? "one instance in order" : "parallel",
+                  stage.rows(),
+                  staged(stage.operator()));
+      case Plan.Lanes lanes ->
+          "In parallel by (" + list(lanes.start().distribution(), this::name) + ")";
+      case Plan.Numbered numbered -> "Number in order: " + name(numbered.place());
       case Plan.Limit limit -> "Limit: " + limit.count() + " from row " + limit.offset();
       case Plan.SetOperation operation ->
           operation.kind().name().replace('_', ' ') + ": " + list(operation.columns(), this::name);
@@ -73,7 +98,7 @@ public final class PlanText {
                   list(generate.produced(), this::name),
                   call(
                       generate.function().name(),
-                      !GenerateSql.isNative(generate),
+                      !CallPlacement.isUnnest(generate),
                       list(generate.arguments(), this::text)));
       case Plan.Transform transform ->
           "Transform: "
@@ -83,25 +108,51 @@ public final class PlanText {
     };
   }
 
+  private String staged(Plan operator) {
+    inStage = true;
+    String line = line(operator);
+    inStage = false;
+    return line;
+  }
+
+  private String sort(Plan.Sort sort) {
+    String keys = list(sort.keys(), this::key);
+    return sort.distribution().isEmpty()
+        ? "Sort: " + keys
+        : "Distribute by (%s)%s"
+            .formatted(
+                list(sort.distribution(), this::name), keys.isEmpty() ? "" : " and sort: " + keys);
+  }
+
   private String scan(Plan.Scan scan) {
-    List<String> all = columnNames.apply(scan);
+    List<TableColumn> all = tableColumns.apply(scan);
     scan.byPosition()
         .forEach(
             (position, column) ->
                 names.put(
                     column,
-                    position == TableReader.FILE_NAME ? "input__file__name" : all.get(position)));
+                    position == TableReader.FILE_NAME
+                        ? "input__file__name"
+                        : all.get(position).name()));
     Table table = scan.table().table();
-    long kept = scan.listed().stream().map(Split::partition).distinct().count();
+    if (scan.splits() == null) {
+      return "Scan " + table.name() + ": " + list(scan.columns(), this::name);
+    }
     String partitions =
         table.partitionColumns().isEmpty()
             ? ""
-            : " (%d of %d partitions)".formatted(kept, scan.table().partitionCount());
-    return "Scan "
-        + scan.table().table().name()
-        + partitions
-        + ": "
-        + list(scan.columns(), this::name);
+            : "%d of %d partitions, "
+                .formatted(scan.partitions().size(), scan.table().partitionCount());
+    return "Scan %s (%s%d files, %d bytes): %s%s"
+        .formatted(
+            table.name(),
+            partitions,
+            scan.listed().size(),
+            scan.listed().stream().mapToLong(Split::size).sum(),
+            list(scan.columns(), this::name),
+            scan.domain().equals(Domain.ALL)
+                ? ""
+                : "; pushed down: " + String.join(", ", scan.domain().show(all)));
   }
 
   private String assignment(Plan.Assignment assignment) {
@@ -130,7 +181,11 @@ public final class PlanText {
   }
 
   private String key(Plan.SortKey key) {
-    return text(key.value()) + (key.descending() ? " DESC" : "");
+    return text(key.value())
+        + (key.descending() ? " DESC" : "")
+        + (key.nullsFirst() == key.descending()
+            ? ""
+            : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
   }
 
   private String text(Expr expr) {
@@ -147,7 +202,7 @@ public final class PlanText {
     return switch (expr) {
       case Expr.Ref ref -> name(ref.column());
       case Expr.Literal literal -> literal(literal);
-      case Expr.Call call -> call(call.function().name(), java, operands);
+      case Expr.Call call -> call(call.function().name(), java || inStage, operands);
       case Expr.Field field -> "field(" + operands + ", " + field.index() + ")";
       case Expr.Let let -> "let(" + name(let.variable()) + " = " + operands + ")";
       case Expr.Subquery subquery -> {
