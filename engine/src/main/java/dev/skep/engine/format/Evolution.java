@@ -8,24 +8,50 @@ import dev.skep.engine.builtin.DuckTypes;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Types;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
+import org.apache.hadoop.hive.serde2.typeinfo.CharTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.ListTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.VarcharTypeInfo;
 
-/**
- * SQL that turns a value of the type that it was written with into one of the table's type.
- *
- * @param format the declared one, whose way of converting is followed
- */
-public record Evolution(Execution execution, TableFormat format) {
-  private static final Set<String> INTEGERS = Set.of("tinyint", "smallint", "int", "bigint");
+/** SQL that turns a value of the type that it was written with into one of the table's type. */
+public final class Evolution {
+  private final Execution execution;
+  private final TableFormat format;
+
+  /** The same conversion has the same SQL, so that files of one schema are read together. */
+  private final Map<List<Object>, String> calls = new HashMap<>();
+
+  /**
+   * @param format the declared one, whose way of converting is followed
+   */
+  public Evolution(Execution execution, TableFormat format) {
+    this.execution = execution;
+    this.format = format;
+  }
+
+  /** Whether a file that holds one simple type may stand for another, rather than be a mistake. */
+  public static boolean isMeaningful(TypeInfo from, TypeInfo to) {
+    if (Types.isText(to) || from.equals(to)) {
+      return true;
+    }
+    if (Types.isText(from)) {
+      return to.equals(TypeInfoFactory.binaryTypeInfo) || to.equals(TypeInfoFactory.doubleTypeInfo);
+    }
+    return (Types.isNumeric(from) && Types.isNumeric(to)) || (isTime(from) && isTime(to));
+  }
 
   public String convert(String sql, TypeInfo from, TypeInfo to) {
     return convert(sql, from, to, 0);
@@ -82,20 +108,66 @@ public record Evolution(Execution execution, TableFormat format) {
   }
 
   private String primitive(String sql, TypeInfo from, TypeInfo to) {
-    if (INTEGERS.contains(from.getTypeName()) && INTEGERS.contains(to.getTypeName())) {
-      return "TRY_CAST(" + sql + " AS " + DuckTypes.sql(to) + ")";
+    if (Types.isText(to) && (Types.isText(from) || Types.isIntegral(from))) {
+      return cut("CAST(" + sql + " AS VARCHAR)", to);
     }
-    if (format.isText() && from.equals(booleanTypeInfo)) {
-      // Text spells these in lower case, unlike Hive's CAST.
+    if (Types.isText(from) && to.equals(TypeInfoFactory.binaryTypeInfo) && !format.isText()) {
+      return "encode(" + sql + ")";
+    }
+    if (from.equals(TypeInfoFactory.binaryTypeInfo) && Types.isText(to) && format.isParquet()) {
+      return cut("decode(" + sql + ", 'replace')", to);
+    }
+    // A number that the column's type cannot hold becomes NULL.
+    String target = " AS " + DuckTypes.sql(to) + ")";
+    if ((Types.isIntegral(from) && Types.isNumeric(to))
+        || (from instanceof DecimalTypeInfo && to instanceof DecimalTypeInfo)
+        || (format.isParquet() && Types.isApproximate(from) && Types.isApproximate(to))) {
+      return "TRY_CAST(" + sql + target;
+    }
+    if (Types.isNumeric(from) && Types.isIntegral(to) && !format.isText()) {
+      String whole = "TRY_CAST(trunc(" + sql + ")" + target;
+      return format.isParquet()
+          ? "CASE WHEN trunc(%1$s) = %1$s THEN %2$s END".formatted(sql, whole)
+          : whole;
+    }
+    if (from.equals(booleanTypeInfo)
+        && (format.isText() || (format.isParquet() && Types.isText(to)))) {
+      // These formats spell them in lower case, unlike Hive's CAST.
       return convert("CAST(" + sql + " AS VARCHAR)", stringTypeInfo, to, 0);
     }
-    var input = new Column(0, from);
-    Expr value = new Expr.Ref(input);
-    // Text would hold the value's digits, and ORC widens a float by way of them.
-    if (format.isText() || (format.isOrc() && from.equals(floatTypeInfo))) {
-      value = cast(value, stringTypeInfo);
+    if (from instanceof DecimalTypeInfo decimal
+        && decimal.scale() > 0
+        && Types.isText(to)
+        && !format.isText()) {
+      return cut("rtrim(rtrim(" + hives(sql, from, stringTypeInfo) + ", '0'), '.')", to);
     }
-    return execution.scalar(cast(value, to), List.of(input), List.of(sql));
+    return hives(sql, from, to);
+  }
+
+  private String hives(String sql, TypeInfo from, TypeInfo to) {
+    var input = new Column(0, from);
+    // Text would hold the value's digits, and ORC widens a float by way of them.
+    boolean spelled = format.isText() || (format.isOrc() && from.equals(floatTypeInfo));
+    return calls.computeIfAbsent(
+        List.of(sql, from, to),
+        _ ->
+            execution.scalar(
+                cast(cast(new Expr.Ref(input), spelled ? stringTypeInfo : from), to),
+                List.of(input),
+                List.of(sql)));
+  }
+
+  private static String cut(String text, TypeInfo type) {
+    return switch (type) {
+      case VarcharTypeInfo varchar -> "left(" + text + ", " + varchar.getLength() + ")";
+      case CharTypeInfo fixed -> "rtrim(left(" + text + ", " + fixed.getLength() + "), ' ')";
+      default -> text;
+    };
+  }
+
+  private static boolean isTime(TypeInfo type) {
+    return PrimitiveObjectInspectorUtils.getPrimitiveGrouping(Types.category(type))
+        == PrimitiveObjectInspectorUtils.PrimitiveGrouping.DATE_GROUP;
   }
 
   private Expr cast(Expr value, TypeInfo type) {

@@ -9,9 +9,6 @@ import dev.skep.storage.PlainLocalFileSystem;
 import dev.skep.storage.Stores;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
@@ -64,22 +61,6 @@ public final class FileSystems {
   /** A file's bytes from an offset on. */
   public InputStream open(TableFile file, long offset) throws IOException {
     return store(file.location()).open(file.location(), offset);
-  }
-
-  /** The file's path or, if it is remote, that of a copy which lasts as long as the statement. */
-  public String localCopy(TableFile file) {
-    if (file.localPath() != null) {
-      return file.location();
-    }
-    context.checkCancelled();
-    try (InputStream in = open(file, 0)) {
-      Path copy = Files.createTempFile("remote", "");
-      context.own(() -> Files.deleteIfExists(copy));
-      Files.copy(in, copy, StandardCopyOption.REPLACE_EXISTING);
-      return copy.toString();
-    } catch (IOException e) {
-      throw file.unreadable(e);
-    }
   }
 
   /** Hadoop's file system for a location. */

@@ -13,4 +13,9 @@ public interface FormatReader {
   default long estimateRows(TableFile file) throws IOException {
     return -1;
   }
+
+  /** Whether it can fill the column after the wanted ones with each row's position in its file. */
+  default boolean givesRowPositions() {
+    return false;
+  }
 }

@@ -1,10 +1,12 @@
 package dev.skep.engine.format;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.model.Storage;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
+import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +33,16 @@ public record TableFormat(
           "org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe", SERDE2 + "MultiDelimitSerDe",
           "parquet.hive.serde.ParquetHiveSerDe", IO + "parquet.serde.ParquetHiveSerDe");
 
+  /** Which code reads the files. */
+  public enum Kind {
+    PARQUET,
+    ORC,
+    AVRO,
+    DELIMITED_TEXT,
+    /** The SerDe and the input format that the table names. */
+    SERDE
+  }
+
   public static TableFormat of(Table table) {
     var settings = new HashMap<>(table.storage().serdeProperties());
     settings.putAll(table.properties());
@@ -40,6 +52,30 @@ public record TableFormat(
   /** The class name of the SerDe to run. */
   public String serde() {
     return MOVED_SERDES.getOrDefault(storage.serde(), storage.serde());
+  }
+
+  /** An input format of the table's own may choose or change rows, so nothing stands in for it. */
+  public Kind kind() {
+    return switch (storage.inputFormat()) {
+      case IO + "parquet.MapredParquetInputFormat",
+          "parquet.hive.DeprecatedParquetInputFormat",
+          "parquet.hive.MapredParquetInputFormat" ->
+          isParquet() ? Kind.PARQUET : Kind.SERDE;
+      case IO + "orc.OrcInputFormat" -> isOrc() ? Kind.ORC : Kind.SERDE;
+      case IO + "avro.AvroContainerInputFormat" -> isAvro() ? Kind.AVRO : Kind.SERDE;
+      default -> isDelimitedText() ? Kind.DELIMITED_TEXT : Kind.SERDE;
+    };
+  }
+
+  /** One for each column, or none if the table's columns have no numbers. */
+  public List<FieldId> fieldIds() {
+    try {
+      return settings.get(FieldId.PROPERTY) instanceof String json
+          ? List.of(new ObjectMapper().readValue(json, FieldId[].class))
+          : List.of();
+    } catch (IOException e) {
+      throw invalid(FieldId.PROPERTY, "is no list of fields");
+    }
   }
 
   /** Whether each row is a line of a text file, whatever SerDe takes it apart. */
@@ -115,6 +151,10 @@ public record TableFormat(
     String delimiter = names.stream().anyMatch(column -> column.contains(",")) ? "\0" : ",";
     var properties = new Properties();
     properties.putAll(settings);
+    // Hive up to 2.3 stored the key with this misspelling.
+    if (settings.get("colelction.delim") instanceof String old) {
+      properties.putIfAbsent(serdeConstants.COLLECTION_DELIM, old);
+    }
     // Avro names its record after this, and a directory's URI is no valid name.
     properties.setProperty("name", name.contains("/") ? "directory" : name);
     properties.setProperty(serdeConstants.SERIALIZATION_LIB, serde());

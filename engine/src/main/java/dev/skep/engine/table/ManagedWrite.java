@@ -3,6 +3,7 @@ package dev.skep.engine.table;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.duckdb.SqlText;
+import dev.skep.engine.format.parquet.WrittenScan;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.PartitionNames;
 import dev.skep.model.SkepException;
@@ -96,6 +97,7 @@ final class ManagedWrite {
     }
     List<DataFile> files = new ArrayList<>();
     for (Path path : paths) {
+      WrittenScan.seal(path);
       files.add(new DataFile(path.toString(), Files.size(path), columns));
     }
     return target.files(partition, files);

@@ -12,13 +12,4 @@ public record ScanShare(List<Split> files, int slice, int slices) {
   public static ScanShare whole(List<Split> files) {
     return new ScanShare(files, 0, 1);
   }
-
-  /** Where its slice begins, among so many rows or splits. */
-  long start(long count) {
-    return count * slice / slices;
-  }
-
-  long end(long count) {
-    return count * (slice + 1) / slices;
-  }
 }

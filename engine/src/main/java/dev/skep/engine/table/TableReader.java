@@ -2,24 +2,17 @@ package dev.skep.engine.table;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.format.Evolution;
-import dev.skep.engine.format.FileSystems;
-import dev.skep.engine.format.FormatReader;
+import dev.skep.engine.format.LeftOutRows;
 import dev.skep.engine.format.NestedSql;
 import dev.skep.engine.format.Scan;
 import dev.skep.engine.format.ScanPart;
 import dev.skep.engine.format.TableFile;
 import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.format.UnreadValues;
-import dev.skep.engine.format.orc.OrcReader;
-import dev.skep.engine.format.parquet.ParquetScan;
-import dev.skep.engine.format.parquet.WrittenScan;
-import dev.skep.engine.format.serde.AvroDefaults;
-import dev.skep.engine.format.serde.FormatClasses;
-import dev.skep.engine.format.serde.SerDeReader;
-import dev.skep.engine.format.text.DelimitedReader;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
@@ -48,17 +41,16 @@ public final class TableReader {
   /** The position of INPUT__FILE__NAME, a string. */
   public static final int FILE_NAME = -1;
 
-  private final StatementContext context;
+  /** The position of the count of the rows before a row in its ORC or Parquet file, a bigint. */
+  public static final int ROW_POSITION = -2;
+
   private final Execution execution;
-  private final StatementCode code;
-  private final FileSystems fileSystems;
-  private final Map<Table, TableFormat> formats = new HashMap<>();
+  private final Formats formats;
+  private final Map<Table, TableFormat> described = new HashMap<>();
 
   public TableReader(StatementContext context, Execution execution, StatementCode code) {
-    this.context = context;
     this.execution = execution;
-    this.code = code;
-    this.fileSystems = new FileSystems(context);
+    this.formats = new Formats(context, execution, code);
   }
 
   /** A table's data columns: the declared ones, unless its SerDe decides otherwise. */
@@ -73,60 +65,68 @@ public final class TableReader {
 
   /** The same for a share of its splits. */
   public String sql(Plan.Scan plan, ScanShare share) {
-    Map<Integer, Column> wanted = plan.byPosition();
-    TableFormat format = format(plan.table().table());
-    int width = format.columns().size();
-    var sorted = new TreeMap<>(wanted);
-    Scan scan = scan(format, sorted.subMap(0, width), plan.domain(), false);
+    return sql(plan, share, TableFile::of);
+  }
 
-    var written =
-        new WrittenScan(
-            execution,
-            scan,
-            position ->
-                format.isAvro() ? new AvroDefaults(format, classes(format)).of(position) : null);
-    Map<Split.Layout, List<TableFile>> declared = new LinkedHashMap<>();
+  String sql(Plan.Scan plan, ScanShare share, Function<Split, TableFile> toFile) {
+    Table table = plan.table().table();
+    TableFormat format = format(table);
+    int width = format.columns().size();
+    var wanted = new TreeMap<>(plan.byPosition());
+    SortedMap<Integer, Column> data = wanted.subMap(0, width);
+    SortedMap<Integer, Column> keys = wanted.tailMap(width);
+    Map<Split.Layout, List<TableFile>> layouts = new LinkedHashMap<>();
     for (Split split : share.files()) {
       execution.expectInput(split.size());
-      if (split.layout().origin() == Split.Origin.WRITTEN) {
-        written.add(TableFile.of(split), split.layout().columns());
-      } else {
-        declared.computeIfAbsent(split.layout(), _ -> new ArrayList<>()).add(TableFile.of(split));
-      }
+      layouts.computeIfAbsent(split.layout(), _ -> new ArrayList<>()).add(toFile.apply(split));
     }
-    SortedMap<Integer, Column> keys = sorted.tailMap(width);
-    boolean withName = wanted.containsKey(FILE_NAME);
-    List<ScanPart> parts = new ArrayList<>();
-    declared.forEach(
-        (layout, files) ->
-            parts.addAll(
-                parts(
-                    scan,
-                    layoutFormat(plan.table().table(), layout),
-                    files,
-                    withName
-                        || (!keys.isEmpty()
-                            && files.stream().map(TableFile::partition).distinct().count() > 1),
-                    share)));
-    written.parts(fileSystems::localCopy).forEach(part -> parts.add(slice(part, share)));
 
-    List<Column> output = List.copyOf(sorted.values());
+    var unread = new UnreadValues(false);
+    List<ScanPart> parts = new ArrayList<>();
+    layouts.forEach(
+        (layout, files) -> {
+          boolean leavesOut = files.stream().anyMatch(file -> file.leftOut() != null);
+          boolean withFile =
+              leavesOut
+                  || wanted.containsKey(FILE_NAME)
+                  || (!keys.isEmpty()
+                      && files.stream().map(TableFile::partition).distinct().count() > 1);
+          var scan =
+              new Scan(
+                  format,
+                  List.copyOf(data.keySet()),
+                  List.copyOf(data.values()),
+                  plan.domain(),
+                  unread,
+                  new Scan.Slice(share.slice(), share.slices()),
+                  withFile,
+                  leavesOut || wanted.containsKey(ROW_POSITION));
+          parts.addAll(
+              layout.origin() == Split.Origin.WRITTEN
+                  ? formats.readWritten(scan, layout.columns(), files)
+                  : parts(scan, layoutFormat(table, layout), files));
+        });
+
+    List<Column> output = List.copyOf(wanted.values());
     if (parts.isEmpty()) {
-      List<String> nulls = output.stream().map(column -> NestedSql.nullOf(column.type())).toList();
-      return select(nulls, output) + " WHERE false";
+      return select(Lists.transform(output, column -> NestedSql.nullOf(column.type())), output)
+          + " WHERE false";
     }
     var union = new StringJoiner(" UNION ALL ");
     for (ScanPart part : parts) {
       List<String> values = new ArrayList<>(part.values());
-      if (withName) {
+      if (wanted.containsKey(FILE_NAME)) {
         values.addFirst(
             perFile(part, file -> file.hadoopPath().toString(), TypeInfoFactory.stringTypeInfo));
+      }
+      if (wanted.containsKey(ROW_POSITION)) {
+        values.addFirst(part.rowPosition());
       }
       keys.forEach(
           (position, column) ->
               values.add(
                   perFile(part, file -> file.partition().get(position - width), column.type())));
-      union.add(select(values, output) + " FROM " + part.from());
+      union.add(select(values, output) + LeftOutRows.without(execution, part).clauses());
     }
     return union.toString();
   }
@@ -138,27 +138,31 @@ public final class TableReader {
    */
   public void check(Table table, TableFile file, boolean lenient) {
     TableFormat format = format(table);
-    SortedMap<Integer, Column> all = new TreeMap<>();
-    for (TableColumn column : format.columns()) {
-      TypeInfo type = Types.of(column.type());
-      all.put(all.size(), new Column(all.size(), type));
-    }
-    List<TableFile> files = file.size() == 0 ? List.of() : List.of(file);
-    for (ScanPart part :
-        parts(scan(format, all, Domain.ALL, !lenient), files, false, ScanShare.whole(List.of()))) {
-      String values = String.join(", ", part.values());
-      execution.run("SELECT bit_xor(hash(" + values + ")) FROM " + part.from());
+    List<Integer> all = IntStream.range(0, format.columns().size()).boxed().toList();
+    var scan =
+        new Scan(
+            format,
+            all,
+            columns(format, all),
+            Domain.ALL,
+            new UnreadValues(!lenient),
+            Scan.Slice.WHOLE,
+            false,
+            false);
+    for (ScanPart part : formats.read(scan, file.size() == 0 ? List.of() : List.of(file))) {
+      execution.run(
+          "SELECT bit_xor(hash(" + String.join(", ", part.values()) + "))" + part.clauses());
     }
   }
 
   private TableFormat format(Table table) {
-    return formats.computeIfAbsent(
+    return described.computeIfAbsent(
         table,
         _ -> {
           TableFormat declared = TableFormat.of(table);
           return declared.keepsDeclaredColumns()
               ? declared
-              : declared.withColumns(classes(declared).columns());
+              : declared.withColumns(formats.classes(declared).columns());
         });
   }
 
@@ -176,97 +180,43 @@ public final class TableReader {
         describesItself || layout.columns().isEmpty() ? declared.columns() : layout.columns());
   }
 
-  private FormatClasses classes(TableFormat format) {
-    return new FormatClasses(format, fileSystems, execution.functions(), code);
+  private static List<Column> columns(TableFormat format, List<Integer> positions) {
+    return positions.stream()
+        .map(position -> new Column(position, Types.of(format.columns().get(position).type())))
+        .toList();
   }
 
-  private static Scan scan(
-      TableFormat format, SortedMap<Integer, Column> wanted, Domain domain, boolean strict) {
-    return new Scan(
-        format,
-        List.copyOf(wanted.keySet()),
-        List.copyOf(wanted.values()),
-        domain,
-        new UnreadValues(strict));
-  }
-
-  /**
-   * The parts that read a partition's files by its own columns, which match the table's by
-   * position.
-   */
-  private List<ScanPart> parts(
-      Scan scan, TableFormat own, List<TableFile> files, boolean withFileIndex, ScanShare share) {
+  /** Reads a partition's files by its own columns, which match the table's by position. */
+  private List<ScanPart> parts(Scan scan, TableFormat own, List<TableFile> files) {
     List<Integer> present =
         scan.positions().stream().filter(position -> position < own.columns().size()).toList();
-    List<Column> stored =
-        present.stream()
-            .map(position -> new Column(position, Types.of(own.columns().get(position).type())))
-            .toList();
+    List<Column> stored = columns(own, present);
     Domain domain = own.columns().equals(scan.format().columns()) ? scan.domain() : Domain.ALL;
+    var evolution = new Evolution(execution, own);
     List<ScanPart> parts = new ArrayList<>();
     for (ScanPart part :
-        parts(new Scan(own, present, stored, domain, scan.unread()), files, withFileIndex, share)) {
+        formats.read(
+            new Scan(
+                own,
+                present,
+                stored,
+                domain,
+                scan.unread(),
+                scan.slice(),
+                scan.withFileIndex(),
+                scan.withRowPosition()),
+            files)) {
       List<String> values = new ArrayList<>();
       for (Column column : scan.columns()) {
         int i = values.size();
         values.add(
             i < present.size()
-                ? new Evolution(execution, own)
-                    .convert(part.values().get(i), stored.get(i).type(), column.type())
+                ? evolution.convert(part.values().get(i), stored.get(i).type(), column.type())
                 : NestedSql.nullOf(column.type()));
       }
-      parts.add(new ScanPart(part.from(), values, part.fileIndex(), part.files()));
+      parts.add(part.withValues(values));
     }
     return parts;
-  }
-
-  /** The parts that read files of one format. */
-  private List<ScanPart> parts(
-      Scan scan, List<TableFile> files, boolean withFileIndex, ScanShare share) {
-    List<ScanPart> parts = new ArrayList<>();
-    List<TableFile> rest = files;
-    if (scan.format().isParquet() && !files.isEmpty()) {
-      var parquet = new ParquetScan(context, execution, scan);
-      rest = files.stream().filter(file -> !parquet.add(file)).toList();
-      parquet.parts().forEach(part -> parts.add(slice(part, share)));
-    }
-    if (!rest.isEmpty()) {
-      var source = new FileSource(context, scan, reader(scan), rest, withFileIndex, share);
-      List<String> names = source.columns().stream().map(Column::sqlName).toList();
-      parts.add(
-          new ScanPart(
-              execution.source(source),
-              names.subList(0, scan.columns().size()),
-              names.getLast(),
-              rest));
-    }
-    return parts;
-  }
-
-  /** The share's rows of a Parquet file that DuckDB reads, which skips the other row groups. */
-  private ScanPart slice(ScanPart part, ScanShare share) {
-    if (share.slices() == 1) {
-      return part;
-    }
-    long[] rows = {0};
-    execution.stream(
-        "SELECT count(*) FROM " + part.from(),
-        List.of(TypeInfoFactory.longTypeInfo),
-        (columns, _) -> rows[0] = columns[0].getLong(0));
-    String from =
-        "%s WHERE file_row_number >= %d AND file_row_number < %d"
-            .formatted(part.from(), share.start(rows[0]), share.end(rows[0]));
-    return new ScanPart(from, part.values(), part.fileIndex(), part.files());
-  }
-
-  private FormatReader reader(Scan scan) {
-    TableFormat format = scan.format();
-    if (format.isDelimitedText()) {
-      return new DelimitedReader(fileSystems, scan);
-    }
-    return format.isOrc()
-        ? new OrcReader(fileSystems, scan)
-        : new SerDeReader(fileSystems, scan, classes(format));
   }
 
   /** A value that depends only on the file: a constant, or an entry of one constant list. */

@@ -27,7 +27,7 @@ class SchemaChangeTest {
           """
           textfile # a bigint; b double; s struct<x:int,y:int,z:int>  # 1|1.5|{"x":2,"y":3,"z":null}
           textfile # b string; a decimal(3,1); s struct<y:int,x:int>  # "1"|1.5|{"y":2,"x":3}
-          orc      # b string; a double; s struct<y:int,x:bigint>     # "1"|1.5|{"y":3,"x":2}
+          orc      # x string; y double; s struct<y:int,x:bigint>     # "1"|1.5|{"y":3,"x":2}
           parquet  # b double; a bigint; s struct<y:int,z:int>; c int # 1.5|1|{"y":3,"z":null}|null
           parquet  # m map<bigint,array<decimal(3,1)>>                # {4:[5]}
           """)
@@ -60,11 +60,17 @@ class SchemaChangeTest {
         .contains("1 value of db.t", "column name");
     assertThatThrownBy(() -> tables.check(numbers.table(), file))
         .hasMessageContaining("type string that are no int");
-    assertThatThrownBy(() -> tables.check(table("orc", "name string; id string", "", null), file))
-        .hasMessageContaining("name is its column 2 and the table's column 1");
-    String byName = "orc.force.positional.evolution";
-    assertThat(tables.read(TableFixture.over(data, "orc", "name string; id int", byName, "false")))
+    assertThat(tables.read(TableFixture.over(data, "orc", "name string; id int")))
         .contains("\"x\"|1");
+    assertThat(
+            tables.read(
+                TableFixture.over(
+                    data,
+                    "orc",
+                    "name string; id string",
+                    "orc.force.positional.evolution",
+                    "true")))
+        .contains("\"1\"|\"x\"");
   }
 
   private static List<String> readAs(

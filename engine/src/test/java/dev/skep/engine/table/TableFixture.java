@@ -131,12 +131,22 @@ public final class TableFixture implements StatementContext {
 
   /** Each row as its values in JSON, separated by bars. */
   public List<String> read(TestTable table, int... positions) {
+    return read(table, Domain.ALL, ScanShare.whole(table.splits()), TableFile::of, positions);
+  }
+
+  /** The same, without a filter to remove the rows outside the domain that a reader lets pass. */
+  List<String> read(
+      TestTable table,
+      Domain domain,
+      ScanShare share,
+      Function<Split, TableFile> files,
+      int... positions) {
     return statement(
         parts -> {
           Map<Integer, Column> wanted = wanted(parts.reader(), table.table(), positions);
           List<String> rows = new ArrayList<>();
           parts.execution().stream(
-              parts.reader().sql(table.scan(wanted, Domain.ALL)),
+              parts.reader().sql(table.scan(wanted, domain), share, files),
               wanted.values().stream().map(Column::type).toList(),
               (columns, count) -> {
                 for (int row = 0; row < count; row++) {
@@ -267,7 +277,10 @@ public final class TableFixture implements StatementContext {
     Map<Integer, Column> wanted = new TreeMap<>();
     for (int i = 0; i < (positions.length == 0 ? all.size() : positions.length); i++) {
       int position = positions.length == 0 ? i : positions[i];
-      String type = position == TableReader.FILE_NAME ? "string" : all.get(position).type().name();
+      String type =
+          position == TableReader.FILE_NAME
+              ? "string"
+              : position == TableReader.ROW_POSITION ? "bigint" : all.get(position).type().name();
       wanted.put(position, new Column(100 + i, getTypeInfoFromTypeString(type)));
     }
     return wanted;

@@ -4,7 +4,6 @@ import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
 import dev.skep.engine.table.ScanShare;
 import dev.skep.protocol.table.Split;
-import dev.skep.storage.Uris;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -58,14 +57,7 @@ final class Scans {
     return shares;
   }
 
-  /**
-   * A remote file that INSERT wrote is copied whole by each task that reads it, so only one does.
-   */
   private static int slices(Split entry, long target) {
-    if (Uris.localPath(entry.location()) == null
-        && entry.layout().origin() == Split.Origin.WRITTEN) {
-      return 1;
-    }
     long size = entry.size();
     return (int) Math.max(1, Math.min(Math.ceilDiv(size, target), 2 + size / LEAST_SLICE_BYTES));
   }

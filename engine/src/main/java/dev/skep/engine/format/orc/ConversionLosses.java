@@ -2,7 +2,6 @@ package dev.skep.engine.format.orc;
 
 import dev.skep.engine.format.Scan;
 import dev.skep.engine.format.TableFile;
-import java.util.List;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.ColumnStatistics;
@@ -28,24 +27,27 @@ final class ConversionLosses {
 
   /** Notes the first so many rows of a batch, from any of the file's readers. */
   synchronized void add(
-      Reader reader, SchemaEvolution evolution, VectorizedRowBatch batch, int size) {
+      Reader reader,
+      SchemaEvolution evolution,
+      FileColumns found,
+      VectorizedRowBatch batch,
+      int size) {
     if (!evolution.hasConversion()) {
       return;
     }
     for (int i = 0; i < present.length; i++) {
-      present[i] += countPresent(batch.cols[scan.positions().get(i)], size);
+      present[i] += countPresent(found.vector(batch, i), size);
     }
     rows += size;
     if (rows == reader.getNumberOfRows()) {
-      report(reader.getStatistics(), evolution);
+      report(reader.getStatistics(), evolution, found);
     }
   }
 
-  private void report(ColumnStatistics[] statistics, SchemaEvolution evolution) {
-    List<TypeDescription> columns = evolution.getReaderSchema().getChildren();
+  private void report(ColumnStatistics[] statistics, SchemaEvolution evolution, FileColumns found) {
     for (int i = 0; i < present.length; i++) {
       String name = scan.name(i);
-      TypeDescription declared = columns.get(scan.positions().get(i));
+      TypeDescription declared = found.type(i);
       TypeDescription stored = evolution.getFileType(declared);
       if (stored != null && stored.getId() < statistics.length) {
         long lost = statistics[stored.getId()].getNumberOfValues() - present[i];

@@ -2,24 +2,19 @@ package dev.skep.engine.format.orc;
 
 import dev.skep.engine.duckdb.RowSource;
 import dev.skep.engine.duckdb.VectorWriter;
+import dev.skep.engine.format.FieldId;
 import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.format.FormatReader;
-import dev.skep.engine.format.NestedSql;
 import dev.skep.engine.format.Scan;
 import dev.skep.engine.format.TableFile;
-import dev.skep.engine.plan.Types;
-import dev.skep.model.TableColumn;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
-import org.apache.hadoop.hive.ql.io.orc.OrcInputFormat;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.FileFormatException;
-import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
@@ -28,7 +23,7 @@ import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.SchemaEvolution;
 import org.jspecify.annotations.Nullable;
 
-/** Reads ORC in batches. As in Hive, columns are matched by position and fields by name. */
+/** Reads ORC in batches, and skips the groups of rows that a scan's domain rules out. */
 public final class OrcReader implements FormatReader {
   /** A smaller file is not opened just to find its stripes. */
   private static final long SPLIT_FILE_BYTES = 1 << 20;
@@ -38,9 +33,8 @@ public final class OrcReader implements FormatReader {
 
   private final FileSystems files;
   private final Scan scan;
-  private final TypeDescription schema = TypeDescription.createStruct();
-  private final boolean[] included;
-  private final boolean byPosition;
+  private final List<FieldId> ids;
+  private final boolean byName;
 
   /** Some rows of a stripe; the first is counted from the start of the file. */
   private record Slice(StripeInformation stripe, long firstRow, long rows) {}
@@ -48,22 +42,14 @@ public final class OrcReader implements FormatReader {
   public OrcReader(FileSystems files, Scan scan) {
     this.files = files;
     this.scan = scan;
-    for (TableColumn column : scan.format().columns()) {
-      schema.addField(column.name(), OrcInputFormat.convertTypeInfo(Types.of(column.type())));
-    }
-    included = new boolean[schema.getMaximumId() + 1];
-    included[0] = true;
-    for (int position : scan.positions()) {
-      TypeDescription column = schema.getChildren().get(position);
-      Arrays.fill(included, column.getId(), column.getMaximumId() + 1, true);
-    }
-    String declared =
-        scan.format().settings().get(OrcConf.FORCE_POSITIONAL_EVOLUTION.getAttribute());
-    byPosition =
-        declared != null
-            ? Boolean.parseBoolean(declared)
-            : HiveConf.getBoolVar(
-                files.conf(), ConfVars.HIVE_ORC_FORCE_POSITIONAL_SCHEMA_EVOLUTION);
+    ids = scan.format().fieldIds();
+    byName =
+        !HiveConf.getBoolVar(files.conf(), ConfVars.HIVE_ORC_FORCE_POSITIONAL_SCHEMA_EVOLUTION);
+  }
+
+  @Override
+  public boolean givesRowPositions() {
+    return true;
   }
 
   @Override
@@ -117,58 +103,38 @@ public final class OrcReader implements FormatReader {
     }
   }
 
-  /** A name that stands elsewhere in the file than in the table shows that positions mislead. */
-  private void checkOrder(TypeDescription stored) throws IOException {
-    List<String> names = schema.getFieldNames();
-    for (int position = 0; position < names.size(); position++) {
-      int found = NestedSql.indexOf(stored.getFieldNames(), names.get(position));
-      if (found >= 0 && found != position) {
-        throw new IOException(
-            "%s is its column %d and the table's column %d, but ORC columns are matched by position. To match them by name, set the table property '%s'='false'"
-                .formatted(
-                    names.get(position),
-                    found + 1,
-                    position + 1,
-                    OrcConf.FORCE_POSITIONAL_EVOLUTION.getAttribute()));
-      }
-    }
-  }
-
   private final class BatchReader implements RowSource.Reader {
     private final Reader reader;
     private final RecordReader records;
     private final SchemaEvolution evolution;
     private final ConversionLosses losses;
+    private final FileColumns found;
+    private final long firstRow;
+    private final long endRow;
     private @Nullable VectorizedRowBatch batch;
-    private long remaining;
 
     /** Without a slice, all of the file is read. */
     BatchReader(TableFile file, @Nullable Slice slice, ConversionLosses losses) throws IOException {
       this.losses = losses;
       reader = open(file);
-      remaining = slice == null ? reader.getNumberOfRows() : slice.rows();
-      Reader.Options options =
-          reader
-              .options()
-              .schema(schema)
-              .include(included)
-              .isSchemaEvolutionCaseAware(false)
-              .forcePositionalEvolution(byPosition);
+      firstRow = slice == null ? 0 : slice.firstRow();
+      endRow = slice == null ? reader.getNumberOfRows() : firstRow + slice.rows();
       try {
-        if (scan.unread().areRefused() && byPosition) {
-          checkOrder(reader.getSchema());
-        }
+        found = new FileColumns(scan, ids, byName, reader.getSchema());
+        Reader.Options options = found.configure(reader.options());
         if (reader.getCompressionKind() == CompressionKind.ZLIB) {
           options.dataReader(
               QuickZlib.reader(
                   files.hadoop(file.location()), file.hadoopPath(), reader.getCompressionSize()));
         }
-        evolution = new SchemaEvolution(reader.getSchema(), schema, options);
+        evolution = new SchemaEvolution(reader.getSchema(), found.schema(), options);
         if (slice == null) {
           records = reader.rows(options);
         } else {
           records = reader.rows(options.range(slice.stripe().getOffset(), 1));
-          records.seekToRow(slice.firstRow());
+          if (records.getRowNumber() < firstRow) {
+            records.seekToRow(firstRow);
+          }
         }
       } catch (IOException | RuntimeException e) {
         reader.close();
@@ -179,19 +145,25 @@ public final class OrcReader implements FormatReader {
     @Override
     public int read(VectorWriter[] columns, int capacity) throws IOException {
       if (batch == null) {
-        int size = Math.clamp(remaining, 1, capacity);
-        batch = schema.createRowBatch(TypeDescription.RowBatchVersion.USE_DECIMAL64, size);
+        batch =
+            found
+                .schema()
+                .createRowBatch(
+                    TypeDescription.RowBatchVersion.USE_DECIMAL64,
+                    Math.clamp(endRow - firstRow, 1, capacity));
       }
-      if (remaining == 0 || !records.nextBatch(batch)) {
+      long position = records.getRowNumber();
+      if (position >= endRow || !records.nextBatch(batch)) {
         return 0;
       }
-      int rows = (int) Math.min(remaining, batch.size);
-      remaining -= rows;
-      losses.add(reader, evolution, batch, rows);
-      for (int i = 0; i < scan.positions().size(); i++) {
-        int position = scan.positions().get(i);
-        VectorCopy.copy(
-            schema.getChildren().get(position), batch.cols[position], 0, rows, columns[i], 0);
+      int rows = (int) Math.min(endRow - position, batch.size);
+      losses.add(reader, evolution, found, batch, rows);
+      int width = scan.columns().size();
+      for (int i = 0; i < width; i++) {
+        VectorCopy.copy(found.type(i), found.vector(batch, i), 0, rows, columns[i], 0);
+      }
+      for (int row = 0; scan.withRowPosition() && row < rows; row++) {
+        columns[width].setLong(row, position + row);
       }
       return rows;
     }

@@ -1,179 +1,164 @@
 package dev.skep.engine.format.parquet;
 
 import dev.skep.engine.builtin.DuckTypes;
+import dev.skep.engine.format.Evolution;
+import dev.skep.engine.format.FieldId;
 import dev.skep.engine.format.NestedSql;
-import dev.skep.engine.format.parquet.Footer.Node;
+import dev.skep.engine.plan.Types;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
-import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
-import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils.PrimitiveGrouping;
-import org.apache.hadoop.hive.serde2.typeinfo.CharTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.ListTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
-import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TimestampLocalTZTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
-import org.apache.hadoop.hive.serde2.typeinfo.VarcharTypeInfo;
-import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.LogicalType;
+import org.jspecify.annotations.Nullable;
 
 /**
- * SQL that turns what DuckDB reads from one Parquet file into the values that Hive would read. It
- * is empty where only Hive's own reader gives them.
+ * SQL that turns what DuckDB reads from one Parquet file into values of the table's types.
+ *
+ * @param bare whether DuckDB reads an {@link Excerpt}, in which a list or map is only a group
  */
-final class Conversions {
-  private static final int MAX_PRECISION = 38;
-
-  private final Times times;
-
-  Conversions(Times times) {
-    this.times = times;
-  }
-
+record Conversions(Times times, Evolution evolution, boolean bare) {
   /** Throws if the column's values cannot be of that type at all. */
-  Optional<String> column(String sql, Node node, TypeInfo type) throws IOException {
-    if (StoredType.of(node.element()) == StoredType.DATE
-        && type.equals(TypeInfoFactory.dateTypeInfo)
-        && times.isModern(node.name())) {
-      // Left bare, so that filters reach the file's statistics.
-      return Optional.of(sql);
-    }
-    return value(sql, node, type, 0);
+  String column(int index, Node node, TypeInfo type, @Nullable FieldId id) throws IOException {
+    String sql = ReadParquet.column(index);
+    // Left bare, so that filters reach the file's statistics.
+    return type.equals(TypeInfoFactory.dateTypeInfo)
+            && type.equals(node.type())
+            && times.isModern(index)
+        ? sql
+        : value(sql, node, type, id, 0);
   }
 
-  private Optional<String> value(String sql, Node node, TypeInfo type, int depth)
+  /** A repeated field that no list or map encloses is a list of its values. */
+  private String value(String sql, Node node, TypeInfo type, @Nullable FieldId id, int depth)
       throws IOException {
-    StoredType stored = StoredType.of(node.element());
-    if (stored == StoredType.OTHER) {
-      return Optional.empty();
+    if (!node.isRepeated()) {
+      return single(sql, node, type, id, depth, false);
     }
-    return switch (type) {
-      case PrimitiveTypeInfo primitive when node.children().isEmpty() ->
-          primitive(sql, node, primitive);
-      case ListTypeInfo list when stored == StoredType.LIST -> list(sql, node, list, depth);
-      case MapTypeInfo map when stored == StoredType.MAP -> map(sql, node, map, depth);
-      case StructTypeInfo struct when stored == StoredType.STRUCT ->
-          struct(sql, node, struct, depth);
-      default -> {
-        if (type instanceof PrimitiveTypeInfo || node.children().isEmpty()) {
-          throw mismatch(node, type);
-        }
-        yield Optional.empty();
-      }
-    };
-  }
-
-  private Optional<String> list(String sql, Node node, ListTypeInfo type, int depth)
-      throws IOException {
-    Node repeated = node.children().getFirst();
-    // Older writers left out the middle level, and readers differ on how they tell.
-    if (!isRepeatedGroup(repeated, 1)
-        || repeated.name().equals("array")
-        || repeated.name().endsWith("_tuple")) {
-      return Optional.empty();
+    if (!(type instanceof ListTypeInfo list)) {
+      throw mismatch(node, "array", type);
     }
     String element = NestedSql.element(depth);
-    return value(element, repeated.children().getFirst(), type.getListElementTypeInfo(), depth + 1)
-        .map(converted -> NestedSql.transform(sql, element, converted));
+    return NestedSql.transform(
+        sql,
+        element,
+        single(
+            element,
+            node,
+            list.getListElementTypeInfo(),
+            FieldId.child(id, 0),
+            depth + 1,
+            node.children().size() == 1));
   }
 
-  private Optional<String> map(String sql, Node node, MapTypeInfo type, int depth)
+  /**
+   * @param unwrapped whether the SQL is the group's only field, as DuckDB has it if it repeats
+   */
+  private String single(
+      String sql, Node node, TypeInfo type, @Nullable FieldId id, int depth, boolean unwrapped)
       throws IOException {
-    Node repeated = node.children().getFirst();
-    if (!isRepeatedGroup(repeated, 2)) {
-      return Optional.empty();
+    if (node.children().isEmpty()) {
+      return primitive(sql, node, type);
     }
-    String entry = NestedSql.element(depth);
-    List<Node> pair = repeated.children();
-    Optional<String> key =
-        value(NestedSql.field(entry, 0), pair.get(0), type.getMapKeyTypeInfo(), depth + 1);
-    return value(NestedSql.field(entry, 1), pair.get(1), type.getMapValueTypeInfo(), depth + 1)
-        .flatMap(value -> key.map(present -> NestedSql.entry(present, value)))
-        .map(converted -> NestedSql.transform("map_entries(" + sql + ")", entry, converted));
-  }
-
-  private Optional<String> struct(String sql, Node node, StructTypeInfo type, int depth)
-      throws IOException {
-    List<String> fields = new ArrayList<>();
-    for (TypeInfo fieldType : type.getAllStructFieldTypeInfos()) {
-      String name = type.getAllStructFieldNames().get(fields.size());
-      int index = NestedSql.indexOf(node.childNames(), name);
-      Optional<String> field =
-          index < 0
-              ? Optional.of(NestedSql.nullOf(fieldType))
-              : value(NestedSql.field(sql, index), node.children().get(index), fieldType, depth);
-      if (field.isEmpty()) {
-        return field;
+    Node first = node.children().getFirst();
+    // Early versions of Hive left their lists and maps unmarked.
+    boolean wraps = node.children().size() == 1 && first.isRepeated();
+    String repeated = bare && !unwrapped ? NestedSql.field(sql, 0) : sql;
+    String element = NestedSql.element(depth);
+    String converted;
+    switch (type) {
+      case ListTypeInfo list when wraps && node.hasTwoLevels() ->
+          converted = value(repeated, first, list, id, depth);
+      case ListTypeInfo list when wraps ->
+          converted =
+              NestedSql.transform(
+                  repeated,
+                  element,
+                  value(
+                      element,
+                      first.children().getFirst(),
+                      list.getListElementTypeInfo(),
+                      FieldId.child(id, 0),
+                      depth + 1));
+      case MapTypeInfo map when wraps && !first.children().isEmpty() -> {
+        List<Node> pair = first.children();
+        String key =
+            value(
+                pair.size() == 1 ? element : NestedSql.field(element, 0),
+                pair.get(0),
+                map.getMapKeyTypeInfo(),
+                FieldId.child(id, 0),
+                depth + 1);
+        String value =
+            pair.size() == 1
+                ? NestedSql.nullOf(map.getMapValueTypeInfo())
+                : value(
+                    NestedSql.field(element, 1),
+                    pair.get(1),
+                    map.getMapValueTypeInfo(),
+                    FieldId.child(id, 1),
+                    depth + 1);
+        converted =
+            NestedSql.transform(
+                bare ? repeated : "map_entries(" + sql + ")", element, NestedSql.entry(key, value));
       }
-      fields.add(field.get());
+      case StructTypeInfo struct when !node.isList() && !node.isMap() -> {
+        List<String> fields = new ArrayList<>();
+        for (TypeInfo field : struct.getAllStructFieldTypeInfos()) {
+          FieldId fieldId = FieldId.child(id, fields.size());
+          int index = node.find(fieldId, struct.getAllStructFieldNames().get(fields.size()));
+          fields.add(
+              index < 0
+                  ? NestedSql.nullOf(field)
+                  : value(
+                      unwrapped ? sql : NestedSql.field(sql, index),
+                      node.children().get(index),
+                      field,
+                      fieldId,
+                      depth));
+        }
+        converted = NestedSql.struct(unwrapped ? "true" : sql, fields);
+      }
+      default ->
+          throw mismatch(node, node.isList() ? "array" : node.isMap() ? "map" : "struct", type);
     }
-    return Optional.of(NestedSql.struct(sql, fields));
+    return converted;
   }
 
-  private Optional<String> primitive(String sql, Node node, PrimitiveTypeInfo type)
-      throws IOException {
-    PrimitiveCategory target = type.getPrimitiveCategory();
-    PrimitiveGrouping group = PrimitiveObjectInspectorUtils.getPrimitiveGrouping(target);
-    boolean toText = group == PrimitiveGrouping.STRING_GROUP;
-    boolean toNumber = group == PrimitiveGrouping.NUMERIC_GROUP;
-    // A value that the column's type cannot hold becomes NULL.
-    String cast = "TRY_CAST(" + sql + " AS " + DuckTypes.sql(type) + ")";
-    StoredType stored = StoredType.of(node.element());
-    boolean fits =
-        switch (stored) {
-          case BOOLEAN -> toText || target == PrimitiveCategory.BOOLEAN;
-          case INTEGER, DECIMAL -> toText || toNumber;
-          case FLOAT, DOUBLE -> toNumber;
-          case STRING, BINARY -> toText || target == PrimitiveCategory.BINARY;
-          case DATE -> target == PrimitiveCategory.DATE;
-          case INT96, TIMESTAMP -> toNumber || group == PrimitiveGrouping.DATE_GROUP;
-          case LIST, MAP, STRUCT, OTHER -> false;
-        };
-    if (!fits) {
-      throw mismatch(node, type);
+  private String primitive(String sql, Node node, TypeInfo type) throws IOException {
+    TypeInfo stored = node.type();
+    if (Types.isVoid(stored)) {
+      return NestedSql.nullOf(type);
     }
-    boolean toTimestamp = target == PrimitiveCategory.TIMESTAMP;
-    return switch (stored) {
-      case BOOLEAN, INTEGER -> Optional.of(cut(cast, type));
-      case FLOAT ->
-          when(target == PrimitiveCategory.FLOAT || target == PrimitiveCategory.DOUBLE, cast);
-      case DOUBLE -> when(target == PrimitiveCategory.DOUBLE, sql);
-      case DECIMAL ->
-          when(
-              target == PrimitiveCategory.DECIMAL && node.element().getPrecision() <= MAX_PRECISION,
-              cast);
-      case STRING -> Optional.of(toText ? cut(cast, type) : "encode(" + sql + ")");
-      case BINARY -> Optional.of(toText ? cut("decode(" + sql + ", 'replace')", type) : sql);
-      case DATE -> Optional.of(times.date(sql));
-      case INT96 -> when(toTimestamp, times.int96(sql));
-      case TIMESTAMP -> when(toTimestamp, times.int64(sql, node.element()));
-      case LIST, MAP, STRUCT, OTHER -> Optional.empty();
-    };
+    boolean isTimestamp = stored.equals(TypeInfoFactory.timestampTypeInfo);
+    boolean isDate = stored.equals(TypeInfoFactory.dateTypeInfo);
+    if (isTimestamp && type instanceof TimestampLocalTZTypeInfo && times.isInstant(node)) {
+      return times.stored(sql, node);
+    }
+    // Tables declare a number to see times as they are stored.
+    if ((isDate || isTimestamp) && Types.isNumeric(type)) {
+      return evolution.convert(Times.number(sql, node), TypeInfoFactory.longTypeInfo, type);
+    }
+    if (!Evolution.isMeaningful(stored, type)) {
+      throw mismatch(node, stored.getTypeName(), type);
+    }
+    if (node.is(LogicalType._Fields.UUID) && type.equals(TypeInfoFactory.binaryTypeInfo)) {
+      return "CAST(" + sql + " AS BLOB)";
+    }
+    return evolution.convert(
+        isTimestamp
+            ? times.timestamp(sql, node)
+            : isDate ? times.date(sql) : "CAST(" + sql + " AS " + DuckTypes.sql(stored) + ")",
+        stored,
+        type);
   }
 
-  private static String cut(String text, TypeInfo type) {
-    return switch (type) {
-      case VarcharTypeInfo varchar -> "left(" + text + ", " + varchar.getLength() + ")";
-      case CharTypeInfo fixed -> "rtrim(left(" + text + ", " + fixed.getLength() + "), ' ')";
-      default -> text;
-    };
-  }
-
-  private static Optional<String> when(boolean exact, String sql) {
-    return exact ? Optional.of(sql) : Optional.empty();
-  }
-
-  private static boolean isRepeatedGroup(Node node, int fields) {
-    return node.element().getRepetition_type() == FieldRepetitionType.REPEATED
-        && node.children().size() == fields;
-  }
-
-  private static IOException mismatch(Node node, TypeInfo type) {
-    String stored = StoredType.of(node.element()).name().toLowerCase(Locale.ROOT);
+  private static IOException mismatch(Node node, String stored, TypeInfo type) {
     return new IOException(
         "its column %s holds %s values, but the table declares %s"
             .formatted(node.name(), stored, type));

@@ -1,18 +1,22 @@
 package dev.skep.engine.format.parquet;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.Objects.requireNonNull;
 
+import dev.skep.engine.format.FileSystems;
+import dev.skep.engine.format.TableFile;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,54 +24,141 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** What a Parquet file says about itself. */
 final class Footer {
-  private static final ByteBuffer MAGIC = ByteBuffer.wrap("PAR1".getBytes(US_ASCII));
+  private static final byte[] MAGIC = "PAR1".getBytes(US_ASCII);
   private static final int TRAILER_BYTES = 8;
 
+  /** Most footers fit, and so take one request. */
+  private static final int TAIL_BYTES = 16 << 10;
+
   private final FileMetaData metadata;
+  private final Tail tail;
   private final Node schema;
+  private final List<Group> groups = new ArrayList<>();
   private final Map<String, String> properties = new HashMap<>();
 
-  /** A column, or a group of them. */
-  record Node(SchemaElement element, List<Node> children) {
-    String name() {
-      return requireNonNull(element.getName());
-    }
-
-    List<String> childNames() {
-      return children.stream().map(Node::name).toList();
-    }
+  /** A file's bytes from an offset on. */
+  interface Source {
+    InputStream open(long offset) throws IOException;
   }
 
-  private Footer(FileMetaData metadata) {
-    this.metadata = metadata;
-    this.schema = node(orEmpty(metadata.getSchema()).iterator());
-    orEmpty(metadata.getKey_value_metadata()).forEach(pair -> properties.put(pair.key, pair.value));
-  }
-
-  /** Reading the statistics takes longer, as there are some for each group of rows. */
-  static Footer read(Path path, boolean withStatistics) throws IOException {
-    try (FileChannel file = FileChannel.open(path)) {
-      long end = file.size() - TRAILER_BYTES;
-      ByteBuffer trailer =
-          end < 0 ? ByteBuffer.allocate(TRAILER_BYTES) : read(file, end, TRAILER_BYTES);
-      int length = trailer.getInt();
-      if (!trailer.equals(MAGIC) || length < 0 || length > end) {
+  /** A file's last bytes, which begin at {@code offset} and hold at least all of the footer. */
+  record Tail(byte[] bytes, long offset, long footerStart) {
+    static Tail read(Source source, long size) throws IOException {
+      long offset = Math.max(0, size - TAIL_BYTES);
+      byte[] bytes = read(source, offset, size);
+      int end = bytes.length - TRAILER_BYTES;
+      int length = end < 0 ? -1 : ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(end);
+      long start = size - TRAILER_BYTES - length;
+      if (length < 0
+          || start < MAGIC.length
+          || !Arrays.equals(bytes, end + Integer.BYTES, bytes.length, MAGIC, 0, MAGIC.length)) {
         throw new IOException("it is not a Parquet file, or it is encrypted or cut short");
       }
-      var bytes = new ByteArrayInputStream(read(file, end - length, length).array());
-      return new Footer(Util.readFileMetaData(bytes, !withStatistics));
+      return new Tail(bytes, offset, start).from(source, start);
     }
+
+    /** The same, with at least the bytes from this offset on. */
+    Tail from(Source source, long wanted) throws IOException {
+      return wanted >= offset
+          ? this
+          : new Tail(read(source, wanted, offset + bytes.length), wanted, footerStart);
+    }
+
+    ByteBuffer at(long position) {
+      return ByteBuffer.wrap(bytes).position((int) (position - offset));
+    }
+
+    private static byte[] read(Source source, long from, long to) throws IOException {
+      try (InputStream in = source.open(from)) {
+        byte[] bytes = in.readNBytes(Math.toIntExact(to - from));
+        if (bytes.length < to - from) {
+          throw new EOFException("it is cut short");
+        }
+        return bytes;
+      }
+    }
+  }
+
+  /** A row group, and the count of the rows before it. */
+  record Group(RowGroup stored, long firstRow) {
+    long endRow() {
+      return firstRow + stored.getNum_rows();
+    }
+
+    List<ColumnChunk> chunks() {
+      return orEmpty(stored.getColumns());
+    }
+
+    ColumnMetaData chunk(int leaf) {
+      return Objects.requireNonNull(chunks().get(leaf).getMeta_data(), "its columns are encrypted");
+    }
+
+    /** Where a chunk begins. Some writers give 0 for a page that is not there. */
+    long start(int leaf) {
+      long dictionary = chunk(leaf).getDictionary_page_offset();
+      long data = chunk(leaf).getData_page_offset();
+      return dictionary > 0 && (dictionary < data || data == 0) ? dictionary : data;
+    }
+  }
+
+  Footer(Tail tail) throws IOException {
+    this.tail = tail;
+    int start = tail.at(tail.footerStart).position();
+    metadata =
+        Util.readFileMetaData(
+            new ByteArrayInputStream(tail.bytes, start, tail.bytes.length - start));
+    if (metadata.isSetEncryption_algorithm()) {
+      throw new IOException("it is encrypted, which is not supported");
+    }
+    schema = Node.read(orEmpty(metadata.getSchema()).iterator(), 0);
+    orEmpty(metadata.getKey_value_metadata())
+        .forEach(pair -> properties.put(pair.key, Objects.requireNonNullElse(pair.value, "")));
+    for (RowGroup group : orEmpty(metadata.getRow_groups())) {
+      groups.add(new Group(group, rows()));
+    }
+  }
+
+  static Footer read(FileSystems files, TableFile file) throws IOException {
+    return new Footer(Tail.read(offset -> files.open(file, offset), file.size()));
+  }
+
+  /** Writes a footer at a file's position, and ends the file there. */
+  static void write(FileMetaData metadata, FileChannel file) throws IOException {
+    var out = new ByteArrayOutputStream();
+    Util.writeFileMetaData(metadata, out);
+    out.write(
+        ByteBuffer.allocate(TRAILER_BYTES)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .putInt(out.size())
+            .put(MAGIC)
+            .array());
+    out.writeTo(Channels.newOutputStream(file));
+    file.truncate(file.position());
+  }
+
+  FileMetaData metadata() {
+    return metadata;
+  }
+
+  long start() {
+    return tail.footerStart;
   }
 
   Node schema() {
     return schema;
+  }
+
+  List<Group> groups() {
+    return groups;
+  }
+
+  long rows() {
+    return groups.isEmpty() ? 0 : groups.getLast().endRow();
   }
 
   Map<String, String> properties() {
@@ -78,51 +169,25 @@ final class Footer {
     return Objects.requireNonNullElse(metadata.getCreated_by(), "");
   }
 
-  /** Whether the statistics show that a top-level column of 32-bit integers has none below this. */
-  boolean isAtLeast(String column, int bound) {
-    for (RowGroup group : orEmpty(metadata.getRow_groups())) {
-      for (ColumnChunk chunk : orEmpty(group.getColumns())) {
-        ColumnMetaData stored = requireNonNull(chunk.getMeta_data());
-        if (List.of(column).equals(stored.getPath_in_schema())) {
-          Statistics statistics = stored.getStatistics();
-          if (statistics == null) {
-            return false;
-          }
-          byte[] least =
-              statistics.isSetMin_value() ? statistics.getMin_value() : statistics.getMin();
-          boolean holds =
-              least == null
-                  ? statistics.getNull_count() == group.getNum_rows()
-                  : ByteBuffer.wrap(least).order(ByteOrder.LITTLE_ENDIAN).getInt() >= bound;
-          if (!holds) {
-            return false;
-          }
-        }
-      }
+  /** The position among a row group's chunks of a top-level column's first. */
+  int firstLeaf(int column) {
+    return schema.children().subList(0, column).stream().mapToInt(Node::leaves).sum();
+  }
+
+  /** The chunks of these top-level columns, among which -1 stands for one that the file lacks. */
+  BitSet leaves(int[] columns) {
+    var top = new BitSet();
+    Arrays.stream(columns).filter(column -> column >= 0).forEach(top::set);
+    var leaves = new BitSet();
+    for (int column = 0, leaf = 0; column < top.length(); column++) {
+      int next = leaf + schema.children().get(column).leaves();
+      leaves.set(leaf, next, top.get(column));
+      leaf = next;
     }
-    return true;
+    return leaves;
   }
 
   private static <T> List<T> orEmpty(@Nullable List<T> list) {
     return list == null ? List.of() : list;
-  }
-
-  private static Node node(Iterator<SchemaElement> elements) {
-    SchemaElement element = elements.next();
-    List<Node> children = new ArrayList<>();
-    for (int i = 0; i < element.getNum_children(); i++) {
-      children.add(node(elements));
-    }
-    return new Node(element, children);
-  }
-
-  private static ByteBuffer read(FileChannel file, long position, int length) throws IOException {
-    ByteBuffer bytes = ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
-    while (bytes.hasRemaining()) {
-      if (file.read(bytes, position + bytes.position()) < 0) {
-        throw new EOFException("it is cut short");
-      }
-    }
-    return bytes.flip();
   }
 }

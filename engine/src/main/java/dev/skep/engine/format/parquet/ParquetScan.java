@@ -1,109 +1,126 @@
 package dev.skep.engine.format.parquet;
 
+import com.google.common.collect.Lists;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.format.Evolution;
+import dev.skep.engine.format.FieldId;
+import dev.skep.engine.format.FileSource;
+import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.format.NestedSql;
 import dev.skep.engine.format.Scan;
 import dev.skep.engine.format.ScanPart;
 import dev.skep.engine.format.TableFile;
-import dev.skep.engine.format.parquet.Footer.Node;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.jspecify.annotations.Nullable;
 
-/** Has DuckDB read those Parquet files of other writers that it reads just as Hive would. */
-public final class ParquetScan {
-  private static final Pattern GLOB = Pattern.compile("[*?\\[]");
-
-  /** Most writers leave NaN out of their statistics, which then must not rule rows out. */
-  private static final String OPTIONS =
-      ", int96_as = 'struct', utf8_validation = 'replace', can_have_nan = true";
-
+/** Reads the Parquet files of other writers: in place where DuckDB can, and else by excerpts. */
+public final class ParquetScan implements ExcerptReader.Meaning {
   private final StatementContext context;
+  private final Execution execution;
+  private final FileSystems systems;
   private final Scan scan;
   private final Zones zones;
-  private final boolean wantsDates;
-  private final Map<Shape, List<TableFile>> groups = new LinkedHashMap<>();
+  private final Evolution evolution;
+  private final List<FieldId> ids;
 
-  /** What files must share to be read by one call. */
-  private record Shape(List<Node> columns, List<String> values) {}
+  /** What files must share to be read by one call. Sliced ones share nothing but by chance. */
+  private record Shape(List<Node> columns, List<String> values, long slicedRows) {}
 
-  public ParquetScan(StatementContext context, Execution execution, Scan scan) {
-    this.zones = new Zones(execution);
+  public ParquetScan(
+      StatementContext context, Execution execution, FileSystems systems, Scan scan) {
     this.context = context;
+    this.execution = execution;
+    this.systems = systems;
     this.scan = scan;
-    this.wantsDates =
-        scan.columns().stream().anyMatch(c -> c.type().equals(TypeInfoFactory.dateTypeInfo));
+    this.zones = new Zones(execution);
+    this.evolution = new Evolution(execution, scan.format());
+    this.ids = scan.format().fieldIds();
   }
 
-  /** Takes a file, or says that Hive's own reader must. */
-  public boolean add(TableFile file) {
-    context.checkCancelled();
-    Path path = file.localPath();
-    // In a pattern, DuckDB takes a backslash for a separator.
-    if (path == null || (file.location().contains("\\") && GLOB.matcher(file.location()).find())) {
-      return false;
+  public List<ScanPart> parts(List<TableFile> files) {
+    Map<Shape, List<TableFile>> shapes = new LinkedHashMap<>();
+    List<TableFile> rest = new ArrayList<>();
+    for (TableFile file : files) {
+      context.checkCancelled();
+      Shape shape =
+          ReadParquet.reaches(file)
+              ? file.read(() -> shape(Footer.read(systems, file))).orElse(null)
+              : null;
+      (shape == null ? rest : shapes.computeIfAbsent(shape, _ -> new ArrayList<>())).add(file);
     }
-    try {
-      Optional<Shape> shape = shape(Footer.read(path, wantsDates));
-      shape.ifPresent(key -> groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(file));
-      return shape.isPresent();
-    } catch (IOException | RuntimeException e) {
-      throw file.unreadable(e);
-    }
-  }
-
-  public List<ScanPart> parts() {
     List<ScanPart> parts = new ArrayList<>();
-    groups.forEach(
-        (shape, files) ->
-            parts.add(
-                ReadParquet.part(
-                    files, ParquetScan::pattern, shape.columns().size(), OPTIONS, shape.values())));
+    shapes.forEach(
+        (shape, same) -> {
+          ScanPart part = ReadParquet.part(same, shape.columns().size(), true, shape.values());
+          parts.add(
+              scan.slice().count() == 1
+                  ? part
+                  : ReadParquet.slice(part, scan.slice(), shape.slicedRows()));
+        });
+    parts.addAll(
+        FileSource.parts(
+            context, execution, scan, new ExcerptReader(execution, systems, scan, this), rest));
     return parts;
   }
 
-  private Optional<Shape> shape(Footer footer) throws IOException {
-    List<Node> columns = footer.schema().children();
-    List<String> names = footer.schema().childNames();
-    var conversions = new Conversions(new Times(footer, context.conf(), zones));
-    List<String> values = new ArrayList<>();
-    boolean anyFound = false;
-    for (int i = 0; i < scan.columns().size(); i++) {
-      TypeInfo type = scan.columns().get(i).type();
-      int index =
-          scan.format().matchesByName()
-              ? NestedSql.indexOf(names, scan.name(i))
-              : scan.positions().get(i);
-      if (index < 0 || index >= columns.size()) {
-        values.add(NestedSql.nullOf(type));
-        continue;
-      }
-      anyFound = true;
-      Optional<String> value =
-          conversions.column(ReadParquet.column(index), columns.get(index), type);
-      if (value.isEmpty()) {
-        return Optional.empty();
-      }
-      values.add(value.get());
-    }
-    if (scan.unread().areRefused() && !anyFound) {
+  @Override
+  public int[] columns(Footer footer) throws IOException {
+    Node root = footer.schema();
+    int[] columns = new int[scan.columns().size()];
+    Arrays.setAll(
+        columns,
+        i -> {
+          int position = scan.positions().get(i);
+          return scan.format().matchesByName()
+              ? root.find(id(i), scan.name(i))
+              : position < root.children().size() ? position : -1;
+        });
+    if (scan.unread().areRefused() && Arrays.stream(columns).allMatch(column -> column < 0)) {
       throw new IOException(
           "none of its columns (%s) is named like one of the table's. To match them by position, set the table property 'parquet.column.index.access'='true'"
-              .formatted(String.join(", ", names)));
+              .formatted(String.join(", ", Lists.transform(root.children(), Node::name))));
     }
-    return Optional.of(new Shape(columns, values));
+    return columns;
   }
 
-  /** A pattern that matches only this file. */
-  private static String pattern(TableFile file) {
-    return GLOB.matcher(String.valueOf(file.localPath())).replaceAll("[$0]");
+  @Override
+  public synchronized List<String> values(Footer footer, boolean bare) throws IOException {
+    var conversions =
+        new Conversions(new Times(footer, context.conf(), zones, !ids.isEmpty()), evolution, bare);
+    List<String> values = new ArrayList<>();
+    for (int column : columns(footer)) {
+      TypeInfo type = scan.columns().get(values.size()).type();
+      values.add(
+          column < 0
+              ? NestedSql.nullOf(type)
+              : conversions.column(
+                  column, footer.schema().children().get(column), type, id(values.size())));
+    }
+    return values;
+  }
+
+  /** Empty if DuckDB would misread the file as it is. */
+  private Optional<Shape> shape(Footer footer) throws IOException {
+    return !footer.schema().hasUsualChildren()
+            || footer.properties().containsKey("geo")
+            || new Bounds(footer).mislead(columns(footer))
+        ? Optional.empty()
+        : Optional.of(
+            new Shape(
+                footer.schema().children(),
+                values(footer, false),
+                scan.slice().count() == 1 ? 0 : footer.rows()));
+  }
+
+  private @Nullable FieldId id(int index) {
+    return ids.isEmpty() ? null : ids.get(scan.positions().get(index));
   }
 }

@@ -1,6 +1,7 @@
 package dev.skep.engine.format.serde;
 
 import dev.skep.engine.duckdb.VectorReader;
+import dev.skep.engine.format.FormatWriter;
 import dev.skep.engine.format.TableFormat;
 import dev.skep.storage.Uris;
 import java.io.IOException;
@@ -30,7 +31,7 @@ import org.apache.hadoop.mapred.Reporter;
 import org.jspecify.annotations.Nullable;
 
 /** Writes files of any format, one after the other, through a SerDe and an output format. */
-public final class SerDeWriter implements AutoCloseable {
+public final class SerDeWriter implements FormatWriter {
   private final TableFormat format;
   private final FormatClasses classes;
   private final HiveOutputFormat<?, ?> output;
@@ -58,7 +59,7 @@ public final class SerDeWriter implements AutoCloseable {
     guard = new TextGuard(format, classes.job(), serDe, columns);
   }
 
-  /** Ends the current file, if any, and begins another. Its name gains a codec's suffix. */
+  @Override
   public void begin(String location) throws IOException {
     end();
     JobConf job = classes.job();
@@ -82,7 +83,7 @@ public final class SerDeWriter implements AutoCloseable {
     writeLines(opened, format.headerLines(), header());
   }
 
-  /** Writes a range of rows to the current file. */
+  @Override
   public void write(VectorReader[] columns, int from, int to) throws IOException {
     classes.call(
         () -> {
@@ -91,6 +92,7 @@ public final class SerDeWriter implements AutoCloseable {
         });
   }
 
+  @Override
   public void end() throws IOException {
     if (file != null) {
       writeLines(file, format.footerLines(), "");
@@ -98,7 +100,6 @@ public final class SerDeWriter implements AutoCloseable {
     }
   }
 
-  /** Abandons the current file, if any. */
   @Override
   public void close() throws IOException {
     closeFile(true);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.engine.duckdb.SqlText;
+import dev.skep.engine.format.FieldId;
 import dev.skep.engine.table.TableFixture;
 import dev.skep.engine.table.TestTable;
 import java.io.IOException;
@@ -102,7 +103,9 @@ class ParquetScanTest {
 
   @Test
   void earlyDatesAreInTheHybridCalendar() {
-    write("f", "SELECT DATE '1970-01-01' + range::INT AS d FROM range(-719164, -141000, 7)");
+    tables.run(
+        "COPY (SELECT DATE '1970-01-01' + range::INT AS d FROM range(-719164, -141000, 7)) TO '%s' (FORMAT parquet, KV_METADATA {'writer.date.proleptic': 'false'})"
+            .formatted(data.resolve("f")));
     List<String> expected =
         IntStream.iterate(-719_164, day -> day < -141_000, day -> day + 7)
             .mapToObj(
@@ -112,6 +115,54 @@ class ParquetScanTest {
                         + '"')
             .toList();
     assertThat(read("d date")).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "created, , 1000-01-06",
+    "org.apache.spark.version, 2.4.8, 1000-01-06",
+    "org.apache.spark.version, 3.5.0, 1000-01-11"
+  })
+  void theWriterTellsTheCalendar(String key, String value, String expected) throws IOException {
+    int day = (int) LocalDate.of(1000, 1, 11).toEpochDay();
+    write(
+        "optional int32 d (DATE); optional int96 t;",
+        Map.of(key, String.valueOf(value)),
+        row -> row.append("d", day).add("t", new NanoTime(2_440_588 + day, 0)));
+    assertThat(read("d date; t string"))
+        .containsExactly("\"%1$s\"|\"%1$s 00:00:00\"".formatted(expected));
+  }
+
+  @Test
+  void readsTheListsAndMapsOfEveryWriter() throws IOException {
+    write(
+        "repeated int32 bare; optional group s (LIST) { repeated group array { optional int32 x; } } optional group m (MAP_KEY_VALUE) { repeated group map { required int32 key; optional int32 value (UINT_32); } }",
+        Map.of(),
+        row -> {
+          row.append("bare", 1).append("bare", 2).addGroup("s").addGroup("array").add("x", 3);
+          row.addGroup("m").addGroup("map").append("key", 4).add("value", -1);
+        });
+    assertThat(read("bare array<int>; s array<struct<x:int>>; m map<int,bigint>"))
+        .containsExactly("[1,2]|[{\"x\":3}]|{4:4294967295}");
+  }
+
+  @Test
+  void matchesByFieldId() throws IOException {
+    write(
+        "optional int32 a = 2; optional group b = 1 { optional int32 x = 4; optional int32 y = 3; }",
+        Map.of(),
+        row -> row.append("a", 1).addGroup("b").append("x", 2).add("y", 3));
+    String ids =
+        "[{'field-id':1,'names':['a'],'fields':[{'field-id':3,'names':['x']}]},{'field-id':9,'names':['b']}]";
+    assertThat(
+            tables.read(
+                over(
+                    data,
+                    "parquet",
+                    "a struct<x:int>; b int",
+                    FieldId.PROPERTY,
+                    ids.replace('\'', '"'))))
+        .containsExactly("{\"x\":3}|null");
   }
 
   @Test

@@ -35,7 +35,8 @@ class LinesTest {
               Files.writeString(folder.resolve("f"), text).toString(),
               text.length(),
               List.of(),
-              loaded);
+              loaded,
+              null);
 
       List<String> actual = new ArrayList<>();
       for (long start = 0; start < file.size(); ) {

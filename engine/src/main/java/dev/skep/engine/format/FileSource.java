@@ -1,12 +1,13 @@
-package dev.skep.engine.table;
+package dev.skep.engine.format;
 
+import com.google.common.collect.Lists;
 import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.duckdb.RowSource;
 import dev.skep.engine.duckdb.VectorWriter;
-import dev.skep.engine.format.FormatReader;
-import dev.skep.engine.format.Scan;
-import dev.skep.engine.format.TableFile;
 import dev.skep.engine.plan.Column;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
@@ -15,8 +16,11 @@ import java.util.Comparator;
 import java.util.List;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
-/** Files that Java reads, as a source of rows: the wanted columns, then maybe the file's index. */
-final class FileSource implements RowSource {
+/**
+ * Files that Java reads, as a source of rows: the wanted columns, then maybe each row's position,
+ * then maybe its file's index.
+ */
+public final class FileSource implements RowSource {
   /** Below this size, a poor estimate cannot make a join slow. */
   private static final long SAMPLED_BYTES = 256 << 10;
 
@@ -26,25 +30,50 @@ final class FileSource implements RowSource {
   private final Scan scan;
   private final FormatReader format;
   private final List<TableFile> files;
-  private final ScanShare share;
+
   private final List<Column> columns = new ArrayList<>();
 
-  FileSource(
-      StatementContext context,
-      Scan scan,
-      FormatReader format,
-      List<TableFile> files,
-      boolean withFileIndex,
-      ScanShare share) {
-    this.share = share;
+  private FileSource(
+      StatementContext context, Scan scan, FormatReader format, List<TableFile> files) {
     this.context = context;
     this.scan = scan;
     this.format = format;
     this.files = files;
     scan.columns().forEach(column -> columns.add(new Column(columns.size(), column.type())));
-    if (withFileIndex || columns.isEmpty()) {
+    if (scan.withRowPosition()) {
+      columns.add(new Column(columns.size(), TypeInfoFactory.longTypeInfo));
+    }
+    if (scan.withFileIndex() || columns.isEmpty()) {
       columns.add(new Column(columns.size(), TypeInfoFactory.intTypeInfo));
     }
+  }
+
+  /** One part that reads the files, or none if there are none. */
+  public static List<ScanPart> parts(
+      StatementContext context,
+      Execution execution,
+      Scan scan,
+      FormatReader format,
+      List<TableFile> files) {
+    if (files.isEmpty()) {
+      return List.of();
+    }
+    if (scan.withRowPosition() && !format.givesRowPositions()) {
+      throw new SkepException(
+          ErrorCode.UNSUPPORTED,
+          "row positions in " + scan.format().name() + ", which is neither ORC nor Parquet");
+    }
+    var source = new FileSource(context, scan, format, files);
+    List<String> names = Lists.transform(source.columns, Column::sqlName);
+    int width = scan.columns().size();
+    return List.of(
+        new ScanPart(
+            execution.source(source),
+            List.of(),
+            names.subList(0, width),
+            names.getLast(),
+            scan.withRowPosition() ? names.get(width) : "",
+            files));
   }
 
   @Override
@@ -56,7 +85,7 @@ final class FileSource implements RowSource {
   public long estimatedRows() {
     long bytes = files.stream().mapToLong(TableFile::size).sum();
     TableFile largest = Collections.max(files, Comparator.comparingLong(TableFile::size));
-    long sampled = bytes < SAMPLED_BYTES ? -1 : naming(largest, () -> format.estimateRows(largest));
+    long sampled = bytes < SAMPLED_BYTES ? -1 : largest.read(() -> format.estimateRows(largest));
     return sampled >= 0
         ? (long) ((double) bytes / (double) largest.size() * (double) sampled)
         : 1 + bytes / GUESSED_BYTES_PER_VALUE / Math.max(1, scan.format().columns().size());
@@ -69,9 +98,10 @@ final class FileSource implements RowSource {
       context.checkCancelled();
       int index = i;
       TableFile file = files.get(index);
-      List<Split> all = naming(file, () -> format.splits(file));
-      for (Split split : all.subList((int) share.start(all.size()), (int) share.end(all.size()))) {
-        splits.add(() -> new FileReader(index, naming(file, split::open)));
+      List<Split> all = file.read(() -> format.splits(file));
+      for (Split split :
+          all.subList((int) scan.slice().start(all.size()), (int) scan.slice().end(all.size()))) {
+        splits.add(() -> new FileReader(index, file.read(split::open)));
       }
     }
     return splits;
@@ -80,18 +110,6 @@ final class FileSource implements RowSource {
   @Override
   public void close() {
     scan.unread().warning(scan.format().name()).ifPresent(context::warn);
-  }
-
-  private interface Step<T> {
-    T run() throws IOException;
-  }
-
-  private static <T> T naming(TableFile file, Step<T> step) {
-    try {
-      return step.run();
-    } catch (IOException | RuntimeException | LinkageError e) {
-      throw file.unreadable(e);
-    }
   }
 
   private final class FileReader implements Reader {
@@ -105,8 +123,8 @@ final class FileSource implements RowSource {
 
     @Override
     public int read(VectorWriter[] vectors, int capacity) {
-      int count = naming(files.get(index), () -> rows.read(vectors, capacity));
-      if (vectors.length > scan.columns().size()) {
+      int count = files.get(index).read(() -> rows.read(vectors, capacity));
+      if (scan.withFileIndex()) {
         VectorWriter indexes = vectors[vectors.length - 1];
         for (int row = 0; row < count; row++) {
           indexes.setLong(row, index);

@@ -1,0 +1,62 @@
+package dev.skep.engine.table;
+
+import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.format.FileSource;
+import dev.skep.engine.format.FileSystems;
+import dev.skep.engine.format.FormatReader;
+import dev.skep.engine.format.Scan;
+import dev.skep.engine.format.ScanPart;
+import dev.skep.engine.format.TableFile;
+import dev.skep.engine.format.TableFormat;
+import dev.skep.engine.format.orc.OrcReader;
+import dev.skep.engine.format.parquet.ParquetScan;
+import dev.skep.engine.format.parquet.WrittenScan;
+import dev.skep.engine.format.serde.AvroDefaults;
+import dev.skep.engine.format.serde.FormatClasses;
+import dev.skep.engine.format.serde.SerDeReader;
+import dev.skep.engine.format.text.DelimitedReader;
+import dev.skep.engine.loader.StatementCode;
+import dev.skep.model.TableColumn;
+import java.util.List;
+
+/** The one place that chooses the reader and the writer for a table's format. */
+record Formats(
+    StatementContext context, Execution execution, StatementCode code, FileSystems files) {
+  Formats(StatementContext context, Execution execution, StatementCode code) {
+    this(context, execution, code, new FileSystems(context));
+  }
+
+  /** The parts that read files of the scan's format. */
+  List<ScanPart> read(Scan scan, List<TableFile> listed) {
+    return switch (scan.format().kind()) {
+      case PARQUET -> new ParquetScan(context, execution, files, scan).parts(listed);
+      case ORC -> inJava(scan, new OrcReader(files, scan), listed);
+      case DELIMITED_TEXT -> inJava(scan, new DelimitedReader(files, scan), listed);
+      case AVRO, SERDE ->
+          inJava(scan, new SerDeReader(files, scan, classes(scan.format())), listed);
+    };
+  }
+
+  /** The parts that read files which INSERT wrote to the warehouse, with these columns. */
+  List<ScanPart> readWritten(Scan scan, List<TableColumn> columns, List<TableFile> listed) {
+    TableFormat format = scan.format();
+    return new WrittenScan(
+            context,
+            execution,
+            files,
+            scan,
+            columns,
+            position ->
+                format.isAvro() ? new AvroDefaults(format, classes(format)).of(position) : null)
+        .parts(listed);
+  }
+
+  FormatClasses classes(TableFormat format) {
+    return new FormatClasses(format, files, execution.functions(), code);
+  }
+
+  private List<ScanPart> inJava(Scan scan, FormatReader reader, List<TableFile> listed) {
+    return FileSource.parts(context, execution, scan, reader, listed);
+  }
+}
