@@ -19,6 +19,7 @@ WITH r AS (FROM roles.t REDUCE s USING 'cat' AS x) SELECT * FROM r
 
 -- Files and the environment.
 SELECT in_file('private', '@DATA@/words.txt')
+dfs -cat @DATA@/words.txt
 SELECT '${env:PATH}'
 SELECT '${system:user.dir}'
 SET env:PATH

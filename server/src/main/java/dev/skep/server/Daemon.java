@@ -22,6 +22,7 @@ import dev.skep.server.http.Port;
 import dev.skep.server.metadata.Metadata;
 import dev.skep.server.monitor.Monitoring;
 import dev.skep.server.operation.StatementRunner;
+import dev.skep.server.resource.DfsGrammar;
 import dev.skep.server.resource.FileAccess;
 import dev.skep.server.resource.ResourceSettings;
 import dev.skep.server.session.Grammar;
@@ -101,6 +102,7 @@ final class Daemon implements AutoCloseable {
     Catalog catalog = parts.own(CatalogSettings.open(settings, home));
     Security security = Security.open(settings, home, catalog, clock);
     grammars.add(security.grammar());
+    grammars.add(new DfsGrammar(files));
     FunctionArea functions =
         FunctionArea.open(settings, home, installation, catalog, security, files, workers, clock);
     grammars.addAll(functions.grammars());

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.fs.FileStatus;
 
 /** A file system. Paths are URIs, spelled as Hadoop spells them; a local one may be a bare path. */
 public interface FolderStore {
@@ -50,6 +51,11 @@ public interface FolderStore {
 
   /** What a folder holds; nothing if it is missing. */
   List<Entry> list(String folder) throws IOException;
+
+  /** With the mode, owner and group, which an entry lacks. */
+  FileStatus status(String uri) throws IOException;
+
+  void setMode(String uri, short mode) throws IOException;
 
   void makeFolder(String uri) throws IOException;
 

@@ -17,6 +17,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
 
 /** HDFS, S3 and whatever else Hadoop reaches. */
@@ -70,6 +71,16 @@ final class HadoopStore implements FolderStore {
     } catch (FileNotFoundException _) {
       return List.of();
     }
+  }
+
+  @Override
+  public FileStatus status(String uri) throws IOException {
+    return system(uri).getFileStatus(new Path(uri));
+  }
+
+  @Override
+  public void setMode(String uri, short mode) throws IOException {
+    system(uri).setPermission(new Path(uri), new FsPermission(mode));
   }
 
   @Override

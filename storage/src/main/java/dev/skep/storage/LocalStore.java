@@ -16,9 +16,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.permission.FsPermission;
 
 /** The server's own file system. */
 public final class LocalStore implements FolderStore {
@@ -90,6 +94,27 @@ public final class LocalStore implements FolderStore {
       return List.of();
     }
     return entries;
+  }
+
+  @Override
+  public FileStatus status(String uri) throws IOException {
+    var file = Files.readAttributes(path(uri), PosixFileAttributes.class);
+    return new FileStatus(
+        file.size(),
+        file.isDirectory(),
+        1,
+        0,
+        file.lastModifiedTime().toMillis(),
+        0,
+        FsPermission.valueOf("-" + PosixFilePermissions.toString(file.permissions())),
+        file.owner().getName(),
+        file.group().getName(),
+        Uris.hadoopPath(uri));
+  }
+
+  @Override
+  public void setMode(String uri, short mode) throws IOException {
+    Files.setAttribute(path(uri), "unix:mode", (int) mode);
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.GlobPattern;
 import org.jspecify.annotations.Nullable;
 
 /** The way to every file. Local ones bypass Hadoop, which is slow to start and to call. */
@@ -92,6 +93,30 @@ public final class Stores implements Closeable {
       collect(root.get(), progress, files);
     }
     return files;
+  }
+
+  /** What has this name or, if nothing does, what matches it as a pattern of Hadoop's. */
+  public List<Entry> glob(String pattern) throws IOException {
+    Optional<Entry> named = of(pattern).follow(pattern);
+    if (named.isPresent() || !pattern.matches("(?s).*[*?\\[{].*")) {
+      return named.stream().toList();
+    }
+    var names = new GlobPattern(Uris.name(pattern));
+    List<Entry> matches = new ArrayList<>();
+    for (Entry folder : glob(Uris.parent(pattern))) {
+      if (folder.type() == FolderStore.Type.FOLDER) {
+        for (Entry entry : of(pattern).list(folder.uri())) {
+          if (names.matches(entry.name())) {
+            matches.add(
+                entry.type() == FolderStore.Type.OTHER
+                    ? of(pattern).follow(entry.uri()).orElse(entry)
+                    : entry);
+          }
+        }
+      }
+    }
+    matches.sort(Comparator.comparing(Entry::uri));
+    return matches;
   }
 
   private void collect(Entry entry, Runnable progress, List<Entry> files) throws IOException {

@@ -111,6 +111,11 @@ public final class Uris {
     return new org.apache.hadoop.fs.Path(location.startsWith("/") ? "file:" + location : location);
   }
 
+  /** The top folder of the file system that holds it. */
+  public static String root(String uri) {
+    return LocalStore.holds(uri) ? "file:/" : uri.replaceFirst("(?s)(:(//[^/]*)?).*", "$1/");
+  }
+
   public static String parent(String uri) {
     String parent = uri.substring(0, uri.lastIndexOf('/'));
     return parent.matches("[^/]*:(//[^/]*)?") ? parent + "/" : parent;

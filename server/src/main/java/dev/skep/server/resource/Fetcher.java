@@ -8,6 +8,7 @@ import dev.skep.protocol.function.Resource;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Settings;
 import dev.skep.server.session.Invocation;
+import dev.skep.storage.FolderStore;
 import dev.skep.storage.PathPolicy.Use;
 import java.io.IOException;
 import java.io.InputStream;
@@ -148,11 +149,12 @@ public final class Fetcher {
   private Fetched local(Invocation invocation, Resource.Kind kind, Source source, Path scratch)
       throws IOException {
     Path path = Path.of(source.location());
+    FolderStore store = files.of(invocation).of(source.location());
     boolean folder = Files.isDirectory(path);
     files.policy().check(path.toString(), folder ? Use.READ_ALL : Use.READ);
     if (folder && kind == Resource.Kind.FILE) {
       Path packed = scratch.resolve("folder.tar");
-      FolderPacker.pack(path.toRealPath(), packed, mostBytes, invocation::checkCancelled);
+      FolderPacker.pack(store, path.toRealPath(), packed, mostBytes, invocation::checkCancelled);
       Copy copy = copyFile(packed, scratch, invocation::checkCancelled);
       return new Fetched(Resource.Kind.ARCHIVE, source.fileName(), source.toString(), copy);
     }
@@ -164,7 +166,11 @@ public final class Fetcher {
     if (!Files.isRegularFile(path)) {
       throw new IOException(folder ? "it is a folder" : "it is not a regular file");
     }
-    return one(kind, source, copyFile(path, scratch, invocation::checkCancelled)).getFirst();
+    Copy.checkSize(Files.size(path), mostBytes);
+    try (InputStream in = store.open(source.location(), 0)) {
+      return one(kind, source, Copy.of(in, scratch, mostBytes, invocation::checkCancelled))
+          .getFirst();
+    }
   }
 
   private List<Fetched> resolve(Resource.Kind kind, Source source, Path scratch, Runnable progress)

@@ -2,8 +2,10 @@ package dev.skep.server.resource;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.skep.storage.FolderStore;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -16,7 +18,8 @@ final class FolderPacker {
   private FolderPacker() {}
 
   /** Equal folders give equal bytes. Links are kept as links. */
-  static void pack(Path folder, Path target, long mostBytes, Runnable progress) throws IOException {
+  static void pack(FolderStore store, Path folder, Path target, long mostBytes, Runnable progress)
+      throws IOException {
     try (Stream<Path> paths = Files.walk(folder);
         var tar =
             new TarArchiveOutputStream(
@@ -28,7 +31,9 @@ final class FolderPacker {
         Copy.checkSize(tar.getBytesWritten() + entry.getSize(), mostBytes);
         tar.putArchiveEntry(entry);
         if (entry.getSize() > 0) {
-          Files.copy(path, tar);
+          try (InputStream in = store.open(path.toString(), 0)) {
+            in.transferTo(tar);
+          }
         }
         tar.closeArchiveEntry();
         progress.run();

@@ -160,7 +160,7 @@ public final class ResourceStatements implements Grammar {
                             || Source.uploaded(path).equals(added.source())));
   }
 
-  private static List<String> paths(Tokens tokens) {
+  static List<String> paths(Tokens tokens) {
     return PATH.matcher(tokens.rest())
         .results()
         .filter(match -> match.group(3) == null)

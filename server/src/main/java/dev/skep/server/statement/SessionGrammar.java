@@ -15,7 +15,6 @@ import java.util.Optional;
 public final class SessionGrammar implements Grammar {
   private static final Map<String, String> REFUSED =
       Map.of(
-          "DFS", "DFS commands. Use Hadoop's own client",
           "!", "shell commands (!). Run them in your own shell",
           "COMPILE", "COMPILE. Build a jar and use ADD JAR",
           "SOURCE", "SOURCE. Run the file with skep sql -f",

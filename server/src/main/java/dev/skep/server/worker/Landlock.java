@@ -18,6 +18,9 @@ final class Landlock {
   /** The first version that can keep a process from signalling others. */
   static final int SIGNAL_VERSION = 6;
 
+  /** The first version that guards truncation. */
+  static final int TRUNCATE_VERSION = 3;
+
   private static final int CREATE_RULESET = 444;
   private static final int ADD_RULE = 445;
   private static final int RESTRICT_SELF = 446;
@@ -42,14 +45,22 @@ final class Landlock {
 
   private Landlock() {}
 
-  /** The kernel's version of Landlock, or 0 where there is none. */
+  /**
+   * The kernel's version of Landlock, or 0 where there is none. Tests can have it taken for an
+   * earlier one.
+   */
   static int version() {
-    return Posix.isLinux() ? Math.max(0, Posix.call("syscall", CREATE_RULESET, 0, 0, 1, 0)) : 0;
+    return Posix.isLinux()
+        ? Math.clamp(
+            Posix.call("syscall", CREATE_RULESET, 0, 0, 1, 0),
+            0,
+            Integer.getInteger("skep.landlock.max", Integer.MAX_VALUE))
+        : 0;
   }
 
   /** Restricts the calling thread for good. A path that is gone gets no rule. */
   static void restrictThread(int version, Map<Path, Access> rules) throws IOException {
-    long handled = ALL & ~(version < 2 ? REFER : 0) & ~(version < 3 ? TRUNCATE : 0);
+    long handled = ALL & ~(version < 2 ? REFER : 0) & ~(version < TRUNCATE_VERSION ? TRUNCATE : 0);
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment attributes =
           arena.allocateFrom(JAVA_LONG, handled, 0, version < SIGNAL_VERSION ? 0 : SCOPE_SIGNAL);

@@ -43,6 +43,13 @@ final class Reach {
     return rules;
   }
 
+  /** Whether user code may change the file at this real path, be it only its mode. */
+  boolean mayChange(Path real) {
+    return real.isAbsolute()
+        && PathPolicy.accessAt(real, policy) == Access.WRITE
+        && !split.containsKey(real);
+  }
+
   /** Whether this worker cannot reach the path although one started now could. */
   boolean misses(Path path) {
     if (split.isEmpty()) {

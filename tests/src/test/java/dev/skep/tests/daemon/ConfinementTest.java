@@ -1,8 +1,10 @@
 package dev.skep.tests.daemon;
 
+import static dev.skep.tests.deploy.Commands.installed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.skep.tests.Project;
 import dev.skep.tests.SkepServer;
@@ -10,6 +12,7 @@ import dev.skep.tests.Sql;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -17,24 +20,44 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
+/**
+ * Workers on this kernel's Landlock. {@link EarlierLandlockTest} repeats it on earlier versions.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ConfinementTest {
-  private static SkepServer server;
-  private static Connection session;
-  @TempDir static Path hidden;
+  private SkepServer server;
+  private Connection session;
+  private Path hidden;
+
+  int landlockVersion() {
+    return Integer.MAX_VALUE;
+  }
 
   @BeforeAll
-  static void start() throws Exception {
-    server = SkepServer.start("--set=worker.hidden-paths=" + hidden);
+  void start(@TempDir Path folder) throws Exception {
+    hidden = folder;
+    server =
+        SkepServer.unstarted(
+            launch ->
+                launch
+                    .environment()
+                    .merge(
+                        "SKEP_JAVA_OPTS",
+                        " -Dskep.landlock.max=" + landlockVersion(),
+                        String::concat),
+            "--set=worker.hidden-paths=" + hidden);
+    server.restart();
     session = Unruly.install(server.connect("admin", server.adminPassword()));
     assumeFalse(
         Files.readString(server.home().resolve("logs/skep.0.log")).contains("Workers are"),
-        "This system lacks Landlock, or its version that restricts signals");
+        "This system cannot confine workers");
   }
 
   @AfterAll
-  static void stop() throws SQLException {
+  void stop() throws SQLException {
     session.close();
     server.close();
   }
@@ -84,6 +107,9 @@ class ConfinementTest {
     for (String sql :
         List.of(
             "ADD FILE " + key,
+            "dfs -cat " + key,
+            "dfs -cp " + linked + "/rows " + linked + "/copy",
+            "dfs -rm -r " + hidden,
             "ADD FILE " + hidden.getParent(),
             "ADD FILE " + linked + "/rows",
             "CREATE TABLE owner (s string) LOCATION '" + hidden + "'",
@@ -146,7 +172,59 @@ class ConfinementTest {
     assertThat(attempt("read", file)).isEqualTo("allowed");
   }
 
-  private static String attempt(String action, Object target) throws SQLException {
+  @Test
+  void aDeveloperIsAdmitted() throws SQLException {
+    Sql.run(session, "CREATE USER dev PASSWORD 'a long password' ROLE developer");
+    server.connect("dev", "a long password").close();
+  }
+
+  @Test
+  void codeChangesTheModesAndSizesOfItsOwnFilesOnly() throws Exception {
+    Sql.run(session, "CREATE TABLE kept AS SELECT 1 AS n");
+    Path rows =
+        Path.of(Sql.row(session, "SELECT INPUT__FILE__NAME FROM kept").replace("file:", ""));
+    Path key = Files.writeString(hidden.resolve("mode"), "secret");
+    Path own = Files.writeString(server.newFolder().resolve("own"), "abc");
+    Path link = Files.createSymbolicLink(own.resolveSibling("link"), key);
+    for (Path file : List.of(server.home(), server.home().getParent(), rows, key, link)) {
+      Object before = Files.readAttributes(file, "unix:mode,size");
+      assertThat(python("os.chmod(p, 0o777)", file)).as("%s", file).isEqualTo("denied");
+      assertThat(python("os.truncate(p, 0)", file)).as("%s", file).isEqualTo("denied");
+      assertThat(Files.readAttributes(file, "unix:mode,size")).isEqualTo(before);
+    }
+    assertThat(python("os.fchmod(os.open(p, os.O_RDONLY), 0o777)", rows)).isEqualTo("denied");
+    assertThat(python("os.open(p, os.O_RDONLY | os.O_TRUNC)", rows)).isEqualTo("denied");
+    assertThat(python("os.setxattr(p, \"user.a\", b\"b\")", key)).isEqualTo("denied");
+
+    assertThat(
+            python(
+                "os.chdir(os.path.dirname(p)); os.chmod(\"own\", 0o751); os.truncate(p, 1)", own))
+        .isEqualTo("allowed");
+    assertThat(Files.getPosixFilePermissions(own))
+        .isEqualTo(PosixFilePermissions.fromString("rwxr-x--x"));
+    assertThat(own).hasContent("a");
+  }
+
+  /** Runs a line of Python on the path {@code p}. */
+  private String python(String line, Path path) throws Exception {
+    assumeTrue(installed("python3"), "python3 is not installed");
+    Path script =
+        Files.writeString(
+            server.newFolder().resolve("attempt.py"),
+            """
+            import os
+            p = "%s"
+            try:
+                %s
+                print("allowed")
+            except OSError:
+                print("denied")
+            """
+                .formatted(path, line));
+    return Sql.row(session, "SELECT TRANSFORM(1) USING 'python3 " + script + "' AS outcome");
+  }
+
+  private String attempt(String action, Object target) throws SQLException {
     return Sql.row(session, "SELECT attempt('" + action + "', '" + target + "')");
   }
 }

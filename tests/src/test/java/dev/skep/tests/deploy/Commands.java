@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** Runs commands to their end. */
-final class Commands {
+public final class Commands {
   private Commands() {}
 
   static ProcessBuilder skep(Object... arguments) {
@@ -32,7 +32,7 @@ final class Commands {
     return outcome.output();
   }
 
-  static boolean installed(String program) {
+  public static boolean installed(String program) {
     return Stream.of(System.getenv("PATH").split(":"))
         .anyMatch(folder -> Files.isExecutable(Path.of(folder, program)));
   }
