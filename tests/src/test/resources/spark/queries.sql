@@ -40,7 +40,7 @@ SELECT count_at_close(id) FROM a
 SELECT max(n), count(DISTINCT n) FROM (SELECT ticket() AS n FROM a) t
 WITH once AS (SELECT id, rand() AS r FROM a) SELECT count(*) FROM once x JOIN once y ON x.id = y.id AND x.r = y.r
 SELECT TRANSFORM(id, s) USING 'cat' AS i, t FROM a
-SELECT TRANSFORM(id) USING 'wc -l' AS n FROM (SELECT id FROM a CLUSTER BY id) o
+SELECT TRANSFORM(id) USING 'wc -l' AS n FROM (SELECT id FROM a ORDER BY id) o
 SELECT k, count(*) FROM a GROUP BY k GROUPING SETS (k, k, ())
 SELECT count(*), sum(v) FROM nothing GROUP BY k WITH ROLLUP
 SELECT id, average(v) OVER (PARTITION BY k ORDER BY id), collect_list(v) OVER (PARTITION BY s, k ORDER BY id) FROM a
