@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +30,14 @@ public final class Commit {
   private final Connectors connectors;
   private final FolderEdits folders;
   private final FilePlan files;
-  private final List<FolderStore.Entry> sources = new ArrayList<>();
   private final String entry = UUID.randomUUID().toString();
+
+  /**
+   * What LOAD DATA copied. It has an entry of its own, since a source that stays harms no table.
+   */
+  private final List<Leftover> sources = new ArrayList<>();
+
+  private final String sourcesEntry = entry + "-sources";
   private @Nullable Ledger ledger;
   private long listedAt;
 
@@ -60,6 +67,9 @@ public final class Commit {
   /** The same, within a transaction of Skep's own catalog. */
   void settle(Handle transaction) {
     storage.journal().put(transaction, entry, files.replaced());
+    if (!sources.isEmpty()) {
+      storage.journal().put(transaction, sourcesEntry, sources);
+    }
   }
 
   Stages stages() {
@@ -120,12 +130,30 @@ public final class Commit {
         yield List.of();
       }
       case Change.RemoveSource(String named, long size, long modified) -> {
-        String uri = storage.locations().check(named, true);
-        sources.add(new FolderStore.Entry(uri, FolderStore.Type.FILE, size, modified));
+        removeSource(storage.locations().check(named, true), size, modified);
         yield List.of();
       }
       case Change.CreateMacro _ -> List.of();
     };
+  }
+
+  private void removeSource(String uri, long size, long modified) throws IOException {
+    FolderStore store = storage.stores().of(uri);
+    // The time of a link itself is the one that tells later whether it has been replaced.
+    Optional<FolderStore.Entry> found = store.find(uri);
+    if (store
+        .follow(uri)
+        .filter(
+            now ->
+                now.type() == FolderStore.Type.FILE
+                    && now.size() == size
+                    && now.modified() == modified)
+        .isPresent()) {
+      found.ifPresent(
+          source -> sources.add(new Leftover(Leftover.Kind.OLD_FILE, uri, source.modified())));
+    } else if (found.isPresent()) {
+      invocation.warn("The source " + uri + " stays, since it has changed since it was copied.");
+    }
   }
 
   private List<Change> ofDatabase(String name, Change change) throws IOException {
@@ -181,20 +209,9 @@ public final class Commit {
         invocation.session().macros().put(name, statement);
       }
     }
-    for (FolderStore.Entry source : sources) {
-      try {
-        FolderStore store = storage.stores().of(source.uri());
-        FolderStore.Entry now = store.follow(source.uri()).orElse(source);
-        if (now.type() != source.type()
-            || now.size() != source.size()
-            || now.modified() != source.modified()) {
-          throw new IOException("it has changed since it was copied");
-        }
-        store.delete(source.uri());
-      } catch (IOException e) {
-        invocation.warn(
-            "The data was loaded, but its source " + source.uri() + " could not be removed: " + e);
-      }
+    if (!sources.isEmpty() && !storage.sweeper().clear(sourcesEntry, List.of())) {
+      invocation.warn(
+          "The data was loaded, but its sources could not all be removed yet. The server's log names the cause.");
     }
   }
 }

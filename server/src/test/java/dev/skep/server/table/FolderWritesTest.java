@@ -69,6 +69,47 @@ class FolderWritesTest {
   }
 
   @Test
+  void aLoadThatDiesAtAnyStepLeavesAllItsSourcesOrNone() throws Exception {
+    FailingStore disk;
+    int calls = 0;
+    do {
+      fill();
+      Path inbox = Files.createDirectory(root.resolve("inbox" + calls));
+      disk = new FailingStore();
+      boolean acknowledged = true;
+      try (var writer = start(disk.store()).statement()) {
+        Change[] changes = {
+          writer.publish(folder, true, "new"), source(inbox, "a"), source(inbox, "b")
+        };
+        disk.failAfter(calls++);
+        try {
+          writer.commit(changes);
+        } catch (RuntimeException _) {
+          acknowledged = false;
+        }
+      }
+      start(new LocalStore());
+      assertThat(contentsUnder(inbox)).hasSize(acknowledged ? 0 : 2);
+    } while (disk.hasFailed());
+  }
+
+  @Test
+  void aSourceThatChangedSinceItWasCopiedStays() throws Exception {
+    Path inbox = Files.createDirectory(root.resolve("inbox"));
+    Change[] changes = {source(inbox, "a"), source(inbox, "b")};
+    Files.writeString(inbox.resolve("a"), "a and more");
+    server.commit(changes);
+    assertThat(contentsUnder(inbox)).containsExactly("a and more");
+    assertThat(server.warnings).singleElement().asString().contains("has changed");
+  }
+
+  private static Change source(Path inbox, String name) throws IOException {
+    Path file = Files.writeString(inbox.resolve(name), name);
+    return new Change.RemoveSource(
+        "file:" + file, Files.size(file), Files.getLastModifiedTime(file).toMillis());
+  }
+
+  @Test
   void aHalfFinishedFolderIsNotServedAndAFileThatSomeoneReplacedStays() throws Exception {
     create(Table.Kind.EXTERNAL_TABLE);
     for (int calls = 0; ; calls++) {
