@@ -3,7 +3,7 @@ package dev.skep.engine.ddl;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.format.TableFile;
 import dev.skep.engine.format.TableFormat;
-import dev.skep.engine.load.check.LoadCheck;
+import dev.skep.engine.load.LoadCheck;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.StorageClauses;
 import dev.skep.engine.syntax.Syntax;
@@ -259,7 +259,7 @@ final class AlterTable {
     }
     for (TableFile file : files.loaded()) {
       try {
-        new LoadCheck(context, reader, altered, false).check(file, "a loaded file");
+        new LoadCheck(context, reader, altered, 0).check(file, "a loaded file");
       } catch (SkepException e) {
         throw e.code() == ErrorCode.BAD_DATA
             ? StoredFiles.wouldMisread(table, e.detail().lines().findFirst().orElse(""))

@@ -4,7 +4,7 @@ import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.format.TableFile;
 import dev.skep.engine.format.TableFormat;
-import dev.skep.engine.load.check.LoadCheck;
+import dev.skep.engine.load.LoadCheck;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Types;
@@ -28,6 +28,7 @@ import dev.skep.storage.FolderStore.Entry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -46,6 +47,12 @@ final class LoadData {
   private final Table table;
   private final FileSystems files;
   private final boolean overwrite;
+
+  /** The copies that fit as the table declares. */
+  private final List<DataFile> kept = new ArrayList<>();
+
+  /** What was made of those that fit in another way. */
+  private final List<DataFile> rewritten = new ArrayList<>();
 
   LoadData(
       StatementContext context,
@@ -74,8 +81,7 @@ final class LoadData {
     List<Entry> sources =
         new LoadSources(context, files).find(Names.string(Syntax.child(tree, 0)), local);
     List<Change> changes =
-        new ArrayList<>(
-            spec.isComplete() ? place(sources, spec.completeValues()) : distribute(sources, spec));
+        new ArrayList<>(spec.isComplete() ? place(sources, spec) : distribute(sources, spec));
     if (!local) {
       sources.forEach(
           source ->
@@ -84,76 +90,94 @@ final class LoadData {
     return changes;
   }
 
-  /** Puts the files into one partition as they are. */
-  private List<Change> place(List<Entry> sources, List<String> values) {
+  /** Puts the files into one partition as they are, if all fit as declared. */
+  private List<Change> place(List<Entry> sources, PartitionSpec spec) {
+    List<String> values = spec.completeValues();
     var target = Destination.IntoTable.of(new TableParts(context, snapshot), values, overwrite);
     Place place = target.place(values);
     boolean toFolder = place.format() == WriteTarget.Format.DECLARED;
     String stage = stage(place);
-    List<DataFile> copies = copy(sources, table, stage, toFolder);
-    verify(table, values, copies);
-    return List.of(toFolder ? target.folder(values, stage) : target.files(values, copies));
+    copy(sources, table, stage, toFolder);
+    if (!rewritten.isEmpty()) {
+      return insert(spec);
+    }
+    verifier.accept(table, splits(kept, values));
+    return List.of(toFolder ? target.folder(values, stage) : target.files(values, kept));
   }
 
   /** As in Hive, the partition columns that were given no value are the files' last columns. */
   private List<Change> distribute(List<Entry> sources, PartitionSpec spec) {
-    Table flat =
-        table.edited(
-            draft -> {
-              draft.columns.addAll(spec.dynamicColumns());
-              draft.partitionColumns = List.of();
-              draft.location = null;
-            });
     List<TableColumn> expected =
         Stream.concat(reader.columns(table).stream(), spec.dynamicColumns().stream()).toList();
-    if (!types(reader.columns(flat)).equals(types(expected))) {
+    if (!types(reader.columns(flat(spec))).equals(types(expected))) {
       throw Syntax.unsupported(
           "LOAD DATA without partition values, where the SerDe decides the columns' types. Add PARTITION (column=value)");
     }
+    copy(sources, flat(spec), stage(Place.WAREHOUSE), false);
+    return insert(spec);
+  }
+
+  /** The table as the files have it. */
+  private Table flat(PartitionSpec spec) {
+    return table.edited(
+        draft -> {
+          draft.columns.addAll(spec.dynamicColumns());
+          draft.partitionColumns = List.of();
+          draft.location = null;
+        });
+  }
+
+  /** Writes the files' rows as INSERT would. */
+  private List<Change> insert(PartitionSpec spec) {
+    Table flat = flat(spec);
     Map<Integer, Column> columns = new TreeMap<>();
-    for (String type : types(expected)) {
+    for (String type : types(reader.columns(flat))) {
       columns.put(
           columns.size(),
           new Column(columns.size(), TypeInfoUtils.getTypeInfoFromTypeString(type)));
     }
-    List<DataFile> copies = copy(sources, flat, stage(Place.WAREHOUSE), false);
-    Table withStatic =
-        flat.edited(
-            draft ->
-                draft.partitionColumns =
-                    table.partitionColumns().subList(0, spec.staticValues().size()));
-    verify(withStatic, spec.staticValues(), copies);
     String rows =
-        reader.sql(
-            new Plan.Scan(
-                TableSnapshot.uncommitted(flat), columns, Domain.ALL, splits(copies, List.of())));
+        rows(flat, kept, spec, columns)
+            + " UNION ALL "
+            + rows(LoadCheck.rewritten(flat, reader), rewritten, spec, columns);
     var target =
         Destination.IntoTable.of(new TableParts(context, snapshot), spec.staticValues(), overwrite);
-    return writer.write(target, rows, false, List.copyOf(columns.values())).changes();
+    return writer
+        .write(target, "SELECT * FROM (" + rows + ")", false, List.copyOf(columns.values()))
+        .changes();
   }
 
-  private void verify(Table layout, List<String> values, List<DataFile> copies) {
-    verifier.accept(layout, splits(copies, values));
+  /** A SELECT of the files' rows, which have been held to the table's constraints. */
+  private String rows(
+      Table layout, List<DataFile> data, PartitionSpec spec, Map<Integer, Column> columns) {
+    List<TableColumn> given = table.partitionColumns().subList(0, spec.staticValues().size());
+    verifier.accept(
+        layout.edited(draft -> draft.partitionColumns = given), splits(data, spec.staticValues()));
+    return reader.sql(
+        new Plan.Scan(
+            TableSnapshot.uncommitted(layout), columns, Domain.ALL, splits(data, List.of())));
   }
 
   private static List<Split> splits(List<DataFile> copies, List<String> partition) {
     return copies.stream().map(copy -> Split.of(copy, partition)).toList();
   }
 
-  private List<DataFile> copy(List<Entry> sources, Table layout, String stage, boolean toFolder) {
-    LoadCopier copier = new LoadCopier(context, files, TableFormat.of(layout), stage, toFolder);
-    // Rows that lack their last fields would go to the default partition unnoticed.
+  private void copy(List<Entry> sources, Table layout, String stage, boolean toFolder) {
+    boolean checks = context.conf().getBoolean(LoadCheck.ENABLED, true);
+    LoadCopier copier =
+        new LoadCopier(context, files, TableFormat.of(layout), stage, toFolder && checks);
     LoadCheck check =
-        new LoadCheck(context, reader, layout, layout.columns().size() > table.columns().size());
-    List<DataFile> copies = new ArrayList<>();
+        new LoadCheck(context, reader, layout, layout.columns().size() - table.columns().size());
     for (Entry source : sources) {
       if (source.size() > 0) {
         TableFile copy = copier.copy(source);
-        check.check(copy, source.uri());
-        copies.add(new DataFile(copy.location(), copy.size(), List.of()));
+        Optional<TableFile> other =
+            checks ? check.checkOrRewrite(copy, source.uri()) : Optional.empty();
+        TableFile file = other.orElse(copy);
+        (other.isPresent() ? rewritten : kept)
+            .add(new DataFile(file.location(), file.size(), List.of()));
       }
     }
-    return copies;
   }
 
   private String stage(Place place) {

@@ -2,6 +2,8 @@ package dev.skep.engine.ddl;
 
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.format.FileSystems;
+import dev.skep.engine.format.TableFile;
+import dev.skep.engine.load.LikeFile;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.StorageClauses;
@@ -113,7 +115,7 @@ public final class TableDefinition {
             Map.of(),
             null,
             null);
-    return rules.checked(
+    Table declared =
         blank.edited(
             draft -> {
               Syntax.childrenFrom(tree, 1).forEach(clause -> read(clause, draft));
@@ -121,8 +123,31 @@ public final class TableDefinition {
               if (Boolean.parseBoolean(draft.properties.remove("EXTERNAL"))) {
                 draft.kind = Table.Kind.EXTERNAL_TABLE;
               }
+            });
+    return rules.checked(
+        declared.edited(
+            draft -> {
+              Syntax.optional(tree, HiveParser.TOK_LIKEFILE)
+                  .ifPresent(clause -> likeFile(clause, declared, draft));
               place(draft);
             }));
+  }
+
+  private void likeFile(ASTNode clause, Table declared, TableDraft draft) {
+    if (clause.getChildCount() < 2) {
+      throw Syntax.invalid("LIKE FILE needs a format and a path, as in LIKE FILE CSV 'people.csv'");
+    }
+    var source =
+        new LoadSources(context, new FileSystems(context))
+            .find(Names.string(Syntax.child(clause, 1)), false)
+            .getFirst();
+    new LikeFile(context, rules.reader(), TableFile.toLoad(source.uri(), source.size()))
+        .apply(Names.identifier(Syntax.child(clause, 0)), declared, draft);
+    draft.storage = StorageClauses.of(tree, draft.storage);
+    // A file may hold the partition columns too.
+    List<String> partitions = declared.partitionColumns().stream().map(TableColumn::name).toList();
+    draft.columns =
+        draft.columns.stream().filter(column -> !partitions.contains(column.name())).toList();
   }
 
   private void read(ASTNode clause, TableDraft draft) {
@@ -154,8 +179,9 @@ public final class TableDefinition {
       case HiveParser.TOK_ALTERTABLE_BUCKETS -> draft.buckets = Declarations.buckets(clause);
       case HiveParser.TOK_TABLESKEWED ->
           context.warn("SKEWED BY only tunes Hive's joins, and is not recorded.");
-      case HiveParser.TOK_LIKEFILE ->
-          throw Syntax.unsupported("CREATE TABLE LIKE FILE. List the columns");
+      case HiveParser.TOK_LIKEFILE -> {
+        // Read last, since the other clauses say how.
+      }
       case HiveParser.TOK_TABLEPARTCOLSBYSPEC -> throw Syntax.unsupported("PARTITIONED BY SPEC");
       default -> throw Syntax.unsupported(clause);
     }

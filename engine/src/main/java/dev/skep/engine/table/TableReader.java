@@ -53,6 +53,10 @@ public final class TableReader {
     this.formats = new Formats(context, execution, code);
   }
 
+  public Execution execution() {
+    return execution;
+  }
+
   /** A table's data columns: the declared ones, unless its SerDe decides otherwise. */
   public List<TableColumn> columns(Table table) {
     return table.viewText() != null ? table.columns() : format(table).columns();

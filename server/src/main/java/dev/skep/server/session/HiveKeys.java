@@ -30,6 +30,7 @@ public final class HiveKeys {
           entry("hive.groupby.orderby.position.alias", "false"),
           entry("hive.groupby.position.alias", "false"),
           entry(SessionView.ENGINE, "embedded"),
+          entry("skep.load.check", "true"),
           entry("skep.native.builtins", "true"),
           entry(TIME_ZONE, "LOCAL"),
           entry("hive.orderby.position.alias", "true"),

@@ -75,17 +75,127 @@ class LoadDataTest {
     }
   }
 
+  static Stream<Arguments> saved() {
+    String header = "ID,Name,Born\n";
+    return Stream.of(
+        arguments("a header in line 1", TYPED, header + CLEAN),
+        arguments("a header in line 1", TYPED, "Nr,Who,When\n" + CLEAN),
+        arguments("rows from line 4", CSV, "People,,\n,,\n" + header + CLEAN),
+        arguments("separated by ';'", STRINGS, CLEAN.replace(',', ';')),
+        arguments("separated by '\\t'", CSV, CLEAN.replace(',', '\t')),
+        arguments("and blanks", TYPED, CLEAN.replace(",", ", ")),
+        arguments("quoted values", TYPED, "\"1\",\"Zoë\",2001-02-03\r\n\n \n2,Bo,1999-12-31\r,,"),
+        arguments(
+            "the field 'note'",
+            STRINGS + " TBLPROPERTIES ('skip.header.line.count'='1')",
+            "born,note,name,id\n2001-02-03,,Zoë,1\n1999-12-31,x,Bo,2\n"),
+        arguments("month first in born", TYPED, "1,Zoë,2/3/2001\n2.0,Bo,12/31/1999\n"),
+        arguments("day first in born", TYPED, "1,Zoë,03/02/2001\n2,Bo,31/12/1999\n"),
+        arguments("dates in born", TYPED, "1,Zoë,3.2.2001\n2,Bo,\"Dec 31, 1999\"\n"));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("saved")
+  void theOneReadingThatFitsIsLoadedWithANotice(String notice, String table, String content)
+      throws Exception {
+    run(connection, "CREATE TABLE t " + table);
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("LOAD DATA LOCAL INPATH '" + file("a.csv", content) + "' INTO TABLE t");
+      assertThat(statement.getWarnings().getMessage()).contains(notice);
+    }
+    assertThat(rows(connection, "SELECT * FROM t")).isEqualTo(ROWS);
+  }
+
+  @Test
+  void keptAndRewrittenFilesCommitTogetherAndAreHeldToConstraints() throws Exception {
+    String elsewhere = SkepServer.shared().newFolder().toString();
+    run(
+        connection,
+        "CREATE TABLE t (id int NOT NULL, name string, born date)" + COMMAS,
+        "CREATE EXTERNAL TABLE e " + TYPED + " LOCATION '" + elsewhere + "'");
+    file("a.csv", CLEAN.lines().findFirst().orElseThrow());
+    Files.writeString(folder.resolve("b.csv"), "2\tBo\t31.12.1999\n", UTF_16);
+    for (String table : List.of("t", "e", "e")) {
+      run(connection, "LOAD DATA LOCAL INPATH '" + folder + "' OVERWRITE INTO TABLE " + table);
+      assertThat(rows(connection, "SELECT * FROM " + table + " ORDER BY id")).isEqualTo(ROWS);
+    }
+    assertThatThrownBy(() -> load(file("c.csv", ";Li;\n"))).hasMessageContaining("NOT NULL");
+  }
+
+  @Test
+  void rewritingKeepsEveryCharacterAndDigit() throws Exception {
+    run(
+        connection,
+        "CREATE TABLE t (s string, n decimal(30,2), a array<int>, ts timestamp, b boolean) PARTITIONED BY (p int)"
+            + COMMAS
+            + " COLLECTION ITEMS TERMINATED BY ':'");
+    load(
+        file(
+            "a.csv",
+            "\"a\\n\1\"\"\n;\";1.234.567.890.123.456.789,5;1:\\N;2024-01-31T10:00:00.123456789+05:30;yes;7\n;n/a;;1/31/2024 1:05 PM;;7\n"));
+    assertThat(rows(connection, "SELECT hex(s), n, a, cast(ts AS string), b, p FROM t"))
+        .containsExactly(
+            "615C6E01220A3B | 1234567890123456789.50 | [1,null] | 2024-01-31 04:30:00.123456789 | true | 7",
+            " | NULL | [] | 2024-01-31 13:05:00 | NULL | 7");
+  }
+
+  @Test
+  void theSettingLoadsAsHiveDoes() throws Exception {
+    run(connection, "CREATE TABLE t " + TYPED, "SET skep.load.check=false");
+    load(file("a.csv", "id,\"name\",born\n"));
+    assertThat(rows(connection, "SELECT * FROM t")).containsExactly("NULL | \"name\" | NULL");
+  }
+
+  @Test
+  void aCsvFileGivesTheNarrowestTypesThatLoseNothing() throws Exception {
+    Path file =
+        file(
+            "a.csv",
+            "Report, final\n\nBig;Unit Price;ok;on;at;zip;open;big\n5000000000;1,5;TRUE;29.02.2024;2024-02-29 10:00:00;007;01/02/2024;1\n1;1.200;false;;;1;;2\n");
+    run(connection, "CREATE TABLE t LIKE FILE CSV '" + file + "'");
+    load(file);
+    assertThat(columns("t"))
+        .isEqualTo(
+            "big bigint, unit_price double, ok boolean, on date, at timestamp, zip string, open string, big_8 int");
+    assertThat(rows(connection, "SELECT unit_price FROM t")).containsExactly("1.5", "1200.0");
+    String headless = "CREATE TABLE u LIKE FILE CSV '" + file("b.csv", CLEAN) + "'";
+    assertThatThrownBy(() -> run(connection, headless)).hasMessageContaining("may be a row");
+    run(connection, headless + " TBLPROPERTIES ('skip.header.line.count'='0')");
+    assertThat(columns("u")).isEqualTo("c1 int, c2 string, c3 date");
+  }
+
+  @Test
+  void filesThatDescribeThemselvesGiveTheirColumns() throws Exception {
+    for (String format : List.of("PARQUET", "ORC", "JSON")) {
+      Path written = folder.resolve(format);
+      run(
+          connection,
+          "DROP TABLE t",
+          "CREATE EXTERNAL TABLE from_%s STORED AS %s LOCATION '%s' AS SELECT 1L AS id, array(named_struct('d', date '2024-01-31', 's', 'x')) AS items"
+              .formatted(format, format.replace("JSON", "JSONFILE"), written),
+          "CREATE TABLE t LIKE FILE %s '%s'".formatted(format, written));
+      load(written);
+      assertThat(columns("t"))
+          .as(format)
+          .isEqualTo("id bigint, items array<struct<d:date,s:string>>");
+      assertThat(row(connection, "SELECT id, items[0].d FROM t")).isEqualTo("1 | 2024-01-31");
+    }
+  }
+
+  private String columns(String table) throws SQLException {
+    return String.join(
+        ", ",
+        rows(connection, "DESCRIBE " + table).stream()
+            .map(row -> row.replaceFirst("(.*?) \\| (.*?) \\|.*", "$1 $2"))
+            .toList());
+  }
+
   static Stream<Arguments> fixable() throws IOException {
     return Stream.of(
-        arguments("line 1 is a header", TYPED, ("ID,Name,Born\n" + CLEAN).getBytes(UTF_8)),
-        arguments("line 1 is a header", STRINGS, ("Nr,Who,When\n" + CLEAN).getBytes(UTF_8)),
         arguments(
-            "line 1 is a title", CSV, ("People,,\n,,\nid,name,born\n" + CLEAN).getBytes(UTF_8)),
+            "line 1 may be a row or a header", STRINGS, ("Nr,Who,When\n" + CLEAN).getBytes(UTF_8)),
         arguments("line 3 has 'Total'", TYPED, (CLEAN + "Total,2,\n").getBytes(UTF_8)),
-        arguments("separated by ';'", TYPED, CLEAN.replace(',', ';').getBytes(UTF_8)),
-        arguments("separated by '\\t'", CSV, CLEAN.replace(',', '\t').getBytes(UTF_8)),
         arguments("line 1 is not valid UTF-8", TYPED, CLEAN.getBytes(ISO_8859_1)),
-        arguments("encoding UTF-16", TYPED, CLEAN.getBytes(UTF_16)),
         arguments(
             "encoding UTF-8",
             TYPED + " TBLPROPERTIES ('serialization.encoding'='latin1')",
@@ -113,20 +223,22 @@ class LoadDataTest {
   static Stream<Arguments> misread() {
     String nested = "(a array<int>, m map<string,struct<d:date>>)";
     return Stream.of(
-        arguments("line 3 has the quoted field '\"Li'", TYPED, CLEAN + "3,\"Li, Jo\",2000-01-01\n"),
         arguments("line 3 has 4 fields", STRINGS, CLEAN + "3,Li, Jo,2000-01-01\n"),
-        arguments("line 3 ends within quotes", CSV, CLEAN + "3,\"Li\nJo\",2000-01-01\n"),
-        arguments("line 3 is empty", TYPED, CLEAN + "\n" + CLEAN),
+        arguments("line 3 opens a quote", TYPED, CLEAN + "3,\"Li,2000-01-01\n" + CLEAN),
+        arguments("line 6 has 'soon'", TYPED, CLEAN + "3,\"Li\nJo\",\n\n4,Al,soon\n"),
         arguments("line 3 has '1.234' for column id", TYPED, CLEAN + "1.234,Li,2000-01-01\n"),
         arguments(
-            "line 3 has '3000000000' for column id", TYPED, CLEAN + "3000000000,Li,2000-01-01\n"),
-        arguments("line 3 has '31-01-2000' for column born", TYPED, CLEAN + "3,Li,31-01-2000\n"),
-        arguments("line 3 has '2001-02-30' for column born", TYPED, CLEAN + "3,Li,2001-02-30\n"),
-        arguments("NULL DEFINED AS 'NULL'", TYPED, CLEAN + "3,Li,NULL\n"),
+            "'1,234' for column n, which is ambiguous",
+            "(n double, s string)" + COMMAS,
+            "\"1,234\",a\n"),
+        arguments("'01/02/2000' for column born, which is ambiguous", TYPED, "3,Li,01/02/2000\n"),
+        arguments("'a;b|c' fits the table with", "(x string, y string)" + COMMAS, "a;b|c\n"),
+        arguments("'1.5x' for column n", "(n double)", "1.5x\n"),
+        arguments("line 1 may be a row", "(x string, y string)" + COMMAS, "a,b\nx,y\n"),
         arguments(
-            "line 1 has 'name' as field 1",
-            STRINGS + " TBLPROPERTIES ('skip.header.line.count'='1')",
-            "name,id,born\n" + CLEAN),
+            "line 3 has '3000000000' for column id", TYPED, CLEAN + "3000000000,Li,2000-01-01\n"),
+        arguments("line 3 has '2001-02-30' for column born", TYPED, CLEAN + "3,Li,2001-02-30\n"),
+        arguments("does not name the column born", STRINGS, "name,id,died\n" + CLEAN),
         arguments("for column a", nested, "1\2x\1\n"),
         arguments("for column m", nested, "1\2\\N\1k\3soon\n"),
         arguments("STORED AS TEXTFILE", "(id int) STORED AS PARQUET", CLEAN),

@@ -1,4 +1,4 @@
-package dev.skep.engine.load.check;
+package dev.skep.engine.load;
 
 import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.format.text.Fields;
@@ -12,7 +12,11 @@ import org.apache.hadoop.conf.Configuration;
  */
 record Dialect(int separator, int escape, int quote, int limit) {
   static final int NONE = Integer.MIN_VALUE;
-  static final String CSV_SERDE = "org.apache.hadoop.hive.serde2.OpenCSVSerde";
+
+  /** Those that people's programs write, and Hive's own. */
+  static final String SEPARATORS = ",;\t|\1";
+
+  private static final String CSV_SERDE = "org.apache.hadoop.hive.serde2.OpenCSVSerde";
 
   /** Empty unless the table is delimited text or CSV. */
   static Optional<Dialect> of(TableFormat format, Configuration conf) {
@@ -50,10 +54,6 @@ record Dialect(int separator, int escape, int quote, int limit) {
   /** Programs write Hive's own separator; the others come from people's tools. */
   boolean isHivesOwn() {
     return separator == 1;
-  }
-
-  String quotedSeparator() {
-    return Problem.quote(Character.toString(separator & 0xFF));
   }
 
   private static int character(TableFormat format, String key, char byDefault) {

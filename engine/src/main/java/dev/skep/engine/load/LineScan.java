@@ -1,4 +1,4 @@
-package dev.skep.engine.load.check;
+package dev.skep.engine.load;
 
 import com.google.common.base.Throwables;
 import com.google.common.base.Utf8;
@@ -89,7 +89,7 @@ final class LineScan {
         boolean decodes =
             holdsBytes
                 || Utf8.isWellFormed(lines.bytes(), lines.start(), lines.end() - lines.start());
-        Problem problem = decodes ? check.problem(lines) : notUtf8();
+        Problem problem = decodes ? check.problem(lines) : Problem.notUtf8(format.name());
         if (problem != null) {
           firstBadRange.accumulateAndGet(range.start(), Math::min);
           long number = lines.number();
@@ -109,12 +109,5 @@ final class LineScan {
     return "If this last line is a footer, skip it: "
         + LoadCheck.setProperty(format.name(), "skip.footer.line.count", format.footerLines() + 1)
         + ".";
-  }
-
-  private Problem notUtf8() {
-    return Problem.of(
-        "is not valid UTF-8, so the file has another encoding",
-        "Save it as UTF-8, or declare its encoding, for example: "
-            + LoadCheck.setProperty(format.name(), "serialization.encoding", "windows-1252"));
   }
 }

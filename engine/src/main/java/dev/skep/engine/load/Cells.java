@@ -1,9 +1,8 @@
-package dev.skep.engine.load.check;
+package dev.skep.engine.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.IntStream;
 
 /**
@@ -78,11 +77,10 @@ final class Cells {
     return new String(bytes, start(field), end(field) - start(field), UTF_8);
   }
 
-  /** The fields without blanks and double quotes around them. */
-  List<String> bare() {
-    return IntStream.range(0, count)
-        .mapToObj(field -> text(field).replaceAll("^[\\s\"]++", "").replace('"', ' ').strip())
-        .toList();
+  /** The fields without their double quotes. */
+  Row row(long line) {
+    return new Row(
+        line, IntStream.range(0, count).mapToObj(field -> text(field).replace("\"", "")).toList());
   }
 
   private void add(int nextStart) {

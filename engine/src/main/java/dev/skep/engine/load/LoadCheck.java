@@ -1,4 +1,4 @@
-package dev.skep.engine.load.check;
+package dev.skep.engine.load;
 
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.format.Failures;
@@ -19,22 +19,22 @@ public final class LoadCheck {
   /** The table property that lets values which do not parse be loaded as NULL. */
   static final String UNPARSABLE_AS_NULL = "skep.load.unparsable.as.null";
 
-  /** The table property that, when false, lets any file be loaded as it is. */
-  static final String ENABLED = "skep.load.check";
+  /** The table property, and the setting, that when false lets any file be loaded as it is. */
+  public static final String ENABLED = "skep.load.check";
 
   private final StatementContext context;
   private final TableReader reader;
   private final Table table;
   private final TableFormat format;
   private final FileSystems files;
-  private final boolean endsInPartitionColumns;
+  private final int partitionColumns;
 
   /**
-   * @param endsInPartitionColumns whether the table's last columns stand for partition columns
+   * @param partitionColumns how many of the table's last columns stand for partition columns
    */
   public LoadCheck(
-      StatementContext context, TableReader reader, Table table, boolean endsInPartitionColumns) {
-    this.endsInPartitionColumns = endsInPartitionColumns;
+      StatementContext context, TableReader reader, Table table, int partitionColumns) {
+    this.partitionColumns = partitionColumns;
     this.context = context;
     this.reader = reader;
     this.table = table;
@@ -48,29 +48,45 @@ public final class LoadCheck {
    * @param name what messages call the file
    */
   public void check(TableFile file, String name) {
+    examine(file, name, false);
+  }
+
+  /** The same, but a file that fits in one other way is rewritten for {@link #rewritten}. */
+  public Optional<TableFile> checkOrRewrite(TableFile file, String name) {
+    return examine(file, name, true);
+  }
+
+  /** The table as its rewritten files have it. */
+  public static Table rewritten(Table table, TableReader reader) {
+    return Reading.rewritten(table.edited(draft -> draft.columns = reader.columns(table)));
+  }
+
+  private Optional<TableFile> examine(TableFile file, String name, boolean mayRewrite) {
     if ("false".equalsIgnoreCase(format.settings().get(ENABLED))) {
-      return;
+      return Optional.empty();
     }
     String refusal = "Cannot load " + name + " into " + table.name() + ": ";
+    Consumer<String> warn = warning -> context.warn(name + ": " + warning);
     try {
-      Optional<Problem> problem = problem(file, warning -> context.warn(name + ": " + warning));
-      if (problem.isPresent()) {
-        throw new SkepException(
-            ErrorCode.BAD_DATA,
-            refusal
-                + "line "
-                + problem.get().line()
-                + " "
-                + problem.get().cause()
-                + ".\n"
-                + problem.get().fix());
+      Optional<Dialect> dialect = Dialect.of(format, context.conf());
+      if (dialect.isPresent()) {
+        return delimited(file, dialect.get(), mayRewrite, warn);
       }
+      FileStart start = FileStart.read(files, file);
+      if (format.isText()) {
+        start.requireText();
+        refuse(start.encodingProblem(format, table.location() != null));
+        refuse(new LineScan(context, files, format, file).run(() -> _ -> null));
+      } else {
+        start.requireFormatOf(format);
+      }
+    } catch (Misfit e) {
+      throw new SkepException(ErrorCode.BAD_DATA, refusal + e.problem().text(), e);
     } catch (IOException e) {
       throw new SkepException(ErrorCode.BAD_DATA, refusal + Failures.reason(e), e);
     }
-    if (Dialect.of(format, context.conf()).isEmpty()) {
-      readAsTable(file, refusal);
-    }
+    readAsTable(file, refusal);
+    return Optional.empty();
   }
 
   static String setProperty(String table, String key, Object value) {
@@ -86,41 +102,41 @@ public final class LoadCheck {
     return Boolean.parseBoolean(format.settings().get(UNPARSABLE_AS_NULL));
   }
 
-  private Optional<Problem> problem(TableFile file, Consumer<String> warn) throws IOException {
+  private Optional<TableFile> delimited(
+      TableFile file, Dialect dialect, boolean mayRewrite, Consumer<String> warn)
+      throws IOException {
     FileStart start = FileStart.read(files, file);
-    if (!format.isText()) {
-      start.requireFormatOf(format);
-      return Optional.empty();
+    start.requireText();
+    Optional<Problem> problem = start.encodingProblem(format, table.location() != null);
+    if (start.wideEncoding().isEmpty()) {
+      refuse(problem);
     }
-    Optional<Problem> problem = start.textProblem(format, table.location() != null);
-    if (problem.isPresent()) {
-      return problem;
-    }
-    Optional<Dialect> dialect = Dialect.of(format, context.conf());
-    LineScan scan = new LineScan(context, files, format, file);
-    if (dialect.isEmpty()) {
-      return scan.run(() -> _ -> null);
-    }
-    FirstLines first = FirstLines.read(files, format, dialect.get(), file);
-    problem = first.problem(warn);
-    if (problem.isPresent()) {
-      return problem;
-    }
-    if (endsInPartitionColumns && first.usualWidth() < format.columns().size()) {
-      return Optional.of(
-          new Problem(
-              format.headerLines() + 1L,
-              "has too few fields to end in the values of the partition columns",
-              "Add PARTITION (column=value) to the statement."));
+    FirstLines first = FirstLines.read(files, format, dialect, file);
+    problem = problem.or(first::problem);
+    if (problem.isEmpty() && partitionColumns > 0 && first.usualWidth() < format.columns().size()) {
+      problem = Optional.of(Problem.noPartitionValues().at(format.headerLines() + 1L));
     }
     RowCheck.Tally tally = new RowCheck.Tally();
-    problem =
-        scan.run(
-            () -> new RowCheck(format, context.conf(), dialect.get(), first.usualWidth(), tally));
     if (problem.isEmpty()) {
-      tally.report(format, warn);
+      int width = first.usualWidth();
+      problem =
+          new LineScan(context, files, format, file)
+              .run(() -> new RowCheck(format, context.conf(), dialect, width, tally));
     }
-    return problem;
+    if (problem.isPresent() && mayRewrite) {
+      var readings = new Readings(context, reader.execution(), format, dialect, partitionColumns);
+      return Optional.of(readings.rewrite(file, problem.get(), first.separator(), warn));
+    }
+    refuse(problem);
+    first.skippedRow().ifPresent(warn);
+    tally.report(format, warn);
+    return Optional.empty();
+  }
+
+  private static void refuse(Optional<Problem> problem) {
+    if (problem.isPresent()) {
+      throw new Misfit(problem.get());
+    }
   }
 
   /** Formats that have no fields to look at are held to their own reader. */

@@ -1,4 +1,4 @@
-package dev.skep.engine.load.check;
+package dev.skep.engine.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,7 +9,9 @@ import dev.skep.engine.value.PlainValues;
 import dev.skep.model.TableColumn;
 import java.time.YearMonth;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
@@ -70,14 +72,16 @@ final class ValueCheck {
                       List.of(
                           rule(map.getMapKeyTypeInfo(), level + 2),
                           rule(map.getMapValueTypeInfo(), level + 2)),
-                      level + 1),
+                      level + 1,
+                      2),
                   level);
           case StructTypeInfo struct ->
               record(
                   struct.getAllStructFieldTypeInfos().stream()
                       .map(field -> rule(field, level + 1))
                       .toList(),
-                  level);
+                  level,
+                  Integer.MAX_VALUE);
           default -> ANY;
         };
     byte[] nullText = parameters.getNullSequence().copyBytes();
@@ -90,7 +94,7 @@ final class ValueCheck {
   }
 
   private Rule repeated(Rule item, int level) {
-    Cells cells = cells(level);
+    Cells cells = cells(level, Integer.MAX_VALUE);
     return (text, start, end) -> {
       cells.split(text, start, end);
       for (int i = 0; i < cells.count(); i++) {
@@ -102,8 +106,11 @@ final class ValueCheck {
     };
   }
 
-  private Rule record(List<Rule> members, int level) {
-    Cells cells = cells(level);
+  /**
+   * @param limit the most members, of which the last takes the rest, as the value of a map does
+   */
+  private Rule record(List<Rule> members, int level, int limit) {
+    Cells cells = cells(level, limit);
     return (text, start, end) -> {
       cells.split(text, start, end);
       for (int i = 0; i < Math.min(cells.count(), members.size()); i++) {
@@ -115,14 +122,14 @@ final class ValueCheck {
     };
   }
 
-  private Cells cells(int level) {
+  private Cells cells(int level, int limit) {
     byte[] separators = parameters.getSeparators();
     return new Cells(
         new Dialect(
             level < separators.length ? separators[level] : Dialect.NONE,
             parameters.isEscaped() ? parameters.getEscapeChar() : Dialect.NONE,
             Dialect.NONE,
-            Integer.MAX_VALUE));
+            limit));
   }
 
   private Rule primitive(PrimitiveTypeInfo type) {
@@ -151,12 +158,12 @@ final class ValueCheck {
           long value = PlainValues.integer(text, start, end);
           return value != PlainValues.OTHER && Math.abs(value) <= most;
         };
-    return either(
-        plain,
-        both(
-            hive(type),
-            (text, start, end) ->
-                WHOLE.matcher(new String(text, start, end - start, UTF_8)).matches()));
+    return either(plain, both(hive(type), matches(WHOLE)));
+  }
+
+  private static Rule matches(Pattern pattern) {
+    return (text, start, end) ->
+        pattern.matcher(new String(text, start, end - start, UTF_8)).matches();
   }
 
   private Rule decimal(DecimalTypeInfo type) {
@@ -176,7 +183,13 @@ final class ValueCheck {
   }
 
   private Fields fields(String type) {
-    return new Fields(format.withColumns(List.of(new TableColumn("value", type, ""))), conf);
+    Map<String, String> settings = new HashMap<>(format.settings());
+    // A value that stood in quotes may hold the table's separator.
+    settings.put("serialization.last.column.takes.rest", "true");
+    return new Fields(
+        new TableFormat(
+            format.name(), format.storage(), List.of(new TableColumn("value", type, "")), settings),
+        conf);
   }
 
   private static boolean isPlainDate(byte[] text, int start, int end) {

@@ -1,4 +1,4 @@
-package dev.skep.engine.load.check;
+package dev.skep.engine.load;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -53,12 +53,8 @@ record FileStart(String head) {
     }
   }
 
-  /**
-   * For a table of text: throws if the file is no text, and tells if it has another encoding.
-   *
-   * @param inFolder whether the table is a folder, whose files are cut into lines before decoding
-   */
-  Optional<Problem> textProblem(TableFormat format, boolean inFolder) throws IOException {
+  /** Throws if the file is plainly no text. */
+  void requireText() throws IOException {
     // A line of text may well begin with ORC.
     if (head.indexOf('\0') >= 0 || !isUtf8()) {
       Optional<String> other =
@@ -70,6 +66,14 @@ record FileStart(String head) {
         throw new IOException("the file is " + other.get() + ".");
       }
     }
+  }
+
+  /**
+   * Tells if the text has another encoding than the table.
+   *
+   * @param inFolder whether the table is a folder, whose files are cut into lines before decoding
+   */
+  Optional<Problem> encodingProblem(TableFormat format, boolean inFolder) {
     Charset declared = format.charset();
     boolean declaredWide = "\n".getBytes(declared).length > 1;
     Optional<String> wide = wideEncoding();
@@ -95,7 +99,7 @@ record FileStart(String head) {
         "Declare it: " + LoadCheck.setProperty(format.name(), "serialization.encoding", found));
   }
 
-  private Optional<String> wideEncoding() {
+  Optional<String> wideEncoding() {
     if (head.startsWith("\377\376\0\0") || head.startsWith("\0\0\376\377")) {
       return Optional.of("UTF-32");
     }
