@@ -31,6 +31,9 @@ public record Table(
   /** The property that marks a view whose columns were named in a list, and not by its query. */
   public static final String NAMES_COLUMNS = "skep.view.names.columns";
 
+  /** The property that makes a managed table a materialized view of the query in it. */
+  public static final String MATERIALIZED_QUERY = "skep.materialized.query";
+
   /** A table or view without buckets and constraints. */
   public Table(
       QualifiedName name,
@@ -65,6 +68,16 @@ public record Table(
   public boolean ownsFiles() {
     return kind == Kind.MANAGED_TABLE
         || Boolean.parseBoolean(properties.get("external.table.purge"));
+  }
+
+  /** Null unless this is a materialized view. */
+  public @Nullable String materializedQuery() {
+    return kind == Kind.MANAGED_TABLE ? properties.get(MATERIALIZED_QUERY) : null;
+  }
+
+  /** Hive's name for this type of table. */
+  public String typeName() {
+    return materializedQuery() == null ? kind.name() : "MATERIALIZED_VIEW";
   }
 
   /** A copy with the changes that {@code edit} makes to a draft of it. */

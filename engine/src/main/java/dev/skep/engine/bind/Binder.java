@@ -12,12 +12,14 @@ import dev.skep.engine.table.TableReader;
 import dev.skep.model.QualifiedName;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
+import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -66,6 +68,20 @@ public final class Binder {
     Surroundings surroundings = new Surroundings(Map.of(), null, false, text, 0);
     Relation relation = new QueryBinder(this, surroundings).query(query);
     return new View(relation, text.write(query, statement));
+  }
+
+  /** Binds the query that a materialized view remembers. */
+  public Relation materializedQuery(Table view) {
+    ASTNode query =
+        Syntax.parse(Objects.requireNonNull(view.materializedQuery()), context.conf()).tree();
+    return new QueryBinder(this, Surroundings.NONE.unfolding("The view " + view.name(), true))
+        .query(query);
+  }
+
+  /** The rows in some splits of a table. */
+  public Relation read(TableSnapshot table, List<Split> splits) {
+    return new TableBinder(this, Surroundings.NONE)
+        .read(table, splits, table.table().name().name());
   }
 
   /** The rows that the INSERT clauses of one statement write. */

@@ -61,9 +61,7 @@ public record Constraints(Binder binder, Table table) {
   /** A plan that reads the splits only to fail on a broken constraint, or on a malformed one. */
   public Plan verify(List<Split> splits) {
     binder.allColumns(table).forEach(this::defaultOf);
-    Relation rows =
-        new TableBinder(binder, Surroundings.NONE)
-            .read(TableSnapshot.uncommitted(table), splits, table.name().name());
+    Relation rows = binder.read(TableSnapshot.uncommitted(table), splits);
     return Plans.select(Plans.filter(rows.plan(), guards(rows.names())), List.<Column>of());
   }
 

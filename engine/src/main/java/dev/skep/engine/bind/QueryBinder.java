@@ -42,13 +42,14 @@ final class QueryBinder {
       case HiveParser.TOK_INTERSECTALL -> setOperation(Kind.INTERSECT_ALL, children(query));
       case HiveParser.TOK_EXCEPTDISTINCT -> setOperation(Kind.EXCEPT, children(query));
       case HiveParser.TOK_EXCEPTALL -> setOperation(Kind.EXCEPT_ALL, children(query));
-      default -> {
+      case HiveParser.TOK_QUERY -> {
         List<ASTNode> blocks = Syntax.blocks(query);
         if (blocks.size() > 1 || Syntax.writes(blocks.getFirst())) {
           throw Syntax.invalid(query, "only INSERT statements may write, or have several SELECTs");
         }
         yield insertSources(query).bind(blocks.getFirst(), List.of());
       }
+      default -> throw Syntax.invalid(query, "expected a query");
     };
   }
 

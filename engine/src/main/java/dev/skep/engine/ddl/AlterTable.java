@@ -20,6 +20,7 @@ import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.TableSnapshot;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -28,6 +29,13 @@ import org.apache.hadoop.hive.ql.parse.HiveParser;
 
 /** ALTER TABLE, and the forms of ALTER VIEW that hold no query. */
 final class AlterTable {
+  /** The clauses that a materialized view takes. */
+  private static final Set<Integer> KEEPING_ROWS =
+      Set.of(
+          HiveParser.TOK_ALTERTABLE_RENAME,
+          HiveParser.TOK_ALTERTABLE_PROPERTIES,
+          HiveParser.TOK_ALTERTABLE_OWNER);
+
   /** The properties that decide where a line is cut, and how its bytes are read. */
   private static final Pattern LAYOUT_PROPERTY =
       Pattern.compile(
@@ -52,6 +60,9 @@ final class AlterTable {
   }
 
   List<Change> changes() {
+    if (table.materializedQuery() != null && !KEEPING_ROWS.contains(clause.getType())) {
+      TableLookup.requireTable(table, "this kind of ALTER");
+    }
     // Tools rename a view as they would a table.
     if (isView() != (tree.getType() == HiveParser.TOK_ALTERVIEW)
         && clause.getType() != HiveParser.TOK_ALTERTABLE_RENAME) {

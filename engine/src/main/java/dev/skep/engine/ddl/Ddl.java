@@ -90,10 +90,14 @@ public final class Ddl {
           TableDefinition.query(tree).isPresent()
               ? Optional.empty()
               : Optional.of(Ddl::createTable);
-      case HiveParser.TOK_DROPTABLE, HiveParser.TOK_DROPVIEW ->
+      case HiveParser.TOK_DROPTABLE,
+          HiveParser.TOK_DROPVIEW,
+          HiveParser.TOK_DROP_MATERIALIZED_VIEW ->
           Optional.of((ddl, t) -> TableStatements.drop(ddl.context, t));
       case HiveParser.TOK_TRUNCATETABLE ->
-          Optional.of((ddl, t) -> TableStatements.truncate(ddl.context, t));
+          Syntax.has(tree, HiveParser.TOK_TABCOLNAME)
+              ? Optional.empty()
+              : Optional.of((ddl, t) -> TableStatements.truncate(ddl.context, t));
       case HiveParser.TOK_ANALYZE ->
           Optional.of((ddl, t) -> TableStatements.analyze(ddl.context, t));
       case HiveParser.TOK_ALTERTABLE, HiveParser.TOK_ALTERVIEW ->

@@ -36,11 +36,21 @@ public final class TableLookup {
   /** The table that a TOK_TABNAME names, for a statement that cannot work on a view. */
   public static TableSnapshot table(StatementContext context, ASTNode nameTree, String statement) {
     TableSnapshot snapshot = tableOrView(context, nameTree);
-    if (snapshot.table().kind() == Table.Kind.VIRTUAL_VIEW) {
-      throw Syntax.invalid(
-          snapshot.table().name() + " is a view, and " + statement + " needs a table");
-    }
+    requireTable(snapshot.table(), statement);
     return snapshot;
+  }
+
+  static void requireTable(Table table, String statement) {
+    if (!noun(table).equals("table")) {
+      throw Syntax.invalid(
+          "%s is a %s, and %s needs a table".formatted(table.name(), noun(table), statement));
+    }
+  }
+
+  static String noun(Table table) {
+    return table.kind() == Table.Kind.VIRTUAL_VIEW
+        ? "view"
+        : table.materializedQuery() == null ? "table" : "materialized view";
   }
 
   /** The absolute URI of a path that the statement names, if the user may name it. */

@@ -5,24 +5,32 @@ import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.TableParts;
 import dev.skep.model.ErrorCode;
+import dev.skep.model.QualifiedName;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 
 /** DROP, TRUNCATE and ANALYZE. */
-final class TableStatements {
+public final class TableStatements {
   private TableStatements() {}
 
   static List<Change> drop(StatementContext context, ASTNode tree) {
     ASTNode name = Syntax.child(tree, 0);
     boolean ifExists = Syntax.has(tree, HiveParser.TOK_IFEXISTS);
-    boolean view = tree.getType() == HiveParser.TOK_DROPVIEW;
+    String named =
+        switch (tree.getType()) {
+          case HiveParser.TOK_DROPVIEW -> "view";
+          case HiveParser.TOK_DROP_MATERIALIZED_VIEW -> "materialized view";
+          default -> "table";
+        };
     Optional<TableSnapshot> found =
         mayBeMissing(context, ifExists)
             ? context.ask(new Request.GetTable(Names.table(name, context.session()), true))
@@ -31,14 +39,17 @@ final class TableStatements {
       return List.of();
     }
     Table table = found.get().table();
-    if (view != (table.kind() == Table.Kind.VIRTUAL_VIEW)) {
+    String actual = TableLookup.noun(table);
+    if (!actual.equals(named)) {
       if (ifExists) {
-        // Tools that do not know which of the two they face send both statements.
+        // Tools that do not know which they face send each statement.
         return List.of();
       }
       throw new SkepException(
           ErrorCode.INVALID_OPERATION,
-          view ? "Cannot drop a base table with DROP VIEW" : "Cannot drop a view with DROP TABLE");
+          "Cannot drop a %s with DROP %s"
+              .formatted(
+                  actual.equals("table") ? "base table" : actual, named.toUpperCase(Locale.ROOT)));
     }
 
     return List.of(new Change.DropTable(table.name(), found.get().revision()));
@@ -49,12 +60,18 @@ final class TableStatements {
   }
 
   static List<Change> truncate(StatementContext context, ASTNode tree) {
-    if (Syntax.has(tree, HiveParser.TOK_TABCOLNAME)) {
-      throw Syntax.unsupported("TRUNCATE of columns");
-    }
-    ASTNode target = Syntax.child(tree, 0);
-    TableSnapshot snapshot = TableLookup.table(context, Syntax.child(target, 0), "TRUNCATE");
-    Table table = snapshot.table();
+    TableSnapshot snapshot =
+        TableLookup.table(context, Syntax.child(Syntax.child(tree, 0), 0), "TRUNCATE");
+    QualifiedName name = snapshot.table().name();
+    return toTruncate(new TableParts(context, snapshot), tree).stream()
+        .<Change>map(
+            partition -> new Change.Truncate(name, snapshot.revision(), partition.values()))
+        .toList();
+  }
+
+  /** The partitions that a TRUNCATE names, if it may change their files. */
+  public static List<Partition> toTruncate(TableParts parts, ASTNode tree) {
+    Table table = parts.snapshot().table();
     if (!table.ownsFiles() && !Syntax.has(tree, HiveParser.TOK_FORCE)) {
       throw new SkepException(
           ErrorCode.TRUNCATE_EXTERNAL,
@@ -62,16 +79,16 @@ final class TableStatements {
               + table.name()
               + ". To delete its files, add FORCE.");
     }
-    return PartitionSpec.within(target, table).existing(new TableParts(context, snapshot)).stream()
-        .<Change>map(
-            partition -> new Change.Truncate(table.name(), snapshot.revision(), partition.values()))
-        .toList();
+    return PartitionSpec.within(Syntax.child(tree, 0), table).existing(parts);
   }
 
   /** Scripts analyze what they have loaded, so this succeeds if all that it names exists. */
   static List<Change> analyze(StatementContext context, ASTNode tree) {
     ASTNode target = Syntax.child(tree, 0);
-    TableSnapshot snapshot = TableLookup.table(context, Syntax.child(target, 0), "ANALYZE");
+    TableSnapshot snapshot = TableLookup.tableOrView(context, Syntax.child(target, 0));
+    if (snapshot.table().materializedQuery() == null) {
+      TableLookup.requireTable(snapshot.table(), "ANALYZE");
+    }
     PartitionSpec.within(target, snapshot.table()).existing(new TableParts(context, snapshot));
     Syntax.optional(tree, HiveParser.TOK_TABCOLNAME)
         .ifPresent(names -> TableRules.requireColumns(snapshot.table(), Names.identifiers(names)));

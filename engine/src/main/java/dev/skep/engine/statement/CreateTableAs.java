@@ -17,6 +17,7 @@ import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 
 /** CREATE TABLE AS SELECT. The table and its rows appear in one commit. */
@@ -26,15 +27,30 @@ final class CreateTableAs implements Planned {
   private final Workspace workspace;
   private final TableDefinition definition;
 
+  private final Map<String, String> moreProperties;
+
   CreateTableAs(ASTNode tree, Workspace workspace) {
+    this(tree, workspace, Map.of());
+  }
+
+  CreateTableAs(ASTNode tree, Workspace workspace, Map<String, String> moreProperties) {
+    this.moreProperties = moreProperties;
     this.workspace = workspace;
     definition = workspace.definition(tree);
   }
 
   private Target bind() {
+    Relation query = workspace.binder().query(definition.query().orElseThrow());
+    Table table =
+        definition
+            .table(query.asColumns())
+            .edited(draft -> draft.properties.putAll(moreProperties));
+    return new Target(table, rows(table, query, workspace));
+  }
+
+  /** The plan of a table's columns, each taken by its name from the query. */
+  static PhysicalPlan rows(Table table, Relation query, Workspace workspace) {
     Binder binder = workspace.binder();
-    Relation query = binder.query(definition.query().orElseThrow());
-    Table table = definition.table(query.asColumns());
     // Partition columns go last, and a SerDe may have chosen other types.
     List<TableColumn> written = new ArrayList<>(workspace.reader().columns(table));
     written.addAll(table.partitionColumns());
@@ -44,13 +60,13 @@ final class CreateTableAs implements Planned {
       if (!names.contains(column.name())) {
         throw new SkepException(
             ErrorCode.TARGET_MISMATCH,
-            "the query has no column " + column.name() + ", which the table's SerDe asks for");
+            "the query has no column " + column.name() + ", which the table has");
       }
       values.add(
           binder.cast(
               query.names().get(names.indexOf(column.name())).value(), binder.type(column)));
     }
-    return new Target(table, workspace.planForFiles(binder.compute(query.plan(), values)));
+    return workspace.planForFiles(binder.compute(query.plan(), values));
   }
 
   @Override

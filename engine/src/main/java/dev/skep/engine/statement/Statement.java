@@ -29,6 +29,13 @@ public interface Statement {
       case HiveParser.TOK_CREATETABLE -> new CreateTableAs(tree, workspace);
       case HiveParser.TOK_CREATEVIEW -> _ -> new ViewStatements(syntax, workspace).create();
       case HiveParser.TOK_ALTERVIEW -> _ -> new ViewStatements(syntax, workspace).alter();
+      case HiveParser.TOK_CREATE_MATERIALIZED_VIEW ->
+          new MaterializedViews(syntax, workspace)::create;
+      case HiveParser.TOK_ALTER_MATERIALIZED_VIEW_REBUILD ->
+          new MaterializedViews(syntax, workspace)::rebuild;
+      case HiveParser.TOK_ALTER_MATERIALIZED_VIEW_REWRITE ->
+          _ -> new MaterializedViews(syntax, workspace).switchRewriting();
+      case HiveParser.TOK_TRUNCATETABLE -> new TruncateColumns(tree, workspace);
       case HiveParser.TOK_EXPLAIN -> new Explain(tree, workspace);
       case HiveParser.TOK_CREATEMACRO ->
           _ -> {

@@ -32,7 +32,7 @@ record ExtendedDetails(StoredTable stored, Lookup lookup) {
             Shown.properties(stored),
             table.viewText(),
             table.viewText(),
-            table.kind(),
+            table.typeName(),
             table.temporary() ? "temporary:true, " : "");
   }
 

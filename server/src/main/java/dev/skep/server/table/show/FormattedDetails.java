@@ -73,7 +73,7 @@ final class FormattedDetails {
     if (!table.partitionColumns().isEmpty()) {
       parameters.put("numPartitions", String.valueOf(snapshot.partitions().all().size()));
     }
-    field("Table Type:", table.kind().name());
+    field("Table Type:", table.typeName());
     parameters("Table Parameters:", parameters);
   }
 

@@ -63,15 +63,19 @@ public final class ShowGrammar implements Grammar {
       return tables(tokens);
     } else if (tokens.accept("MATERIALIZED", "VIEWS")) {
       String database = database(tokens);
-      pattern(tokens);
-      // Tools ask while they browse. There are none, since none can be created.
+      Predicate<String> matches = pattern(tokens);
       return Command.query(
           Role.READER,
           Command.strings("mv_name", "rewrite_enabled", "mode", "incremental_rebuild"),
-          call -> {
-            lookup.tablesIn(call, database);
-            return List.of();
-          });
+          call ->
+              lookup.tablesIn(call, database).stream()
+                  .map(StoredTable::table)
+                  .filter(
+                      table ->
+                          table.materializedQuery() != null && matches.test(table.name().name()))
+                  .map(
+                      table -> Row.of(table.name().name(), "No", "Manual refresh", "Not available"))
+                  .toList());
     } else if (tokens.peek("COLUMNS") || tokens.peek("SORTED", "COLUMNS")) {
       return columns(tokens);
     } else if (tokens.accept("PARTITIONS")) {
@@ -105,11 +109,11 @@ public final class ShowGrammar implements Grammar {
                 .filter(
                     table ->
                         matches.test(table.name().name())
-                            && (kind == null || table.kind().name().equalsIgnoreCase(kind)))
+                            && (kind == null || table.typeName().equalsIgnoreCase(kind)))
                 .map(
                     table ->
                         extended
-                            ? Row.of(table.name().name(), table.kind())
+                            ? Row.of(table.name().name(), table.typeName())
                             : Row.of(table.name().name()))
                 .toList());
   }
