@@ -52,22 +52,22 @@ final class Transforms {
     Script script =
         new Script(
             Names.string(child(node, COMMAND)),
-            format(node, INPUT_FORMAT),
-            format(node, OUTPUT_FORMAT),
+            format(binder, node, INPUT_FORMAT),
+            format(binder, node, OUTPUT_FORMAT),
             defaultColumns);
     List<Column> columns = types.stream().map(binder.columns()::create).toList();
     return Relation.of(new Plan.Transform(input, script, columns), null, names);
   }
 
   /** A ROW FORMAT, and the RECORDWRITER or RECORDREADER that follows it. */
-  private static Script.Format format(ASTNode node, int index) {
+  private static Script.Format format(Binder binder, ASTNode node, int index) {
     ASTNode serde = child(node, index);
     ASTNode record = child(node, index + 1);
     String recordClass = record.getChildCount() == 0 ? null : Names.string(child(record, 0));
     if (serde.getChildCount() == 0) {
       return new Script.Format(null, Map.of(), recordClass);
     }
-    Storage storage = StorageClauses.of(serde, StorageClauses.TEXT);
+    Storage storage = StorageClauses.of(serde, StorageClauses.TEXT, binder.context().conf());
     return new Script.Format(storage.serde(), storage.serdeProperties(), recordClass);
   }
 }

@@ -116,7 +116,7 @@ final class AlterTable {
           store(StorageClauses.with(table.storage(), table.storage().serde(), properties()));
       case HiveParser.TOK_ALTERTABLE_UNSETSERDEPROPERTIES -> unsetSerdeProperties();
       case HiveParser.TOK_ALTERTABLE_FILEFORMAT ->
-          store(StorageClauses.of(clause, table.storage()));
+          store(StorageClauses.of(clause, table.storage(), context.conf()));
       case HiveParser.TOK_ALTERTABLE_LOCATION ->
           edit(draft -> draft.location = TableLookup.location(context, Syntax.child(clause, 0)));
       case HiveParser.TOK_ALTERTABLE_CLUSTER_SORT ->

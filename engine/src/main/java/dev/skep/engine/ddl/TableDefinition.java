@@ -1,5 +1,7 @@
 package dev.skep.engine.ddl;
 
+import java.util.Collection;
+import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.format.TableFile;
@@ -119,7 +121,7 @@ public final class TableDefinition {
         blank.edited(
             draft -> {
               Syntax.childrenFrom(tree, 1).forEach(clause -> read(clause, draft));
-              draft.storage = StorageClauses.of(tree, draft.storage);
+              draft.storage = StorageClauses.of(tree, draft.storage, context.conf());
               if (Boolean.parseBoolean(draft.properties.remove("EXTERNAL"))) {
                 draft.kind = Table.Kind.EXTERNAL_TABLE;
               }
@@ -129,7 +131,7 @@ public final class TableDefinition {
             draft -> {
               Syntax.optional(tree, HiveParser.TOK_LIKEFILE)
                   .ifPresent(clause -> likeFile(clause, declared, draft));
-              place(draft);
+              addDefaultProperties(draft); place(draft);
             }));
   }
 
@@ -209,23 +211,28 @@ public final class TableDefinition {
     draft.partitionColumns.add(column);
   }
 
-  private static void like(Table model, TableDraft draft) {
+  private void like(Table model, TableDraft draft) {
     draft.columns = model.columns();
     if (model.kind() != Table.Kind.VIRTUAL_VIEW) {
       draft.partitionColumns = model.partitionColumns();
       draft.storage = model.storage();
       draft.buckets = model.buckets();
       draft.properties.putAll(model.properties());
-      draft.properties.keySet().removeIf(SERDE_PROPERTY.asMatchPredicate().negate());
+      Collection<String> listed = context.conf().getTrimmedStringCollection(ConfVars.DDL_CTL_PARAMETERS_WHITELIST.varname);
+draft.properties.keySet().removeIf(key -> !listed.contains(key) && !SERDE_PROPERTY.matcher(key).matches());
     }
   }
 
-  private Storage defaultStorage(boolean external) {
+  private void addDefaultProperties(TableDraft draft) {
+for (String pair : context.conf().getTrimmedStrings(ConfVars.NEW_TABLE_DEFAULT_PARA.varname)) { String[] parts = pair.split("=", 2); if (parts.length == 2) { draft.properties.putIfAbsent(parts[0], parts[1]); } }
+if (draft.kind == Table.Kind.EXTERNAL_TABLE && context.conf().getBoolVar(ConfVars.HIVE_EXTERNALTABLE_PURGE_DEFAULT)) { draft.properties.putIfAbsent("external.table.purge", "true"); } }
+
+private Storage defaultStorage(boolean external) {
     String managed = context.conf().get("hive.default.fileformat.managed", "none");
     return StorageClauses.named(
         external || managed.equalsIgnoreCase("none")
             ? context.conf().get("hive.default.fileformat", "TextFile")
-            : managed);
+            : managed, context.conf());
   }
 
   /** Gives an external table a folder if it names none. A query's rows must not join older ones. */

@@ -95,7 +95,8 @@ public final class ClassFiles {
               types.add(method.methodTypeSymbol().returnType());
               types.addAll(method.methodTypeSymbol().parameterList());
             });
-    return types.stream().filter(ClassDesc::isClassOrInterface).map(ClassFiles::name).toList();
+    model.fields().forEach(field -> types.add(field.fieldTypeSymbol()));
+return types.stream().map(type -> ClassDesc.ofDescriptor(type.descriptorString().replace("[", ""))).filter(ClassDesc::isClassOrInterface).map(ClassFiles::name).toList();
   }
 
   private static String name(ClassDesc type) {

@@ -78,7 +78,7 @@ final class Insert implements Planned {
             .ask(new Request.CheckPath(path, true, Syntax.has(directory, HiveParser.KW_LOCAL)))
             .orElseThrow();
     claim(List.of(uri), true, directory);
-    Storage storage = StorageClauses.of(directory, StorageClauses.TEXT);
+    Storage storage = StorageClauses.of(directory, StorageClauses.TEXT, workspace.context().conf());
     PhysicalPlan plan = workspace.planForFiles(sources.bind(block, List.of()).plan());
     clauses.add(
         new Clause(new Step("Write to " + uri, plan), new Destination.IntoDirectory(uri, storage)));

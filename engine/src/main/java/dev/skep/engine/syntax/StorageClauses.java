@@ -1,5 +1,6 @@
 package dev.skep.engine.syntax;
 
+import org.apache.hadoop.hive.conf.HiveConf;
 import dev.skep.model.Storage;
 import java.util.Locale;
 import java.util.Map;
@@ -20,8 +21,7 @@ public final class StorageClauses {
           "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat",
           Map.of());
 
-  private static final String RCFILE_SERDE =
-      "org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe";
+  
 
   private StorageClauses() {}
 
@@ -29,11 +29,11 @@ public final class StorageClauses {
    * What the clauses among a node's children make of {@code defaults}. The node may be a CREATE
    * TABLE, the TOK_DIR of an INSERT or the TOK_SERDE of a TRANSFORM.
    */
-  public static Storage of(ASTNode parent, Storage defaults) {
+  public static Storage of(ASTNode parent, Storage defaults, HiveConf conf) {
     Storage storage = defaults;
     // The file format comes first, since the row format overrides the SerDe that it implies.
     for (ASTNode clause : Syntax.children(parent)) {
-      storage = fileFormat(clause, storage);
+      storage = fileFormat(clause, storage, conf);
     }
     for (ASTNode clause : Syntax.children(parent)) {
       storage = rowFormat(clause, storage);
@@ -42,7 +42,7 @@ public final class StorageClauses {
   }
 
   /** The format of {@code STORED AS name}. */
-  public static Storage named(String name) {
+  public static Storage named(String name, HiveConf conf) {
     String format = name.toUpperCase(Locale.ROOT);
     if (format.equals("TEXTFILE")) {
       return TEXT;
@@ -53,7 +53,7 @@ public final class StorageClauses {
     }
     return new Storage(
         Objects.requireNonNullElse(
-            descriptor.getSerde(), format.equals("RCFILE") ? RCFILE_SERDE : TEXT.serde()),
+            descriptor.getSerde(), format.equals("RCFILE") ? conf.getVar(HiveConf.ConfVars.HIVE_DEFAULT_RCFILE_SERDE) : TEXT.serde()),
         descriptor.getInputFormat(),
         descriptor.getOutputFormat(),
         Map.of());
@@ -65,10 +65,10 @@ public final class StorageClauses {
     return new Storage(serde, storage.inputFormat(), storage.outputFormat(), properties);
   }
 
-  private static Storage fileFormat(ASTNode clause, Storage storage) {
+  private static Storage fileFormat(ASTNode clause, Storage storage, HiveConf conf) {
     return switch (clause.getType()) {
       case HiveParser.TOK_FILEFORMAT_GENERIC -> {
-        Storage format = named(Names.identifier(Syntax.child(clause, 0)));
+        Storage format = named(Names.identifier(Syntax.child(clause, 0)), conf);
         yield with(format, format.serde(), storage.serdeProperties());
       }
       case HiveParser.TOK_TABLEFILEFORMAT -> {

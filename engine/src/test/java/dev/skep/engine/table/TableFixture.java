@@ -92,7 +92,7 @@ public final class TableFixture implements StatementContext {
                 text.inputFormat(),
                 text.outputFormat(),
                 Map.of())
-            : StorageClauses.named(format);
+            : StorageClauses.named(format, DEFAULTS);
     Map<String, String> settings = new HashMap<>();
     for (int i = 0; i < properties.length; i += 2) {
       settings.put(properties[i], properties[i + 1]);
