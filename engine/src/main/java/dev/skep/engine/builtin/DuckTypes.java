@@ -5,7 +5,6 @@ import dev.skep.model.SkepException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.ListTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
@@ -83,13 +82,6 @@ public final class DuckTypes {
         case DECIMAL -> precision <= 4 ? 2 : precision <= 9 ? 4 : precision <= 18 ? 8 : 16;
       };
     }
-  }
-
-  /** UNKNOWN for a nested type. */
-  public static PrimitiveCategory category(TypeInfo type) {
-    return type instanceof PrimitiveTypeInfo primitive
-        ? primitive.getPrimitiveCategory()
-        : PrimitiveCategory.UNKNOWN;
   }
 
   public static Layout layout(TypeInfo type) {

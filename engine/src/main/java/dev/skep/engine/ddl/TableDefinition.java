@@ -1,7 +1,5 @@
 package dev.skep.engine.ddl;
 
-import java.util.Collection;
-import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.format.TableFile;
@@ -22,10 +20,12 @@ import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.model.TableDraft;
 import dev.skep.protocol.wire.Request;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 
@@ -131,7 +131,8 @@ public final class TableDefinition {
             draft -> {
               Syntax.optional(tree, HiveParser.TOK_LIKEFILE)
                   .ifPresent(clause -> likeFile(clause, declared, draft));
-              addDefaultProperties(draft); place(draft);
+              addDefaultProperties(draft);
+              place(draft);
             }));
   }
 
@@ -145,7 +146,7 @@ public final class TableDefinition {
             .getFirst();
     new LikeFile(context, rules.reader(), TableFile.toLoad(source.uri(), source.size()))
         .apply(Names.identifier(Syntax.child(clause, 0)), declared, draft);
-    draft.storage = StorageClauses.of(tree, draft.storage);
+    draft.storage = StorageClauses.of(tree, draft.storage, context.conf());
     // A file may hold the partition columns too.
     List<String> partitions = declared.partitionColumns().stream().map(TableColumn::name).toList();
     draft.columns =
@@ -218,21 +219,35 @@ public final class TableDefinition {
       draft.storage = model.storage();
       draft.buckets = model.buckets();
       draft.properties.putAll(model.properties());
-      Collection<String> listed = context.conf().getTrimmedStringCollection(ConfVars.DDL_CTL_PARAMETERS_WHITELIST.varname);
-draft.properties.keySet().removeIf(key -> !listed.contains(key) && !SERDE_PROPERTY.matcher(key).matches());
+      Collection<String> listed =
+          context.conf().getTrimmedStringCollection(ConfVars.DDL_CTL_PARAMETERS_WHITELIST.varname);
+      draft
+          .properties
+          .keySet()
+          .removeIf(key -> !listed.contains(key) && !SERDE_PROPERTY.matcher(key).matches());
     }
   }
 
   private void addDefaultProperties(TableDraft draft) {
-for (String pair : context.conf().getTrimmedStrings(ConfVars.NEW_TABLE_DEFAULT_PARA.varname)) { String[] parts = pair.split("=", 2); if (parts.length == 2) { draft.properties.putIfAbsent(parts[0], parts[1]); } }
-if (draft.kind == Table.Kind.EXTERNAL_TABLE && context.conf().getBoolVar(ConfVars.HIVE_EXTERNALTABLE_PURGE_DEFAULT)) { draft.properties.putIfAbsent("external.table.purge", "true"); } }
+    for (String pair : context.conf().getTrimmedStrings(ConfVars.NEW_TABLE_DEFAULT_PARA.varname)) {
+      String[] parts = pair.split("=", 2);
+      if (parts.length == 2) {
+        draft.properties.putIfAbsent(parts[0], parts[1]);
+      }
+    }
+    if (draft.kind == Table.Kind.EXTERNAL_TABLE
+        && context.conf().getBoolVar(ConfVars.HIVE_EXTERNALTABLE_PURGE_DEFAULT)) {
+      draft.properties.putIfAbsent("external.table.purge", "true");
+    }
+  }
 
-private Storage defaultStorage(boolean external) {
+  private Storage defaultStorage(boolean external) {
     String managed = context.conf().get("hive.default.fileformat.managed", "none");
     return StorageClauses.named(
         external || managed.equalsIgnoreCase("none")
             ? context.conf().get("hive.default.fileformat", "TextFile")
-            : managed, context.conf());
+            : managed,
+        context.conf());
   }
 
   /** Gives an external table a folder if it names none. A query's rows must not join older ones. */

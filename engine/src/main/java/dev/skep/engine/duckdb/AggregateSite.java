@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -203,7 +204,8 @@ final class AggregateSite {
   private void seal(long states, int count, int spared) {
     for (int id = 0; id < allLanes.size(); id++) {
       int laneId = id;
-      if (laneId == spared || !anyOpen(states, count, laneId)) {
+      if (laneId == spared
+          || IntStream.range(0, count).noneMatch(i -> isOpen(state(states, i), laneId))) {
         continue;
       }
       Lane lane = allLanes.get(laneId);
@@ -223,15 +225,6 @@ final class AggregateSite {
                 });
       }
     }
-  }
-
-  private static boolean anyOpen(long states, int count, int laneId) {
-    for (int i = 0; i < count; i++) {
-      if (isOpen(state(states, i), laneId)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private static boolean isOpen(long state, int laneId) {

@@ -2,6 +2,7 @@ package dev.skep.engine.duckdb;
 
 import com.google.common.base.CharMatcher;
 import dev.skep.engine.builtin.DuckTypes;
+import dev.skep.engine.plan.Types;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,7 @@ final class Literals {
   }
 
   private static String untyped(TypeInfo type, Object value) {
-    return switch (DuckTypes.category(type)) {
+    return switch (Types.category(type)) {
       case VOID -> "NULL";
       case BOOLEAN, BYTE, SHORT, INT, LONG -> value.toString();
       case FLOAT, DOUBLE, STRING, VARCHAR -> SqlText.string(value.toString());

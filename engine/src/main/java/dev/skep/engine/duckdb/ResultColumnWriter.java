@@ -1,6 +1,7 @@
 package dev.skep.engine.duckdb;
 
 import dev.skep.engine.builtin.DuckTypes;
+import dev.skep.engine.plan.Types;
 import dev.skep.rows.BatchBuilder.ColumnBuilder;
 import dev.skep.rows.Encoding;
 import java.time.Instant;
@@ -42,7 +43,7 @@ final class ResultColumnWriter {
 
   ResultColumnWriter(TypeInfo type, ZoneId zone, ColumnBuilder out) {
     this.type = type;
-    this.category = DuckTypes.category(type);
+    this.category = Types.category(type);
     this.encoding = Encoding.of(type.getTypeName());
     this.inspector = SpelledStruct.inspector(type);
     this.scale = DuckTypes.layout(type).scale();

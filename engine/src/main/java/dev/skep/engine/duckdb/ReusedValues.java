@@ -7,13 +7,12 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Types;
 import dev.skep.engine.value.Value;
+import dev.skep.engine.value.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils.ObjectInspectorCopyOption;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.hadoop.io.BinaryComparable;
@@ -92,20 +91,15 @@ final class ReusedValues implements ScalarSite.Loop {
   }
 
   private void compute(int row, @Nullable Object value) {
-    Object result = copy(root.get(), root.inspector());
+    Object result = Values.copy(root.get(), root.inspector());
     output.write(row, result, kept);
     if (results.size() < MAX_VALUES && isShort(value) && isShort(result)) {
-      Object ownKey = copy(value, key.inspector());
+      Object ownKey = Values.copy(value, key.inspector());
       results.put(ownKey == null ? NULL : ownKey, result == null ? NULL : result);
     }
   }
 
   private static boolean isShort(@Nullable Object value) {
     return !(value instanceof BinaryComparable bytes) || bytes.getLength() <= MAX_TEXT_BYTES;
-  }
-
-  private static @Nullable Object copy(@Nullable Object value, ObjectInspector inspector) {
-    return ObjectInspectorUtils.copyToStandardObject(
-        value, inspector, ObjectInspectorCopyOption.WRITABLE);
   }
 }

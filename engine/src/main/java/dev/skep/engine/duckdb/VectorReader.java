@@ -1,6 +1,7 @@
 package dev.skep.engine.duckdb;
 
 import dev.skep.engine.builtin.DuckTypes;
+import dev.skep.engine.plan.Types;
 import dev.skep.engine.value.Memory;
 import dev.skep.engine.value.QuickText;
 import java.math.BigInteger;
@@ -57,7 +58,7 @@ public final class VectorReader {
 
   VectorReader(TypeInfo type) {
     this.type = type;
-    category = DuckTypes.category(type);
+    category = Types.category(type);
     layout = DuckTypes.layout(type);
     width = layout.width();
     children =

@@ -3,6 +3,7 @@ package dev.skep.engine.duckdb;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.engine.builtin.DuckTypes;
+import dev.skep.engine.plan.Types;
 import dev.skep.engine.value.Memory;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
@@ -31,7 +32,7 @@ public final class VectorWriter {
   private int elementCapacity;
 
   VectorWriter(TypeInfo type) {
-    category = DuckTypes.category(type);
+    category = Types.category(type);
     layout = DuckTypes.layout(type);
     width = layout.width();
     maxCharacters = type instanceof BaseCharTypeInfo text ? text.getLength() : Integer.MAX_VALUE;

@@ -85,9 +85,9 @@ public record LikeFile(StatementContext context, TableReader reader, TableFile f
     }
   }
 
-  private static void stored(String format, List<TableColumn> columns, TableDraft draft) {
+  private void stored(String format, List<TableColumn> columns, TableDraft draft) {
     draft.columns = columns;
-    draft.storage = StorageClauses.named(format);
+    draft.storage = StorageClauses.named(format, context.conf());
   }
 
   private List<TableColumn> orc() throws IOException {

@@ -96,7 +96,11 @@ public final class ClassFiles {
               types.addAll(method.methodTypeSymbol().parameterList());
             });
     model.fields().forEach(field -> types.add(field.fieldTypeSymbol()));
-return types.stream().map(type -> ClassDesc.ofDescriptor(type.descriptorString().replace("[", ""))).filter(ClassDesc::isClassOrInterface).map(ClassFiles::name).toList();
+    return types.stream()
+        .map(type -> ClassDesc.ofDescriptor(type.descriptorString().replace("[", "")))
+        .filter(ClassDesc::isClassOrInterface)
+        .map(ClassFiles::name)
+        .toList();
   }
 
   private static String name(ClassDesc type) {

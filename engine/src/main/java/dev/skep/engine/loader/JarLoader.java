@@ -1,5 +1,6 @@
 package dev.skep.engine.loader;
 
+import com.google.common.collect.Iterables;
 import dev.skep.engine.loader.legacy.ClassIndex;
 import dev.skep.engine.loader.legacy.Rewriter;
 import java.io.IOException;
@@ -19,7 +20,6 @@ import java.util.Enumeration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.stream.Collectors;
@@ -151,12 +151,7 @@ final class JarLoader extends URLClassLoader {
 
   private @Nullable Jar holder(String className) {
     String entry = entryName(className);
-    for (Jar jar : jars) {
-      if (jar.file().getJarEntry(entry) != null) {
-        return jar;
-      }
-    }
-    return null;
+    return Iterables.find(jars, jar -> jar.file().getJarEntry(entry) != null, null);
   }
 
   /** A Hive task has its working directory on its class path, and functions rely on that. */
@@ -180,8 +175,7 @@ final class JarLoader extends URLClassLoader {
   }
 
   private static byte[] read(Jar jar, String className) throws IOException {
-    JarEntry entry = jar.file().getJarEntry(entryName(className));
-    try (InputStream in = jar.file().getInputStream(entry)) {
+    try (InputStream in = jar.file().getInputStream(jar.file().getJarEntry(entryName(className)))) {
       return in.readAllBytes();
     }
   }

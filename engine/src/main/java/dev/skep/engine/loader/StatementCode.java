@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The classes and files of one statement. Safe on any thread. */
@@ -54,13 +55,10 @@ public final class StatementCode implements AutoCloseable {
    * any of the session's that have the same names.
    */
   public synchronized Class<?> loadForInspection(FunctionDefinition function) {
-    folder.use();
-    for (Resource resource : context.session().resources()) {
-      if (resource.kind() != Resource.Kind.JAR
-          && function.resources().stream().noneMatch(own -> own.name().equals(resource.name()))) {
-        folder.place(resource, SESSION, context.session().id());
-      }
-    }
+    placeSessions(
+        file ->
+            file.kind() != Resource.Kind.JAR
+                && function.resources().stream().noneMatch(own -> own.name().equals(file.name())));
     return loadWithOwnFiles(function);
   }
 
@@ -99,10 +97,7 @@ public final class StatementCode implements AutoCloseable {
 
   /** Fills the statement's folder for a script: the session's files, archives and jars. */
   public synchronized void placeFiles() {
-    folder.use();
-    for (Resource resource : context.session().resources()) {
-      folder.place(resource, SESSION, context.session().id());
-    }
+    placeSessions(_ -> true);
   }
 
   /** Fetches what a function asks for in {@code getRequiredJars} and {@code getRequiredFiles}. */
@@ -162,12 +157,14 @@ public final class StatementCode implements AutoCloseable {
   }
 
   private void placeSessionFiles() {
+    placeSessions(resource -> resource.kind() != Resource.Kind.JAR);
+  }
+
+  private void placeSessions(Predicate<Resource> which) {
     folder.use();
-    for (Resource resource : context.session().resources()) {
-      if (resource.kind() != Resource.Kind.JAR) {
-        folder.place(resource, SESSION, context.session().id());
-      }
-    }
+    context.session().resources().stream()
+        .filter(which)
+        .forEach(file -> folder.place(file, SESSION, context.session().id()));
   }
 
   private JarLoader loader(@Nullable String session, List<Resource> resources) {

@@ -1,11 +1,11 @@
 package dev.skep.engine.syntax;
 
-import org.apache.hadoop.hive.conf.HiveConf;
 import dev.skep.model.Storage;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.io.StorageFormatDescriptor;
 import org.apache.hadoop.hive.ql.io.StorageFormatFactory;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
@@ -20,8 +20,6 @@ public final class StorageClauses {
           "org.apache.hadoop.mapred.TextInputFormat",
           "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat",
           Map.of());
-
-  
 
   private StorageClauses() {}
 
@@ -53,7 +51,10 @@ public final class StorageClauses {
     }
     return new Storage(
         Objects.requireNonNullElse(
-            descriptor.getSerde(), format.equals("RCFILE") ? conf.getVar(HiveConf.ConfVars.HIVE_DEFAULT_RCFILE_SERDE) : TEXT.serde()),
+            descriptor.getSerde(),
+            format.equals("RCFILE")
+                ? conf.getVar(HiveConf.ConfVars.HIVE_DEFAULT_RCFILE_SERDE)
+                : TEXT.serde()),
         descriptor.getInputFormat(),
         descriptor.getOutputFormat(),
         Map.of());

@@ -12,6 +12,7 @@ import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.SplitPage;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.table.WriteTarget;
+import java.lang.reflect.ParameterizedType;
 import java.util.List;
 
 /**
@@ -22,23 +23,17 @@ import java.util.List;
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 public sealed interface Request<R> {
-  Class<R> answerType();
+  @SuppressWarnings("unchecked")
+  default Class<R> answerType() {
+    var request = (ParameterizedType) getClass().getGenericInterfaces()[0];
+    return (Class<R>) request.getActualTypeArguments()[0];
+  }
 
   /** A database, if it exists. */
-  record GetDatabase(String name) implements Request<Database> {
-    @Override
-    public Class<Database> answerType() {
-      return Database.class;
-    }
-  }
+  record GetDatabase(String name) implements Request<Database> {}
 
   /** A table or view, if it exists; a temporary table comes first where the flag allows one. */
-  record GetTable(QualifiedName name, boolean temporaryToo) implements Request<TableSnapshot> {
-    @Override
-    public Class<TableSnapshot> answerType() {
-      return TableSnapshot.class;
-    }
-  }
+  record GetTable(QualifiedName name, boolean temporaryToo) implements Request<TableSnapshot> {}
 
   /** An answer holds this many partitions or splits, unless it is the last. */
   int PAGE = 10_000;
@@ -46,45 +41,20 @@ public sealed interface Request<R> {
   /**
    * The partitions of a table that a domain of its partition columns allows, after the first few.
    */
-  record GetPartitions(String table, Domain domain, int skip) implements Request<Partition[]> {
-    @Override
-    public Class<Partition[]> answerType() {
-      return Partition[].class;
-    }
-  }
+  record GetPartitions(String table, Domain domain, int skip) implements Request<Partition[]> {}
 
   /** The splits of some partitions that may hold rows of a domain, after the first few. */
   record GetSplits(String table, List<List<String>> partitions, Domain domain, int skip)
-      implements Request<SplitPage> {
-    @Override
-    public Class<SplitPage> answerType() {
-      return SplitPage.class;
-    }
-  }
+      implements Request<SplitPage> {}
 
   /** The current version of a permanent function, if it exists. */
-  record GetFunction(QualifiedName name) implements Request<FunctionDefinition> {
-    @Override
-    public Class<FunctionDefinition> answerType() {
-      return FunctionDefinition.class;
-    }
-  }
+  record GetFunction(QualifiedName name) implements Request<FunctionDefinition> {}
 
   /** Copies a resource of this session, or of a function it was given, into the worker's folder. */
-  record Localize(String sha256) implements Request<String> {
-    @Override
-    public Class<String> answerType() {
-      return String.class;
-    }
-  }
+  record Localize(String sha256) implements Request<String> {}
 
   /** Fetches, for this statement alone, a jar or file that one of its functions asks for. */
-  record Require(Resource.Kind kind, String source) implements Request<Resource[]> {
-    @Override
-    public Class<Resource[]> answerType() {
-      return Resource[].class;
-    }
-  }
+  record Require(Resource.Kind kind, String source) implements Request<Resource[]> {}
 
   /**
    * Checks a path or URI that the statement names, and answers with its absolute URI.
@@ -107,58 +77,28 @@ public sealed interface Request<R> {
    *
    * @param empty whether it must not hold rows either
    */
-  record FreeFolder(String usual, boolean empty) implements Request<String> {
-    @Override
-    public Class<String> answerType() {
-      return String.class;
-    }
-  }
+  record FreeFolder(String usual, boolean empty) implements Request<String> {}
 
   /**
    * Where the files for the partitions with these leading values go.
    *
    * @param table as it was described, or {@link TableSnapshot#uncommitted}
    */
-  record BeginWrite(TableSnapshot table, List<String> leading) implements Request<WriteTarget> {
-    @Override
-    public Class<WriteTarget> answerType() {
-      return WriteTarget.class;
-    }
-  }
+  record BeginWrite(TableSnapshot table, List<String> leading) implements Request<WriteTarget> {}
 
   /**
    * A new empty folder to write into, removed when the statement ends. For the root of a {@link
    * WriteTarget.Place} that is a URI, it is hidden in there and a URI is answered. For the
    * warehouse's, a path is.
    */
-  record Stage(String root) implements Request<String> {
-    @Override
-    public Class<String> answerType() {
-      return String.class;
-    }
-  }
+  record Stage(String root) implements Request<String> {}
 
   /** The same where executors reach it: a URI also if the warehouse is remote. */
-  record StageForExecutors(String root) implements Request<String> {
-    @Override
-    public Class<String> answerType() {
-      return String.class;
-    }
-  }
+  record StageForExecutors(String root) implements Request<String> {}
 
   /** The Spark application on which this statement runs its plans. */
-  record GetSpark() implements Request<SparkSetup> {
-    @Override
-    public Class<SparkSetup> answerType() {
-      return SparkSetup.class;
-    }
-  }
+  record GetSpark() implements Request<SparkSetup> {}
 
   /** Commits the statement's changes. */
-  record Commit(List<Change> changes) implements Request<Void> {
-    @Override
-    public Class<Void> answerType() {
-      return Void.class;
-    }
-  }
+  record Commit(List<Change> changes) implements Request<Void> {}
 }

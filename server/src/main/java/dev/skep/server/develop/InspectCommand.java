@@ -36,7 +36,10 @@ public final class InspectCommand implements Callable<Integer> {
       return 1;
     }
     entries.forEach(InspectCommand::print);
-    long broken = entries.stream().filter(entry -> !entry.problem().isEmpty() || !entry.missing().isEmpty()).count();
+    long broken =
+        entries.stream()
+            .filter(entry -> !entry.problem().isEmpty() || !entry.missing().isEmpty())
+            .count();
     System.out.printf(
         "%s: %d usable, %d not%n", jars.getFirst().getFileName(), entries.size() - broken, broken);
     return broken > 0 || entries.isEmpty() ? 1 : 0;

@@ -24,7 +24,8 @@ public final class HiveKeys {
   private static final Map<String, String> HONOURED =
       Map.ofEntries(
           entry("hive.default.nulls.last", "true"),
-          entry("hive.exec.drop.ignorenonexistent", "true"), entry("hive.external.table.purge.default", "false"),
+          entry("hive.exec.drop.ignorenonexistent", "true"),
+          entry("hive.external.table.purge.default", "false"),
           entry("hive.exec.dynamic.partition", "true"),
           entry("hive.exec.dynamic.partition.mode", "nonstrict"),
           entry("hive.groupby.orderby.position.alias", "false"),
@@ -52,7 +53,23 @@ public final class HiveKeys {
   /** Keys that would change answers or files, with the one value that Skep has. */
   private static final Map<String, String> FIXED =
       Map.ofEntries(
-          entry("hive.additional.config.files", ""), entry("hive.aux.jars.path", ""), entry("hive.conf.locked.list", ""), entry("hive.constraint.notnull.enforce", "true"), entry("hive.ctas.external.tables", "true"), entry("hive.ddl.output.format", "text"), entry("hive.decode.partition.name", "false"), entry("hive.default.storage.handler.class", ""), entry("hive.display.partition.cols.separately", "true"), entry("hive.exec.dynamic.partition.type.conversion", "true"), entry("hive.insert.into.external.tables", "true"), entry("hive.legacy.schema.for.all.serdes", "false"), entry("hive.mapred.partitioner", "org.apache.hadoop.hive.ql.io.DefaultHivePartitioner"), entry("hive.metadata.export.location", ""), entry("hive.metastore.partition.name.whitelist.pattern", ""), entry("hive.parquet.infer.binary.as", "binary"), entry("hive.typecheck.on.insert", "true"),
+          entry("hive.additional.config.files", ""),
+          entry("hive.aux.jars.path", ""),
+          entry("hive.conf.locked.list", ""),
+          entry("hive.constraint.notnull.enforce", "true"),
+          entry("hive.ctas.external.tables", "true"),
+          entry("hive.ddl.output.format", "text"),
+          entry("hive.decode.partition.name", "false"),
+          entry("hive.default.storage.handler.class", ""),
+          entry("hive.display.partition.cols.separately", "true"),
+          entry("hive.exec.dynamic.partition.type.conversion", "true"),
+          entry("hive.insert.into.external.tables", "true"),
+          entry("hive.legacy.schema.for.all.serdes", "false"),
+          entry("hive.mapred.partitioner", "org.apache.hadoop.hive.ql.io.DefaultHivePartitioner"),
+          entry("hive.metadata.export.location", ""),
+          entry("hive.metastore.partition.name.whitelist.pattern", ""),
+          entry("hive.parquet.infer.binary.as", "binary"),
+          entry("hive.typecheck.on.insert", "true"),
           entry("hive.avro.timestamp.skip.conversion", "false"),
           entry("hive.compat", "0.12"),
           entry("hive.create.as.external.legacy", "false"),

@@ -1,6 +1,5 @@
 package dev.skep.tests.functions;
 
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.tests.Await;
@@ -12,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -74,14 +74,23 @@ class AuthorCommandsTest {
         .containsIgnoringWhitespaces("lacks fixtures.good.deeper.Named");
   }
 
-@Test @Tag("long") void aFunctionThatLacksAClassIsNotUsable() throws Exception {
-Path jar = Files.copy(Fixtures.jar("packages"), folder.resolve("whole.jar"));
-try (FileSystem zip = FileSystems.newFileSystem(jar); Stream<Path> files = Files.walk(zip.getPath("fixtures"))) {
-for (Path file : files.filter(Files::isRegularFile).toList()) { if (!file.toString().contains("Named$")) { Files.delete(file); } } }
+  @Test
+  @Tag("long")
+  void aFunctionThatLacksAClassIsNotUsable() throws Exception {
+    Path jar = Files.copy(Fixtures.jar("packages"), folder.resolve("whole.jar"));
+    try (FileSystem zip = FileSystems.newFileSystem(jar);
+        Stream<Path> files = Files.walk(zip.getPath("fixtures"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        if (!file.toString().contains("Named$")) {
+          Files.delete(file);
+        }
+      }
+    }
 
-assertThat(skep("inspect", jar.toString()).waitFor()).isOne();
+    assertThat(skep("inspect", jar.toString()).waitFor()).isOne();
 
-assertThat(output()).contains("0 usable, 2 not").doesNotContain("problem"); }
+    assertThat(output()).contains("0 usable, 2 not").doesNotContain("problem");
+  }
 
   private void awaitOutput(Process process, String text) throws Exception {
     Await.until(text, Duration.ofMinutes(3), () -> output().contains(text) || !process.isAlive());

@@ -6,8 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.common.type.TimestampTZUtil;
+import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.FunctionInfo;
 import org.apache.hadoop.hive.ql.security.HadoopDefaultAuthenticator;
 import org.apache.hadoop.hive.ql.security.HiveAuthenticationProvider;
@@ -86,7 +86,10 @@ public final class HiveSession extends SessionState {
   @Override
   public Instant getQueryCurrentTimestamp() {
     String fixed = getConf().getVar(HiveConf.ConfVars.HIVE_TEST_CURRENT_TIMESTAMP);
-return fixed == null || fixed.isEmpty() ? context.startTime() : TimestampTZUtil.parse(fixed, getConf().getLocalTimeZone()).toInstant(); }
+    return fixed == null || fixed.isEmpty()
+        ? context.startTime()
+        : TimestampTZUtil.parse(fixed, getConf().getLocalTimeZone()).toInstant();
+  }
 
   @Override
   public boolean getIsSilent() {

@@ -1,5 +1,6 @@
 package dev.skep.engine.function.hive;
 
+import static dev.skep.engine.loader.legacy.SqlFields.inspectorOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Primitives;
@@ -7,7 +8,6 @@ import com.google.common.reflect.TypeToken;
 import dev.skep.engine.function.call.CallHandles;
 import dev.skep.engine.function.call.Invocation;
 import dev.skep.engine.loader.legacy.LegacyInspectors;
-import dev.skep.engine.loader.legacy.SqlFields;
 import dev.skep.engine.value.Decimals;
 import dev.skep.engine.value.Specialized;
 import dev.skep.engine.value.Value;
@@ -99,10 +99,6 @@ final class PlainMethods {
             ? ObjectInspectorUtils.getStandardObjectInspector(
                 argument.inspector(), ObjectInspectorCopyOption.JAVA)
             : Decimals.unbounded(inspectorOf(type)));
-  }
-
-  private static ObjectInspector inspectorOf(Type type) {
-    return SqlFields.inspectorOf(type);
   }
 
   static final class DecimalResult extends Invocation {
