@@ -65,12 +65,11 @@ public final class TryCommand implements Callable<Integer> {
   public Integer call() {
     try {
       JarEntry.requireFiles(jars());
-      CsvTable table = csv == null ? null : CsvTable.of(CsvFile.read(csv), header);
+      JarEntry.requireFiles(csv == null ? List.of() : List.of(csv));
       try (ScratchServer server = ScratchServer.start(Installation.current())) {
-        if (table != null) {
-          table.describe().forEach(System.err::println);
+        if (csv != null) {
           try (Connection connection = server.connect()) {
-            table.load(connection, server.folder());
+            CsvTable.load(connection, csv, header, System.err::println);
           }
         }
         while (true) {
