@@ -18,13 +18,18 @@ import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.wire.Request;
+import dev.skep.storage.Uris;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
+import java.util.stream.Stream;
 
 /** The entry points of a worker's engine, and what it keeps from one statement to the next. */
 public final class Engine {
+  private static final int MAX_PATHS = 64;
+
   private final Builtins builtins = new Builtins();
   private final UserCode userCode =
       new UserCode(Path.of(System.getProperty("java.io.tmpdir"), "code"));
@@ -36,7 +41,7 @@ public final class Engine {
   }
 
   public void execute(String sql, StatementContext context, ResultSink sink) {
-    Syntax syntax = Syntax.parse(sql, context.conf());
+    Syntax syntax = parse(sql, context);
     Workspace workspace = workspace(context, sink::progress);
     boolean functionFailed = false;
     try {
@@ -51,7 +56,26 @@ public final class Engine {
 
   /** The columns of a statement's result, without running it. */
   public List<ResultColumn> describe(String sql, StatementContext context) {
-    return Statement.of(Syntax.parse(sql, context.conf()), workspace(context, _ -> {})).describe();
+    return Statement.of(parse(sql, context), workspace(context, _ -> {})).describe();
+  }
+
+  /** Also makes sure that this worker reaches the files that a function or a script is told of. */
+  private static Syntax parse(String sql, StatementContext context) {
+    Syntax syntax = Syntax.parse(sql, context.conf());
+    Stream<Syntax> macros =
+        context.session().macros().values().stream()
+            .filter(macro -> macro.contains("/"))
+            .map(macro -> Syntax.parse(macro, context.conf()));
+    List<String> paths =
+        Stream.concat(Stream.of(syntax), macros)
+            .flatMap(Syntax::strings)
+            .flatMap(Uris::pathsIn)
+            .limit(MAX_PATHS)
+            .toList();
+    if (!paths.isEmpty()) {
+      context.ask(new Request.Reach(paths));
+    }
+    return syntax;
   }
 
   private Workspace workspace(StatementContext context, DoubleConsumer progress) {

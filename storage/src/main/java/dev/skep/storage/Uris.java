@@ -8,8 +8,10 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares and joins URIs that are {@linkplain #absolute absolute}. */
@@ -20,7 +22,18 @@ public final class Uris {
   /** These file systems are views of others, the local one included. */
   private static final Set<String> INDIRECT_SCHEMES = Set.of("har", "viewfs", "pfile", "raw");
 
+  private static final Pattern PATH_IN_TEXT =
+      Pattern.compile(
+          "(?<=^|[\\s'\"=,(]|file:|file://)/[^\\s'\",:()/\\x00][^\\s'\",:()\\x00]{0,1000}");
+
   private Uris() {}
+
+  /** The first few words that look like local paths, in a command, a setting or a message. */
+  public static Stream<String> pathsIn(String text) {
+    return text.indexOf('/') < 0
+        ? Stream.of()
+        : PATH_IN_TEXT.matcher(text).results().limit(32).map(MatchResult::group);
+  }
 
   /**
    * The one spelling of a URI or a local path. Both are written as Hadoop writes paths, where a

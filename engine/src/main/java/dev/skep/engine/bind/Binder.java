@@ -101,6 +101,13 @@ public final class Binder {
     return new Macro(statement).check(this);
   }
 
+  /** The data and partition columns of these files of a table. */
+  public Plan rows(TableSnapshot table, List<Split> splits) {
+    Relation all =
+        new TableBinder(this, Surroundings.NONE).read(table, splits, table.table().name().name());
+    return project(all.plan(), all.names().subList(0, allColumns(table.table()).size()));
+  }
+
   /** Converts as CAST does. */
   public Expr cast(Expr value, TypeInfo type) {
     return calls.cast(value, type);

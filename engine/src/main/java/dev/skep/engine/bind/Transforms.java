@@ -36,6 +36,7 @@ final class Transforms {
     if (!binder.context().session().mayRunCode()) {
       throw new SkepException(ErrorCode.NOT_ALLOWED, "TRANSFORM needs the developer role");
     }
+    binder.context().beginOwnCode();
     boolean defaultColumns = node.getChildCount() <= COLUMNS;
     List<String> names = new ArrayList<>(defaultColumns ? List.of("key", "value") : List.of());
     List<TypeInfo> types =

@@ -24,6 +24,9 @@ public interface StatementContext {
   /** Asks the daemon and waits. Empty where there is no such thing; a refusal is thrown. */
   <R> Optional<R> ask(Request<R> request);
 
+  /** To be called before a script, or a method that the statement names, can run. */
+  default void beginOwnCode() {}
+
   /** Reaches the client as a warning. */
   void warn(String message);
 

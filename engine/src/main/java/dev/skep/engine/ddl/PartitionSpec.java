@@ -1,5 +1,6 @@
 package dev.skep.engine.ddl;
 
+import com.google.common.collect.Streams;
 import dev.skep.engine.plan.Types;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
@@ -136,6 +137,27 @@ public final class PartitionSpec {
                     ErrorCode.PARTITION_VALUE,
                     "'%s' is no value of the partition column %s of type %s"
                         .formatted(text, column.name(), column.type())));
+  }
+
+  /** The same partition values in canonical text. */
+  public static List<String> canonical(List<TableColumn> columns, List<String> values) {
+    if (values.size() != columns.size()) {
+      throw Syntax.invalid(
+          "The partition " + values + " does not have a value for each partition column");
+    }
+    return Streams.zip(
+            columns.stream(),
+            values.stream(),
+            (column, text) ->
+                canonical(column, text)
+                    .orElseThrow(
+                        () ->
+                            Syntax.invalid(
+                                "'"
+                                    + text
+                                    + "' is no value of the partition column "
+                                    + column.name())))
+        .toList();
   }
 
   /** Empty if the text is no value of the column's type. */

@@ -54,11 +54,11 @@ public final class TableLookup {
   }
 
   /** The absolute URI of a path that the statement names, if the user may name it. */
-  static String location(StatementContext context, ASTNode literal) {
+  public static String location(StatementContext context, ASTNode literal) {
     return location(context, Names.string(literal));
   }
 
-  static String location(StatementContext context, String path) {
+  public static String location(StatementContext context, String path) {
     return context.ask(new Request.CheckPath(path, false)).orElseThrow();
   }
 }

@@ -20,9 +20,9 @@ import java.util.Set;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 
 /** What holds for every table's description, whether CREATE or ALTER made it. */
-record TableRules(StatementContext context, StatementCode code, TableReader reader) {
+public record TableRules(StatementContext context, StatementCode code, TableReader reader) {
   /** The table with the columns that its SerDe will really give, if all is in order. */
-  Table checked(Table declared) {
+  public Table checked(Table declared) {
     TableFormat format = TableFormat.of(declared);
     checkProperties(format);
     requireClass("SerDe", format.serde());

@@ -9,6 +9,7 @@ import dev.skep.storage.PlainLocalFileSystem;
 import dev.skep.storage.Stores;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
@@ -36,9 +37,14 @@ public final class FileSystems {
 
   /** Whether a table on this folder would have any file. */
   public boolean holdsData(String folder) {
+    return !dataFiles(folder).isEmpty();
+  }
+
+  /** The files that a table on this folder would have. */
+  public List<FolderStore.Entry> dataFiles(String folder) {
     try {
       store(folder);
-      return !stores.dataFiles(folder, context::checkCancelled).isEmpty();
+      return stores.dataFiles(folder, context::checkCancelled);
     } catch (IOException e) {
       throw new SkepException(
           ErrorCode.INVALID_OPERATION, "Cannot list " + folder + ": " + Failures.reason(e), e);

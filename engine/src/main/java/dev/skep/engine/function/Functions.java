@@ -230,6 +230,7 @@ public final class Functions {
           ErrorCode.NOT_ALLOWED,
           name + " reaches any code or file of the server, which needs the developer role");
     }
+    context.beginOwnCode();
     return Kinds.adapt(userOrigin(name, type, code.sessionLoader()));
   }
 

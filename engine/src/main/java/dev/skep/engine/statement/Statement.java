@@ -29,6 +29,8 @@ public interface Statement {
       case HiveParser.TOK_CREATETABLE -> new CreateTableAs(tree, workspace);
       case HiveParser.TOK_CREATEVIEW -> _ -> new ViewStatements(syntax, workspace).create();
       case HiveParser.TOK_ALTERVIEW -> _ -> new ViewStatements(syntax, workspace).alter();
+      case HiveParser.TOK_EXPORT -> new Export(tree, workspace);
+      case HiveParser.TOK_IMPORT -> new Import(tree, workspace);
       case HiveParser.TOK_CREATE_MATERIALIZED_VIEW ->
           new MaterializedViews(syntax, workspace)::create;
       case HiveParser.TOK_ALTER_MATERIALIZED_VIEW_REBUILD ->

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.antlr.runtime.CommonToken;
 import org.antlr.runtime.Token;
 import org.antlr.runtime.TokenRewriteStream;
@@ -70,6 +71,14 @@ public record Syntax(String text, ASTNode tree, TokenRewriteStream tokens) {
   public String source(int index) {
     CommonToken token = (CommonToken) tokens.get(index);
     return text.substring(token.getStartIndex(), token.getStopIndex() + 1);
+  }
+
+  /** The values of its string literals. */
+  public Stream<String> strings() {
+    return IntStream.range(0, tokens.size())
+        .mapToObj(tokens::get)
+        .filter(token -> token.getType() == HiveParser.StringLiteral)
+        .map(token -> Names.string(new ASTNode(token)));
   }
 
   /** The words that say which kind of statement this is. */

@@ -71,6 +71,11 @@ final class RunningStatement implements StatementContext, ResultSink {
   }
 
   @Override
+  public void beginOwnCode() {
+    daemon.ask(new Request.RunOwnCode());
+  }
+
+  @Override
   public void warn(String message) {
     daemon.send(new Message.Warning(message));
   }

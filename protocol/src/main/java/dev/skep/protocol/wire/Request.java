@@ -99,6 +99,25 @@ public sealed interface Request<R> {
   /** The Spark application on which this statement runs its plans. */
   record GetSpark() implements Request<SparkSetup> {}
 
+  /**
+   * Comes before the statement runs a script or a method of its user's choice, while the worker's
+   * word still counts. From then on the worker serves only that user.
+   */
+  record RunOwnCode() implements Request<Void> {
+    @Override
+    public Class<Void> answerType() {
+      return Void.class;
+    }
+  }
+
+  /** Local paths in the statement's strings. If this worker misses one, a fresh one takes over. */
+  record Reach(List<String> paths) implements Request<Void> {
+    @Override
+    public Class<Void> answerType() {
+      return Void.class;
+    }
+  }
+
   /** Commits the statement's changes. */
   record Commit(List<Change> changes) implements Request<Void> {}
 }

@@ -45,11 +45,11 @@ final class FilePlan {
     }
   }
 
-  /** Moves all that readers would see in a folder. */
+  /** Moves all that readers would see in a folder, and an export's description. */
   void moveContents(String from, String to) throws IOException {
     makeFolder(to);
     for (Entry entry : stores.of(from).list(from)) {
-      if (!entry.isHidden()) {
+      if (!entry.isHidden() || entry.name().equals("_metadata")) {
         switch (entry.type()) {
           case FILE -> move(entry.uri(), Uris.child(to, entry.name()));
           case FOLDER -> moveContents(entry.uri(), Uris.child(to, entry.name()));

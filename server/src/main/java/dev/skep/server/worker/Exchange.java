@@ -4,7 +4,6 @@ import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.function.FunctionDefinition;
-import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Message;
 import dev.skep.protocol.wire.Message.Work;
 import dev.skep.protocol.wire.Request;
@@ -181,16 +180,18 @@ final class Exchange implements AutoCloseable {
       if (request instanceof Request.Commit) {
         invocation.commit(() -> dispatch().answer(request));
         committed = true;
-      } else {
+      } else if (request instanceof Request.RunOwnCode) {
+        sawOwnCode = true;
+      } else if (!(request instanceof Request.Reach)) {
         invocation.checkCancelled();
         value = dispatch().answer(request);
       }
       if (value instanceof FunctionDefinition function) {
         given.add(function);
       }
-      sawOwnCode |= value instanceof TableSnapshot found && OwnCode.isIn(found.table(), view);
+
       List<Path> missed =
-          NamedPaths.inAnswer(value).stream().filter(worker.reach()::misses).toList();
+          NamedPaths.in(request, value).stream().filter(worker.reach()::misses).toList();
       if (!missed.isEmpty() && isRepeatable()) {
         unfit = STALE;
         return new Ending.OutOfReach(missed);

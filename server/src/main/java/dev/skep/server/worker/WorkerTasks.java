@@ -86,7 +86,7 @@ public final class WorkerTasks implements Workers {
 
   private Exchange attempt(Invocation invocation, Work work, Results results) {
     SessionView view = viewOf(invocation);
-    Set<Path> needed = new HashSet<>(NamedPaths.in(work, view));
+    Set<Path> needed = new HashSet<>(NamedPaths.in(view));
     // Earlier attempts stay open, because a folder that one created is what the next must reach.
     List<Exchange> attempts = new ArrayList<>();
     boolean mayRetry = retry;
@@ -156,7 +156,7 @@ public final class WorkerTasks implements Workers {
         new Claim<>(
             view.user(),
             view.id(),
-            application != null || OwnCode.isIn(work, view),
+            application != null || bringsCode(work, view),
             reaches.and(
                 worker ->
                     worker.application() == null || worker.application().equals(application)));
@@ -181,6 +181,17 @@ public final class WorkerTasks implements Workers {
     } finally {
       results.waiting(false);
     }
+  }
+
+  /**
+   * Whether the worker is given code that no admin installed. A temporary function without a jar
+   * counts too, since it may be another name for {@code reflect}.
+   */
+  private static boolean bringsCode(Work work, SessionView session) {
+    return work instanceof Work.Inspect
+        || work instanceof Work.Survey
+        || !session.resources().isEmpty()
+        || !session.functions().isEmpty();
   }
 
   private SessionView viewOf(Invocation invocation) {

@@ -51,7 +51,7 @@ class ReachTest {
   }
 
   @Test
-  void findsThePathsInAStatement() {
+  void findsThePathsInAText() {
     assertThat(
             NamedPaths.in(
                 "SELECT a/b, f('/x/y.txt') FROM t LOCATION 'file:///d/e' USING 'sh /s.sh' 'hdfs://h/p'"))

@@ -173,9 +173,17 @@ class ConfinementTest {
   }
 
   @Test
-  void aDeveloperIsAdmitted() throws SQLException {
-    Sql.run(session, "CREATE USER dev PASSWORD 'a long password' ROLE developer");
-    server.connect("dev", "a long password").close();
+  void aDevelopersScriptOrMethodKeepsItsWorkerForThatUser() throws SQLException {
+    Sql.run(
+        session,
+        "CREATE USER dev PASSWORD 'a long password' ROLE developer",
+        "CREATE VIEW scripted AS SELECT TRANSFORM(1) USING 'cat' AS word");
+    try (Connection developer = server.connect("dev", "a long password")) {
+      Sql.rows(developer, "SELECT 'reflect', 'using java_method'");
+      assertThat(Sql.rows(session, "SHOW WORKERS")).noneMatch(row -> row.contains("| dev |"));
+      Sql.rows(developer, "SELECT * FROM scripted");
+      assertThat(Sql.rows(session, "SHOW WORKERS")).anyMatch(row -> row.contains("| dev |"));
+    }
   }
 
   @Test
