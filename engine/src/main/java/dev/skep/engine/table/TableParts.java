@@ -41,8 +41,12 @@ public record TableParts(StatementContext context, TableSnapshot snapshot) {
    */
   public List<Split> splits(List<List<String>> partitions, Domain domain) {
     List<Split> splits = new ArrayList<>();
-    if (snapshot.partitionCount() > 0) {
-      for (List<List<String>> some : Lists.partition(partitions, PARTITIONS_PER_REQUEST)) {
+    if (snapshot.committed()) {
+      // Also for no partition: a commit must know that its statement has read the table.
+      for (List<List<String>> some :
+          partitions.isEmpty()
+              ? List.of(partitions)
+              : Lists.partition(partitions, PARTITIONS_PER_REQUEST)) {
         splits.addAll(
             pages(skip -> ask(new Request.GetSplits(snapshot.id(), some, domain, skip)).splits()));
       }

@@ -7,7 +7,7 @@ import java.util.Map;
  * Who commits, and on what knowledge.
  *
  * @param mayDropFunctions whether DROP DATABASE CASCADE may take functions with it
- * @param seenRevisions by table id, the content revision at which the statement first saw it
+ * @param seen by table id, each table as the statement first saw it
  * @param listedAt the revision at which the commit listed the files that it replaces
  */
 public record Author(
@@ -16,5 +16,5 @@ public record Author(
     String user,
     boolean mayDropFunctions,
     Instant now,
-    Map<String, Long> seenRevisions,
+    Map<String, Snapshots.Snapshot> seen,
     long listedAt) {}

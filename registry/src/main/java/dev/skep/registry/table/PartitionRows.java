@@ -8,7 +8,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
@@ -74,15 +73,16 @@ final class PartitionRows {
     touch(table, values);
   }
 
-  /** The locations of the partitions that have changed since a revision. */
-  Set<String> foldersAfter(String table, long seen) {
+  List<Partition> changedAfter(String table, long seen) {
     return handle
         .select(
-            "SELECT location FROM table_partitions WHERE table_id = ? AND content_revision > ? AND location IS NOT NULL",
+            "SELECT partition_values, location FROM table_partitions WHERE table_id = ? AND content_revision > ?",
             table,
             seen)
-        .mapTo(String.class)
-        .set();
+        .map(
+            (row, _) ->
+                new Partition(Json.readList(row.getString(1), String[].class), row.getString(2)))
+        .list();
   }
 
   void emptyAll(String table) {

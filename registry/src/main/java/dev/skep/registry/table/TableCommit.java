@@ -1,5 +1,6 @@
 package dev.skep.registry.table;
 
+import com.google.common.collect.Maps;
 import dev.skep.model.Database;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.PartitionNames;
@@ -11,12 +12,10 @@ import dev.skep.protocol.table.Partition;
 import dev.skep.registry.FunctionCatalog;
 import dev.skep.registry.Json;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 
@@ -30,10 +29,12 @@ public final class TableCommit {
   private final long revision;
   private final PartitionRows partitions;
   private final Map<QualifiedName, StoredTable> resolved = new HashMap<>();
-  private final Set<String> touched = new HashSet<>();
 
-  /** By table id, the folders of the partitions that changed while the statement ran. */
-  private final Map<String, Set<String>> changedFolders = new HashMap<>();
+  /**
+   * By the id of each table that this commit changes, the partitions that others changed while the
+   * statement ran.
+   */
+  private final Map<String, Map<List<String>, Partition>> raced = new HashMap<>();
 
   public TableCommit(Handle handle, Author author) {
     this.handle = handle;
@@ -58,9 +59,9 @@ public final class TableCommit {
       case Change.AddPartition add -> addPartition(add);
       case Change.AlterPartition alter -> alterPartition(alter);
       case Change.DropPartition(var name, long seen, var values) ->
-          partitions.drop(table(name, seen).id(), values);
+          partitions.drop(toEmpty(table(name, seen), values), values);
       case Change.Truncate(var name, long seen, var values) ->
-          partitions.empty(table(name, seen).id(), values);
+          partitions.empty(toEmpty(table(name, seen), values), values);
       case Change.WriteFolder _,
           Change.PublishFolder _,
           Change.RemoveSource _,
@@ -222,6 +223,9 @@ public final class TableCommit {
           ErrorCode.INVALID_OPERATION, "The files of " + write.table() + " belong in its folder");
     }
     if (row.isEmpty()) {
+      if (write.overwrite()) {
+        requireNeverSeen(stored, write.partition());
+      }
       partitions.add(stored.id(), write.partition(), null);
     } else if (write.overwrite()) {
       // The new rows may have been computed from the old ones, and would undo the other write.
@@ -239,25 +243,39 @@ public final class TableCommit {
     String folder = fill.partition().location();
     PartitionRows.Row row = partition(stored, values).orElse(null);
     if (row == null) {
-      if (changedFolders
-          .computeIfAbsent(
-              stored.id(),
-              id -> partitions.foldersAfter(id, author.seenRevisions().getOrDefault(id, revision)))
-          .contains(folder)) {
+      if (fill.replace() && fill.fromItself()) {
+        requireNeverSeen(stored, values);
+      }
+
+      // A partition that was renamed has taken the folder along.
+      if (raced(stored).values().stream()
+          .anyMatch(other -> Objects.equals(other.location(), folder))) {
         throw conflict(fill.table(), "altered");
       }
       partitions.add(stored.id(), values, folder);
       return;
     }
     // Another write would lose its rows, or keep files that the listing missed.
-    boolean raced =
+    boolean overtaken =
         fill.fromItself()
             ? changedSinceSeen(stored, row.contentRevision())
             : row.contentRevision() != revision && row.contentRevision() > author.listedAt();
-    if (!Objects.equals(row.location(), folder) || (fill.replace() && raced)) {
+    if (!Objects.equals(row.location(), folder) || (fill.replace() && overtaken)) {
       throw conflict(fill.table(), "written");
     }
     partitions.touch(stored.id(), values);
+  }
+
+  /** The table's id, unless emptying the partition could remove one part of another's write. */
+  private String toEmpty(StoredTable stored, List<String> values) {
+    if (raced(stored).size() > 1 && raced(stored).containsKey(values)) {
+      throw conflict(stored.table().name(), "written");
+    }
+    return stored.id();
+  }
+
+  private Map<List<String>, Partition> raced(StoredTable stored) {
+    return raced.getOrDefault(stored.id(), Map.of());
   }
 
   private void addPartition(Change.AddPartition add) {
@@ -307,16 +325,36 @@ public final class TableCommit {
             _ ->
                 Tables.find(handle, name, author.session())
                     .orElseThrow(() -> conflict(name, "dropped or renamed")));
-    if (touched.add(stored.id())) {
+    if (!raced.containsKey(stored.id())) {
+      raced.put(
+          stored.id(),
+          changedSinceSeen(stored, stored.contentRevision())
+              ? Maps.uniqueIndex(
+                  partitions.changedAfter(stored.id(), seenRevision(stored)), Partition::values)
+              : Map.of());
       handle.execute(
           "UPDATE table_definitions SET content_revision = ? WHERE id = ?", revision, stored.id());
     }
     return stored;
   }
 
+  private long seenRevision(StoredTable stored) {
+    Snapshots.Snapshot seen = author.seen().get(stored.id());
+    return seen == null ? revision : seen.stored().contentRevision();
+  }
+
+  /** For a partition that is missing. Rows computed from its old ones would undo the drop. */
+  private void requireNeverSeen(StoredTable stored, List<String> values) {
+    Snapshots.Snapshot seen = author.seen().get(stored.id());
+    if (seen != null
+        && changedSinceSeen(stored, stored.contentRevision())
+        && seen.partitions().find(values).isPresent()) {
+      throw conflict(stored.table().name(), "altered");
+    }
+  }
+
   private boolean changedSinceSeen(StoredTable stored, long changedAt) {
-    return changedAt != revision
-        && changedAt > author.seenRevisions().getOrDefault(stored.id(), revision);
+    return changedAt != revision && changedAt > seenRevision(stored);
   }
 
   /** What already has the table's name; a temporary table may share that of a permanent one. */

@@ -53,6 +53,15 @@ class StoredFormatTest {
         .containsExactly(new Leftover(Leftover.Kind.OLD_FILE, "file:/t/0", 7));
   }
 
+  @Test
+  void aListedTimeMatchesTheWholeSecondsThatS3GivesForOneFile() {
+    var listed = new Leftover(Leftover.Kind.OLD_FILE, "s3a://b/t/0", 7_123);
+
+    assertThat(listed.isStill(7_000)).isTrue();
+    assertThat(listed.isStill(8_000)).isFalse();
+    assertThat(new Leftover(Leftover.Kind.OLD_FILE, "file:/t/0", 7_123).isStill(7_000)).isFalse();
+  }
+
   /** Partitions are looked up by this text. */
   @Test
   void partitionValues() {

@@ -29,7 +29,7 @@ public final class CatalogSettings {
       return settings
           .get(URL)
           .map(url -> Catalog.postgres(url, SecretFile.read(settings, PASSWORD_FILE)))
-          .orElseGet(() -> Catalog.sqlite(home.catalog()));
+          .orElseGet(() -> Catalog.sqlite(home.catalog(), home.reserve()));
     } catch (SkepException e) {
       throw new StartupException(e.detail(), e);
     }

@@ -31,6 +31,11 @@ public record Home(Path root) {
     return root.resolve("catalog.db");
   }
 
+  /** Keeps room for the catalog on a full disk. */
+  public Path reserve() {
+    return root.resolve("catalog.reserve");
+  }
+
   /** Resources by their SHA-256. */
   public Path store() {
     return root.resolve("store");

@@ -12,10 +12,10 @@ import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Skep's own catalog as one statement uses it. It picks the connectors of its tables. */
 final class OwnLedger implements Ledger {
@@ -24,7 +24,7 @@ final class OwnLedger implements Ledger {
   private final Listings listings;
 
   /** The tables that the statement looked up, as it first saw them. */
-  private final List<StoredTable> seen = new ArrayList<>();
+  private final Map<String, Snapshot> seen = new HashMap<>();
 
   OwnLedger(TableStorage storage, Invocation invocation, Listings listings) {
     this.storage = storage;
@@ -33,7 +33,7 @@ final class OwnLedger implements Ledger {
   }
 
   Connector connect(Snapshot snapshot) {
-    seen.add(snapshot.stored());
+    seen.putIfAbsent(snapshot.stored().id(), snapshot);
     return connector(snapshot);
   }
 
@@ -91,9 +91,7 @@ final class OwnLedger implements Ledger {
             session.user().name(),
             session.user().has(Role.ADMIN),
             storage.clock().instant(),
-            seen.stream()
-                .collect(
-                    Collectors.toMap(StoredTable::id, StoredTable::contentRevision, Math::min)),
+            seen,
             commit.listedAt());
     FolderSet touched = commit.folders().touched();
     storage
@@ -102,7 +100,8 @@ final class OwnLedger implements Ledger {
             handle -> {
               TableCommit transaction = new TableCommit(handle, author);
               // What happens to a folder was decided by its table's description.
-              seen.stream()
+              seen.values().stream()
+                  .map(Snapshot::stored)
                   .filter(
                       stored ->
                           stored.table().location() instanceof String root

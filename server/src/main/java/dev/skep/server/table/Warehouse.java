@@ -6,17 +6,22 @@ import dev.skep.registry.table.RetiredFiles;
 import dev.skep.storage.LocalStore;
 import dev.skep.storage.Stores;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Managed tables' files. One that has left its table stays while any statement may read it. */
 final class Warehouse implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Warehouse.class);
   private static final int SUFFIX_CHARACTERS = 60;
 
   private final Path root;
@@ -26,6 +31,9 @@ final class Warehouse implements AutoCloseable {
   private final RetiredFiles retired;
   private final InstantSource clock;
   private final TreeMultiset<Long> pinned = TreeMultiset.create();
+
+  /** The files whose failed deletion has been logged. */
+  private final Set<String> stubborn = new HashSet<>();
 
   /** A revision that the catalog has reached, so that no later look-up sees an older one. */
   private long reached;
@@ -98,16 +106,20 @@ final class Warehouse implements AutoCloseable {
       return;
     }
     retired.report(horizon, clock.instant());
-    List<String> unread = retired.unread(clock.instant());
-    try {
-      for (String name : unread) {
+    List<String> deleted = new ArrayList<>();
+    for (String name : retired.unread(clock.instant())) {
+      try {
         stores.of(uri(name)).delete(uri(name));
+        deleted.add(name);
+        stubborn.remove(name);
+      } catch (IOException e) {
+        if (stubborn.add(name)) {
+          LOG.warn("Could not delete {}, and will try again", uri(name), e);
+        }
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
-    if (!unread.isEmpty()) {
-      retired.forget(unread);
+    if (!deleted.isEmpty()) {
+      retired.forget(deleted);
     }
   }
 

@@ -126,6 +126,19 @@ abstract class ConnectorContract {
   }
 
   @Test
+  void anOverwriteFromItselfDoesNotBringADroppedPartitionBack() throws Exception {
+    try (Statement writer = server.statement();
+        Statement dropper = server("other", new LocalStore()).statement()) {
+      writer.rows(Domain.ALL);
+      Change overwrite = writer.insert("a", "a2", true);
+      dropper.commit(new Change.DropPartition(T, dropper.table().revision(), List.of("a")));
+
+      assertThatThrownBy(() -> writer.commit(overwrite)).hasMessageContaining("run it again");
+    }
+    assertThat(rows()).containsExactly("b1");
+  }
+
+  @Test
   void anotherServerNeverSeesHalfOfAnOverwrite() throws Exception {
     FailingStore disk;
     int calls = 0;

@@ -5,6 +5,7 @@ import dev.skep.storage.LocalStore;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * A local file system that fails every call from a given one on, as if the server had died there.
@@ -20,16 +21,43 @@ final class FailingStore {
     return callsLeft < 0;
   }
 
-  FolderStore store() {
+  /** One that cannot delete the first file that it is asked to. */
+  static FolderStore withOneStubbornFile() {
     FolderStore real = new LocalStore();
+    var stubborn = new AtomicReference<Object>();
+    return proxy(
+        real,
+        (method, arguments) -> {
+          if (method.equals("delete")
+              && stubborn
+                  .updateAndGet(first -> first == null ? arguments[0] : first)
+                  .equals(arguments[0])) {
+            throw new IOException("it is immutable");
+          }
+        });
+  }
+
+  FolderStore store() {
+    return proxy(
+        new LocalStore(),
+        (_, _) -> {
+          if (--callsLeft < 0) {
+            throw new IOException("the disk is gone");
+          }
+        });
+  }
+
+  private interface Fault {
+    void before(String method, Object[] arguments) throws IOException;
+  }
+
+  private static FolderStore proxy(FolderStore real, Fault fault) {
     return (FolderStore)
         Proxy.newProxyInstance(
-            getClass().getClassLoader(),
+            FailingStore.class.getClassLoader(),
             new Class<?>[] {FolderStore.class},
             (_, method, arguments) -> {
-              if (--callsLeft < 0) {
-                throw new IOException("the disk is gone");
-              }
+              fault.before(method.getName(), arguments);
               try {
                 return method.invoke(real, arguments);
               } catch (InvocationTargetException e) {

@@ -5,10 +5,12 @@ import static dev.skep.server.table.TestServer.contentsUnder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skep.model.Domain;
 import dev.skep.model.QualifiedName;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
+import dev.skep.protocol.wire.Request;
 import dev.skep.registry.Catalog;
 import dev.skep.storage.FolderStore;
 import dev.skep.storage.Folders;
@@ -178,6 +180,55 @@ class FolderWritesTest {
     drop();
     assertThat(contentsUnder(folder)).hasSize(3);
     assertThat(server.warnings).singleElement().asString().contains("another table reads them");
+  }
+
+  @Test
+  void anInnerTableIsFoundHoweverLinksSpellItsFolder() throws Exception {
+    Path toInner = Files.createSymbolicLink(root.resolve("to-inner"), folder.resolve("inner"));
+    Path toOuter = Files.createSymbolicLink(root.resolve("to-outer"), folder);
+    Path away =
+        Files.createSymbolicLink(
+            folder.resolve("away"), Files.createDirectory(root.resolve("away")));
+    for (Path inner : List.of(folder.resolve("inner"), toInner, toOuter.resolve("inner"), away)) {
+      Table table =
+          TestServer.table(Table.Kind.EXTERNAL_TABLE, inner)
+              .edited(draft -> draft.name = new QualifiedName("default", "u"));
+      server.commit(new Change.CreateTable(table, false, false));
+      create(Table.Kind.MANAGED_TABLE);
+      for (Path outer : List.of(folder, toOuter)) {
+        try (var writer = server.statement()) {
+          assertThatThrownBy(() -> writer.commit(writer.publish(outer, true, "new")))
+              .hasMessageContaining("would destroy the rows of table default.u");
+        }
+      }
+      try (var statement = server.statement()) {
+        assertThatThrownBy(
+                () ->
+                    statement.commit(
+                        new Change.Truncate(T, statement.table().revision(), List.of())))
+            .hasMessageContaining("would destroy the rows of table default.u");
+      }
+      drop();
+      assertThat(contentsUnder(folder)).containsExactlyInAnyOrder("old1", "old2", "hidden");
+      try (var statement = server.statement()) {
+        statement.commit(
+            new Change.DropTable(
+                table.name(),
+                statement.requests.table(new Request.GetTable(table.name(), true)).revision()));
+      }
+    }
+  }
+
+  @Test
+  void anOverwriteFromAFolderKeepsWhatAnotherProgramAddedMeanwhile() throws Exception {
+    create(Table.Kind.EXTERNAL_TABLE);
+    try (var writer = server.statement()) {
+      writer.rows(Domain.ALL);
+      Files.writeString(folder.resolve("theirs"), "theirs");
+      assertThatThrownBy(() -> writer.commit(writer.publish(folder, true, "new")))
+          .hasMessageContaining("run it again");
+    }
+    assertThat(contentsUnder(folder)).containsExactlyInAnyOrder("old1", "old2", "hidden", "theirs");
   }
 
   @Test

@@ -80,6 +80,17 @@ class ListedFilesTest {
   }
 
   @Test
+  void oneFileThatCannotBeDeletedHoldsUpNoOther() throws Exception {
+    server = start("home", FailingStore.withOneStubbornFile());
+    server.insert("older", false);
+    server.insert("new", true);
+
+    server.service.collect();
+
+    assertThat(server.warehouseContents()).hasSize(2).contains("new");
+  }
+
+  @Test
   void filesDoNotWaitForeverForADeadServer() throws Exception {
     start("other", new LocalStore());
     server.insert("new", true);

@@ -66,6 +66,37 @@ class TablesTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"TABLE", "EXTERNAL TABLE"})
+  void allClausesOfAMultiInsertReadOneVersionOfTheirSource(String kind) throws Exception {
+    try (Connection writer = server.connectToNewDatabase();
+        Connection copier = server.connect("main");
+        var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      run(
+          writer,
+          "CREATE " + kind + " source AS SELECT 0 AS a",
+          "CREATE TABLE counts (n bigint) PARTITIONED BY (clause int)");
+      run(copier, "USE " + row(writer, "SELECT current_database()"));
+      Future<?> writes =
+          threads.submit(
+              () -> {
+                for (int round = 1; round <= 10; round++) {
+                  run(writer, "INSERT INTO source VALUES (" + round + ")");
+                }
+                return null;
+              });
+      String clause = " INSERT OVERWRITE TABLE counts PARTITION (clause=%d) SELECT count(*)";
+      do {
+        run(
+            copier,
+            "FROM source" + clause.formatted(1) + clause.formatted(2) + clause.formatted(3));
+        assertThat(row(copier, "SELECT count(*), count(DISTINCT n) FROM counts"))
+            .isEqualTo("3 | 1");
+      } while (!writes.isDone());
+      writes.get();
+    }
+  }
+
   private static String showCreate(Connection connection) throws SQLException {
     List<String> lines = rows(connection, "SHOW CREATE TABLE t");
     return String.join("\n", lines).replaceFirst("(lastDdlTime'=')\\d+", "$1");
