@@ -109,6 +109,10 @@ final class CsvText {
     return firstLines.stream().mapToInt(CharMatcher.is(character)::countIn).max().orElse(0);
   }
 
+  boolean hasEmptyLines() {
+    return !emptyLines.isEmpty();
+  }
+
   boolean holds(char character) throws IOException {
     try (Stream<String> lines = Files.lines(path)) {
       return lines.anyMatch(line -> line.indexOf(character) >= 0);

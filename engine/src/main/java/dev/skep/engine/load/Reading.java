@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One way to read a file into a table: a separator and quotes, and what follows from them. */
 final class Reading {
+  private static final String BLANK_ROWS = "blank rows left out";
+
   private final CsvText text;
   private final Style style;
   private final TableFormat format;
@@ -73,6 +75,9 @@ final class Reading {
     if (fields.subList(columns.size() - partitionColumns, columns.size()).stream()
         .anyMatch(at -> at == Layout.ABSENT || at >= usualWidth)) {
       throw new Misfit(Problem.noPartitionValues().at(layout.firstLine()));
+    }
+    if (text.hasEmptyLines()) {
+      remarks.add(BLANK_ROWS);
     }
     forEachRow(row -> fit(row, width));
     Set<Spelling> proven = ColumnReading.proven(columns);
@@ -221,8 +226,14 @@ final class Reading {
     text.forEach(
         style,
         row -> {
-          // Programs write Hive's own separator, and mean the rows that they leave empty.
-          if (row.line() >= layout.firstLine() && (row.width() > 0 || style.separator() == 1)) {
+          // Empty rows are meant where a program wrote Hive's own separator, or no other rows.
+          boolean isBlank =
+              row.width() == 0
+                  && style.separator() != 1
+                  && (row.cells().size() == 1 || !layout.top().isEmpty());
+          if (row.line() >= layout.firstLine() && isBlank) {
+            remarks.add(BLANK_ROWS);
+          } else if (row.line() >= layout.firstLine()) {
             action.accept(row);
           }
         });

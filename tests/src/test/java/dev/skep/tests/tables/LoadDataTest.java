@@ -84,7 +84,10 @@ class LoadDataTest {
         arguments("separated by ';'", STRINGS, CLEAN.replace(',', ';')),
         arguments("separated by '\\t'", CSV, CLEAN.replace(',', '\t')),
         arguments("and blanks", TYPED, CLEAN.replace(",", ", ")),
-        arguments("quoted values", TYPED, "\"1\",\"Zoë\",2001-02-03\r\n\n \n2,Bo,1999-12-31\r,,"),
+        arguments(
+            "quoted values; blank rows left out",
+            TYPED,
+            "\"1\",\"Zoë\",2001-02-03\r\n\n \n2,Bo,1999-12-31\r,,"),
         arguments(
             "the field 'note'",
             STRINGS + " TBLPROPERTIES ('skip.header.line.count'='1')",
