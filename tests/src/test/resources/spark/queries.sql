@@ -47,3 +47,10 @@ SELECT id, average(v) OVER (PARTITION BY k ORDER BY id), collect_list(v) OVER (P
 SELECT count(*) BETWEEN 80 AND 220, count(*) = count(DISTINCT id) FROM a TABLESAMPLE (50 PERCENT)
 SELECT id FROM a TABLESAMPLE (BUCKET 2 OUT OF 3 ON k)
 SELECT id, max(v) OVER (PARTITION BY k), max(struct(v)) OVER (ORDER BY id), max(struct(id)) OVER () FROM a
+SELECT id FROM a ORDER BY k DESC NULLS LAST, f, s DESC, id
+SELECT id FROM a ORDER BY r, m['x'], t DESC, c, d, id
+SELECT k FROM a ORDER BY k
+SELECT id FROM nothing ORDER BY id
+SELECT id, fails_on(id, -1) FROM (SELECT id FROM a UNION ALL SELECT -id - 2 FROM b) u ORDER BY 2 DESC
+SELECT id, ticket() FROM (SELECT id FROM a ORDER BY v, id) o
+SELECT TRANSFORM(k) USING 'uniq -c' AS n FROM (SELECT k FROM a CLUSTER BY k) o

@@ -52,6 +52,11 @@ public interface StatementContext {
     return instance;
   }
 
+  /** Where several tasks write one result, the place of this one's rows in it. */
+  default int taskPlace() {
+    return 0;
+  }
+
   /** Closes the resource when the statement ends, newest first. */
   <T extends AutoCloseable> T own(T resource);
 

@@ -80,7 +80,7 @@ public final class Plans {
   /** Whether nobody can tell running it twice from running it once. */
   public static boolean isPure(Plan plan) {
     boolean runsUserCode =
-        switch (plan) {
+        switch (plan instanceof Plan.Stage stage ? stage.operator() : plan) {
           case Plan.Transform _ -> true;
           case Plan.Generate generate -> generate.function().isUserCode();
           case Plan.Aggregate aggregate -> aggregate.calls().stream().anyMatch(Plans::isUserCode);

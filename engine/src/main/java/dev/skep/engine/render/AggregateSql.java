@@ -170,7 +170,7 @@ final class AggregateSql {
     return terms.toString();
   }
 
-  private static String direction(SortKey key) {
+  static String direction(SortKey key) {
     return (key.descending() ? " DESC" : " ASC")
         + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
   }

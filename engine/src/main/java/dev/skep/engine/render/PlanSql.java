@@ -97,6 +97,21 @@ public final class PlanSql {
     return "hash(hash(" + keys + ")) % " + count;
   }
 
+  /**
+   * Bytes that compare as rows do in this order. The last key keeps a short one from being a
+   * number.
+   */
+  public static String sortKey(List<Plan.SortKey> order) {
+    return order.stream()
+        .map(
+            key ->
+                "%s, '%s', "
+                    .formatted(
+                        ((Expr.Ref) key.value()).column().sqlName(),
+                        AggregateSql.direction(key).strip()))
+        .collect(Collectors.joining("", "create_sort_key(", "'', 'ASC NULLS LAST')"));
+  }
+
   /** The rows of these tables, one after the other. */
   public static String all(List<String> tables) {
     return tables.stream()

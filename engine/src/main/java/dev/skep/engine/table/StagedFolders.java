@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 
@@ -28,7 +29,13 @@ final class StagedFolders {
     this.files = files;
     this.destination = destination;
     // Files are read in the order of their names, so later rows come later.
-    this.fileName = "part-" + context.startTime().toEpochMilli() + "-" + UUID.randomUUID();
+    this.fileName =
+        String.format(
+            Locale.ROOT,
+            "part-%d-%07d-%s",
+            context.startTime().toEpochMilli(),
+            context.taskPlace(),
+            UUID.randomUUID());
   }
 
   /** Makes an empty folder for a partition's rows, and gives the location of a new file in it. */

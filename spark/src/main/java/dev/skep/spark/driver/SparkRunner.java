@@ -59,7 +59,7 @@ final class SparkRunner implements PlanRunner, Application.Observer {
     settings.putAll(context.session().settings());
     distributor =
         new Distributor(
-            workspace.functions(),
+            workspace.functions()::builtin,
             workspace.binder().columns(),
             this::files,
             Sizing.of(settings, application.parallelism()));

@@ -64,7 +64,7 @@ final class Steps {
           scans.add(table.shares());
         }
         case Fragment.Input.Shuffled shuffled -> {
-          inputs.add(new Work.Input.Shuffled(shuffled.source()));
+          inputs.add(new Work.Input.Shuffled(shuffled.source(), shuffled.rows()));
           feeds.add(new Step.Feed(shuffle(shuffled.exchange()), shuffled.whole()));
         }
       }

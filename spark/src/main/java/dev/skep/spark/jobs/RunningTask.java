@@ -182,6 +182,11 @@ final class RunningTask implements Task {
   }
 
   @Override
+  public int place() {
+    return context.partitionId();
+  }
+
+  @Override
   public byte[] fragment() {
     return fragment;
   }

@@ -8,6 +8,9 @@ public interface Task {
   /** Differs for every attempt in the application. */
   long id();
 
+  /** Its place among the tasks whose outputs follow each other. */
+  int place();
+
   byte[] fragment();
 
   byte[] share();

@@ -1,6 +1,5 @@
 package dev.skep.spark.plan;
 
-import dev.skep.engine.function.Functions;
 import dev.skep.engine.function.run.SplitAggregate;
 import dev.skep.engine.plan.AggregateFunction;
 import dev.skep.engine.plan.AggregateFunction.Arguments;
@@ -34,15 +33,17 @@ final class Aggregations {
   private static final Set<Class<?>> MERGE_WRONGLY =
       Set.of(GenericUDAFDenseRank.class, GenericUDAFContextNGrams.class);
 
-  private final Functions functions;
+  private final Distributor.Builtins builtins;
   private final Columns columns;
   private final BiFunction<Flow, List<Column>, Flow> together;
 
   private record Halves(AggregateCall first, AggregateCall second) {}
 
   Aggregations(
-      Functions functions, Columns columns, BiFunction<Flow, List<Column>, Flow> together) {
-    this.functions = functions;
+      Distributor.Builtins builtins,
+      Columns columns,
+      BiFunction<Flow, List<Column>, Flow> together) {
+    this.builtins = builtins;
     this.columns = columns;
     this.together = together;
   }
@@ -163,9 +164,7 @@ final class Aggregations {
       return call.function();
     }
     boolean adds = kind == GenericUDAFCount.class || kind == GenericUDAFSum.class;
-    return adds && !call.arguments().distinct()
-        ? (AggregateFunction) functions.builtin("sum")
-        : null;
+    return adds && !call.arguments().distinct() ? (AggregateFunction) builtins.named("sum") : null;
   }
 
   private static Arguments plain(Expr value) {

@@ -1,7 +1,5 @@
 package dev.skep.spark.plan;
 
-import com.google.common.math.LongMath;
-import dev.skep.engine.function.Functions;
 import dev.skep.engine.plan.Arrangement;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Columns;
@@ -9,6 +7,7 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
+import dev.skep.engine.plan.ScalarFunction;
 import dev.skep.protocol.table.Split;
 import dev.skep.spark.wire.Work;
 import java.util.ArrayList;
@@ -24,23 +23,29 @@ import java.util.stream.IntStream;
  * Cuts one statement's plans into fragments, wherever rows must meet that are in different tasks.
  */
 public final class Distributor {
-  private static final long GUESSED_ROW_BYTES = 100;
 
   private final Function<Plan.Scan, List<Split>> files;
   private final Sizing sizing;
   private final Aggregations aggregations;
   private final Joins joins;
+  private final Sorts sorts;
   private final Subqueries subqueries;
   private final IdentityHashMap<Plan, Stored> stored = new IdentityHashMap<>();
+
+  /** Finds one of Hive's built-ins by its name. */
+  public interface Builtins {
+    dev.skep.engine.plan.Function named(String name);
+  }
 
   private record Stored(Flow flow, Fragment.Exchange exchange) {}
 
   public Distributor(
-      Functions functions, Columns columns, Function<Plan.Scan, List<Split>> files, Sizing sizing) {
+      Builtins builtins, Columns columns, Function<Plan.Scan, List<Split>> files, Sizing sizing) {
     this.files = files;
     this.sizing = sizing;
-    aggregations = new Aggregations(functions, columns, this::together);
-    subqueries = new Subqueries(functions, this::flow);
+    aggregations = new Aggregations(builtins, columns, this::together);
+    subqueries = new Subqueries(builtins, this::flow);
+    sorts = new Sorts(columns, (ScalarFunction) builtins.named("murmur_hash"), sizing);
     joins = new Joins(columns, sizing, subqueries);
   }
 
@@ -69,9 +74,14 @@ public final class Distributor {
       case Plan.Numbered numbered -> rowByRow(numbered, true);
       // A task is a lane.
       case Plan.Lanes lanes -> flow(lanes.input());
+      case Plan.Sort sort when sort.distribution().isEmpty() ->
+          sorts.sort(sort, flow(sort.input()));
       case Plan.Sort sort ->
           together(flow(sort.input()), sort.distribution()).each(sort::withInput);
-      case Plan.Limit limit -> limit(limit);
+      case Plan.Limit(Plan.Sort sort, long offset, long count) ->
+          Sorts.first(flow(sort.input()), sort::withInput, offset, count);
+      case Plan.Limit(Plan input, long offset, long count) ->
+          Sorts.first(flow(input), UnaryOperator.identity(), offset, count);
       case Plan.Join join -> joins.flow(join, flow(join.left()), flow(join.right()));
       case Plan.Aggregate aggregate ->
           aggregate.input() instanceof Plan.Numbered numbered
@@ -99,8 +109,8 @@ public final class Distributor {
   private static Flow partition(Flow input, List<Column> keys, int partitions) {
     return input.partition(
         input.columns(),
-        keys.stream().map(key -> new Work.Key(key, Work.Key.Form.VALUE)).toList(),
-        partitions);
+        new Work.Target.Hashed(
+            keys.stream().map(key -> new Work.Key(key, Work.Key.Form.VALUE)).toList(), partitions));
   }
 
   private Flow shared(Plan.Shared shared) {
@@ -111,20 +121,6 @@ public final class Distributor {
       stored.put(shared.source(), once);
     }
     return once.flow().read(once.exchange(), shared.columns());
-  }
-
-  /** Each task keeps as many of its first rows as the result could need. */
-  private Flow limit(Plan.Limit limit) {
-    UnaryOperator<Plan> order =
-        limit.input() instanceof Plan.Sort sort ? sort::withInput : UnaryOperator.identity();
-    Flow input = flow(limit.input() instanceof Plan.Sort sort ? sort.input() : limit.input());
-    long needed = LongMath.saturatedAdd(limit.offset(), limit.count());
-    if (!input.isSingle()) {
-      input = input.each(rows -> new Plan.Limit(order.apply(rows), 0, needed)).gather();
-    }
-    return input
-        .each(rows -> limit.withInput(order.apply(rows)))
-        .withBytes(Math.min(input.bytes(), LongMath.saturatedMultiply(needed, GUESSED_ROW_BYTES)));
   }
 
   /** One shuffle for each distinct PARTITION BY, the ones that need all rows in one task last. */

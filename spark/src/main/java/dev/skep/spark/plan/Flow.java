@@ -13,6 +13,8 @@ import java.util.function.UnaryOperator;
  * @param bytes a guess at their size, from that of the files beneath
  */
 record Flow(List<Fragment> fragments, long bytes) {
+  static final long GUESSED_ROW_BYTES = 100;
+
   static Flow of(Plan plan, List<Fragment.Input> inputs, int tasks, long bytes) {
     return new Flow(List.of(new Fragment(plan, List.copyOf(inputs), tasks)), bytes);
   }
@@ -55,11 +57,11 @@ record Flow(List<Fragment> fragments, long bytes) {
     return isSingle() ? this : read(unkeyed(0, 1), columns());
   }
 
-  /** Rows with equal keys in the same task. Only these of the columns go there. */
-  Flow partition(List<Column> kept, List<Work.Key> keys, int partitions) {
+  /** The rows in a task for each of the target's partitions. Only these of the columns go there. */
+  Flow partition(List<Column> kept, Work.Target target) {
     var exchange =
         new Fragment.Exchange(
-            fragments, new Work.Output.Shuffled(kept, keys, partitions), partitions);
+            fragments, new Work.Output.Shuffled(kept, target), target.partitions());
     return read(exchange, kept);
   }
 
@@ -79,7 +81,7 @@ record Flow(List<Fragment> fragments, long bytes) {
       return fragments.getFirst().plan();
     }
     Plan source = source(columns());
-    inputs.add(new Fragment.Input.Shuffled(source, unkeyed(0, 1), true));
+    inputs.add(new Fragment.Input.Shuffled(source, unkeyed(0, 1), true, rowsOfEach(1)));
     return new Plan.Shared(source, columns());
   }
 
@@ -87,13 +89,19 @@ record Flow(List<Fragment> fragments, long bytes) {
     Plan source = source(as);
     return of(
         new Plan.Shared(source, as),
-        List.of(new Fragment.Input.Shuffled(source, exchange, false)),
+        List.of(
+            new Fragment.Input.Shuffled(
+                source, exchange, false, rowsOfEach(exchange.partitions()))),
         exchange.partitions(),
         bytes);
   }
 
   private Fragment.Exchange unkeyed(int partition, int partitions) {
     return new Fragment.Exchange(
-        fragments, new Work.Output.Shuffled(columns(), List.of(), partition), partitions);
+        fragments, new Work.Output.Shuffled(columns(), new Work.Target.One(partition)), partitions);
+  }
+
+  private long rowsOfEach(int tasks) {
+    return 1 + bytes / GUESSED_ROW_BYTES / tasks;
   }
 }

@@ -19,8 +19,9 @@ public record Fragment(Plan plan, List<Input> inputs, int tasks) {
 
     /**
      * @param whole whether every task reads all its rows
+     * @param rows a guess at how many each task gets
      */
-    record Shuffled(Plan source, Exchange exchange, boolean whole) implements Input {}
+    record Shuffled(Plan source, Exchange exchange, boolean whole, long rows) implements Input {}
   }
 
   /** Rows that pass through a shuffle. Told apart by identity. */

@@ -83,7 +83,7 @@ final class Joins {
       keys.add(new Work.Key(column, equality.form()));
     }
     return side.each(rows -> new Plan.Project(rows, values))
-        .partition(side.columns(), keys, partitions);
+        .partition(side.columns(), new Work.Target.Hashed(keys, partitions));
   }
 
   private static Plan over(Plan.Join join, Plan left, Plan right) {

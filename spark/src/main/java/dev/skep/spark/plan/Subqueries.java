@@ -1,6 +1,5 @@
 package dev.skep.spark.plan;
 
-import dev.skep.engine.function.Functions;
 import dev.skep.engine.plan.Arrangement;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
@@ -17,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives subqueries their rows. A filter's IN or EXISTS becomes a join, which scales further. */
 final class Subqueries {
-  private final Functions functions;
+  private final Distributor.Builtins builtins;
   private final Function<Plan, Flow> flows;
 
-  Subqueries(Functions functions, Function<Plan, Flow> flows) {
-    this.functions = functions;
+  Subqueries(Distributor.Builtins builtins, Function<Plan, Flow> flows) {
+    this.builtins = builtins;
     this.flows = flows;
   }
 
@@ -76,7 +75,7 @@ final class Subqueries {
         }
         equalities.add(
             new Expr.Call(
-                (ScalarFunction) functions.builtin("="),
+                (ScalarFunction) builtins.named("="),
                 List.of(operand, new Expr.Ref(right.columns().get(equalities.size()))),
                 TypeInfoFactory.booleanTypeInfo));
       }

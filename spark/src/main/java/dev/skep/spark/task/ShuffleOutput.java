@@ -1,9 +1,14 @@
 package dev.skep.spark.task;
 
-import dev.skep.engine.duckdb.Execution;
+import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory.binaryTypeInfo;
+import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory.intTypeInfo;
+
+import dev.skep.engine.builtin.DuckTypes;
 import dev.skep.engine.duckdb.VectorReader;
 import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Plan;
 import dev.skep.engine.render.PlanSql;
+import dev.skep.engine.statement.Workspace;
 import dev.skep.spark.link.Task;
 import dev.skep.spark.wire.Work;
 import java.io.IOException;
@@ -13,7 +18,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.io.NonSyncDataOutputBuffer;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /** Deals a task's rows into blocks, for each partition of a shuffle. */
 final class ShuffleOutput {
@@ -29,30 +33,50 @@ final class ShuffleOutput {
     this.task = task;
     this.output = output;
     rows = new RowBlocks(output.columns());
-    buffers = new NonSyncDataOutputBuffer[output.keys().isEmpty() ? 1 : output.partition()];
+    buffers = new NonSyncDataOutputBuffer[output.target().partitions()];
     Arrays.setAll(buffers, _ -> new NonSyncDataOutputBuffer());
     blockBytes = Math.clamp(ALL_BUFFERS_BYTES / buffers.length, 2 << 10, 256 << 10);
   }
 
-  void run(Execution execution, String select) {
-    List<String> items = new ArrayList<>(output.columns().stream().map(Column::sqlName).toList());
-    List<TypeInfo> types = new ArrayList<>(output.columns().stream().map(Column::type).toList());
-    items.add("CAST(" + bufferSql() + " AS INTEGER)");
-    types.add(TypeInfoFactory.intTypeInfo);
-    execution.stream(
-        "SELECT " + String.join(", ", items) + " FROM (" + select + ")", types, this::add);
+  /** Reads a row's buffer from the column that follows its values. */
+  private interface Dealer {
+    int buffer(VectorReader last, int row);
+  }
+
+  void run(Workspace workspace, Plan plan) {
+    switch (output.target()) {
+      case Work.Target.One _ -> deal(workspace, plan, "0", intTypeInfo, (_, _) -> 0);
+      case Work.Target.Hashed(List<Work.Key> keys, int partitions) -> {
+        String values = keys.stream().map(ShuffleOutput::hashed).collect(Collectors.joining(", "));
+        deal(
+            workspace,
+            plan,
+            PlanSql.bucket(values, partitions),
+            intTypeInfo,
+            (last, row) -> (int) last.getLong(row));
+      }
+      case Work.Target.Ranges ranges ->
+          deal(
+              workspace,
+              plan,
+              PlanSql.sortKey(ranges.order()),
+              binaryTypeInfo,
+              new KeyRanges(workspace, ranges)::rangeOf);
+    }
     for (int i = 0; i < buffers.length; i++) {
       flush(i);
     }
   }
 
-  private String bufferSql() {
-    if (output.keys().isEmpty()) {
-      return "0";
-    }
-    return PlanSql.bucket(
-        output.keys().stream().map(ShuffleOutput::hashed).collect(Collectors.joining(", ")),
-        buffers.length);
+  private void deal(Workspace workspace, Plan plan, String last, TypeInfo type, Dealer dealer) {
+    List<String> items = new ArrayList<>(output.columns().stream().map(Column::sqlName).toList());
+    List<TypeInfo> types = new ArrayList<>(output.columns().stream().map(Column::type).toList());
+    items.add("CAST(" + last + " AS " + DuckTypes.sql(type) + ")");
+    types.add(type);
+    workspace.execution().stream(
+        "SELECT " + String.join(", ", items) + " FROM (" + workspace.local().select(plan) + ")",
+        types,
+        (columns, count) -> add(columns, count, dealer));
   }
 
   private static String hashed(Work.Key key) {
@@ -64,10 +88,10 @@ final class ShuffleOutput {
     };
   }
 
-  private void add(VectorReader[] columns, int count) throws IOException {
-    VectorReader targets = columns[columns.length - 1];
+  private void add(VectorReader[] columns, int count, Dealer dealer) throws IOException {
+    VectorReader last = columns[columns.length - 1];
     for (int row = 0; row < count; row++) {
-      int target = (int) targets.getLong(row);
+      int target = dealer.buffer(last, row);
       rows.write(columns, row, buffers[target]);
       if (buffers[target].getLength() >= blockBytes) {
         flush(target);
@@ -79,7 +103,7 @@ final class ShuffleOutput {
     NonSyncDataOutputBuffer buffer = buffers[target];
     if (buffer.getLength() > 0) {
       task.emit(
-          output.keys().isEmpty() ? output.partition() : target,
+          output.target() instanceof Work.Target.One(int partition) ? partition : target,
           Arrays.copyOf(buffer.getData(), buffer.getLength()));
       buffer.reset();
     }

@@ -15,8 +15,10 @@ final class ShuffleSource implements RowSource {
   private final Task task;
   private final int feed;
   private final List<Column> columns;
+  private final long estimatedRows;
 
-  ShuffleSource(Task task, int feed, List<Column> columns) {
+  ShuffleSource(Task task, int feed, List<Column> columns, long estimatedRows) {
+    this.estimatedRows = estimatedRows;
     this.task = task;
     this.feed = feed;
     this.columns = columns;
@@ -25,6 +27,11 @@ final class ShuffleSource implements RowSource {
   @Override
   public List<Column> columns() {
     return columns.isEmpty() ? List.of(new Column(0, TypeInfoFactory.booleanTypeInfo)) : columns;
+  }
+
+  @Override
+  public long estimatedRows() {
+    return estimatedRows;
   }
 
   @Override

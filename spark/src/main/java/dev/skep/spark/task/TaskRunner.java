@@ -138,8 +138,7 @@ public final class TaskRunner implements Consumer<Task> {
     var plan = new PhysicalPlan(work.plan(), work.arrangement());
     switch (work.output()) {
       case Work.Output.Shuffled shuffled ->
-          new ShuffleOutput(task, shuffled)
-              .run(workspace.execution(), workspace.local().select(work.plan()));
+          new ShuffleOutput(task, shuffled).run(workspace, work.plan());
       case Work.Output.Client _ -> workspace.local().deliver(plan, new Batches(task));
       case Work.Output.Files into -> {
         FileOutput output = new FileOutput(context, into.stages());
@@ -159,11 +158,11 @@ public final class TaskRunner implements Consumer<Task> {
           switch (input) {
             case Work.Input.Table(var _, Plan.Scan scan) ->
                 workspace.reader().sql(scan, (ScanShare) shares.next());
-            case Work.Input.Shuffled(Plan source) ->
+            case Work.Input.Shuffled(Plan source, long rows) ->
                 "SELECT * FROM "
                     + workspace
                         .execution()
-                        .source(new ShuffleSource(task, feed++, source.columns()));
+                        .source(new ShuffleSource(task, feed++, source.columns(), rows));
           };
       workspace.local().supply(input.source(), select);
     }

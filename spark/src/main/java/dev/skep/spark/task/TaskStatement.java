@@ -124,6 +124,11 @@ final class TaskStatement implements StatementContext {
   }
 
   @Override
+  public int taskPlace() {
+    return task.place();
+  }
+
+  @Override
   public void checkCancelled() {
     if (task.isKilled()) {
       throw new SkepException(ErrorCode.CANCELLED, "Query was cancelled");

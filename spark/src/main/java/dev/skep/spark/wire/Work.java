@@ -24,15 +24,15 @@ public record Work(
     /** Without its files. */
     record Table(Plan source, Plan.Scan scan) implements Input {}
 
-    record Shuffled(Plan source) implements Input {}
+    /**
+     * @param rows a guess at how many each task gets
+     */
+    record Shuffled(Plan source, long rows) implements Input {}
   }
 
   /** Where a task's rows go. */
   public sealed interface Output {
-    /**
-     * Without keys, all rows go to {@code partition}. Otherwise that is the number of partitions.
-     */
-    record Shuffled(List<Column> columns, List<Key> keys, int partition) implements Output {}
+    record Shuffled(List<Column> columns, Target target) implements Output {}
 
     record Client() implements Output {}
 
@@ -40,6 +40,26 @@ public record Work(
      * @param stages the statement's stage for each root
      */
     record Files(Destination destination, Map<String, String> stages) implements Output {}
+  }
+
+  /** How rows find their partition of a shuffle. */
+  public sealed interface Target {
+    /** Among how many partitions one task's rows are divided. */
+    int partitions();
+
+    record One(int partition) implements Target {
+      @Override
+      public int partitions() {
+        return 1;
+      }
+    }
+
+    record Hashed(List<Key> keys, int partitions) implements Target {}
+
+    /**
+     * @param sample has the columns of the order, and is the same for every task
+     */
+    record Ranges(Plan sample, List<Plan.SortKey> order, int partitions) implements Target {}
   }
 
   /** A column by which rows find their partition. */

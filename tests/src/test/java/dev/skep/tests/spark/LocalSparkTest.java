@@ -175,6 +175,18 @@ class LocalSparkTest {
   }
 
   @Test
+  void theFilesOfASortedWriteFollowEachOtherInOrder() throws SQLException {
+    for (String kind : List.of("", "EXTERNAL")) {
+      run(
+          spark,
+          "CREATE %1$s TABLE sorted%1$s AS SELECT id FROM a ORDER BY id DESC".formatted(kind));
+      assertThat(rows(embedded, "SELECT id FROM sorted" + kind))
+          .isEqualTo(rows(embedded, "SELECT id FROM a ORDER BY id DESC"));
+      assertThat(rows(embedded, "SELECT DISTINCT INPUT__FILE__NAME FROM sorted" + kind)).hasSize(3);
+    }
+  }
+
+  @Test
   void tasksFillDefaultsAndEnforceConstraints() throws SQLException {
     run(
         spark,

@@ -21,10 +21,12 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
@@ -32,6 +34,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
@@ -267,6 +270,60 @@ class SparkClusterTest {
                 .mapToInt(String::length)
                 .sum())
         .isEqualTo(20_499_500);
+  }
+
+  /** The rows take 1.5 GB, and an executor has 512 MB of heap and as much for sorting. */
+  @Test
+  @Tag("long")
+  void aSortLargerThanAnExecutorsMemoryIsSharedAndFinishes() throws Exception {
+    try (Connection connection = admin()) {
+      run(
+          connection,
+          "SET spark.sql.shuffle.partitions=2",
+          "CREATE TABLE sorted AS SELECT murmur_hash(id, n) AS k, concat(id, n, space(5000)) AS wide FROM numbers LATERAL VIEW posexplode(split(space(299), ' ')) e AS n, blank ORDER BY k");
+      List<Integer> stages =
+          Project.filesUnder(cluster.folder().resolve("work"), "stderr").stream()
+              .map(SparkClusterTest::lastStage)
+              .toList();
+      assertThat(Collections.frequency(stages, Collections.max(stages)))
+          .as("the executors that sorted")
+          .isEqualTo(2);
+      run(connection, "SET skep.engine=embedded");
+      assertThat(
+              row(
+                  connection,
+                  "SELECT count(*), count(if(k < earlier, 1, NULL)), count(DISTINCT file) FROM (SELECT k, lag(k) OVER () earlier, INPUT__FILE__NAME file FROM sorted) s"))
+          .isEqualTo("300000 | 0 | 2");
+    }
+  }
+
+  private static int lastStage(Path executorLog) {
+    try {
+      return Pattern.compile("Finished task \\S+ in stage (\\d+)")
+          .matcher(Project.textSoFar(executorLog))
+          .results()
+          .mapToInt(found -> Integer.parseInt(found.group(1)))
+          .max()
+          .orElse(-1);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void distributedKeysReachFunctionsOnBothExecutors() throws Exception {
+    Hold hold = Hold.on(server, main);
+    Future<String> sum =
+        Hold.inBackground(
+            () ->
+                row(
+                    main,
+                    "SELECT sum(%s) FROM (SELECT id FROM numbers CLUSTER BY id) n"
+                        .formatted(hold.call("id"))));
+    assertThat(cluster.executors()).containsAll(hold.awaitProcesses(2));
+    hold.release();
+    assertThat(sum.get()).isEqualTo("499500");
   }
 
   @Test
