@@ -65,7 +65,7 @@ public final class Binder {
   public View view(QualifiedName name, ASTNode query, Syntax statement) {
     definedView = name;
     ViewText text = new ViewText();
-    Surroundings surroundings = new Surroundings(Map.of(), null, false, text, 0);
+    Surroundings surroundings = new Surroundings(_ -> null, null, false, text, 0);
     Relation relation = new QueryBinder(this, surroundings).query(query);
     return new View(relation, text.write(query, statement));
   }

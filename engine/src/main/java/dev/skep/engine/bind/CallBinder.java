@@ -278,6 +278,8 @@ final class CallBinder {
       if (node.getType() == root.getType()) {
         children(node).reversed().forEach(pending::push);
       } else {
+        // Or each operand would climb the whole chain to find its clause.
+        node.setParent(root);
         operands.add(node);
       }
     }

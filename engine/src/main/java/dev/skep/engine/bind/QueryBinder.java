@@ -4,7 +4,8 @@ import static dev.skep.engine.syntax.Syntax.child;
 import static dev.skep.engine.syntax.Syntax.children;
 import static dev.skep.engine.syntax.Syntax.find;
 
-import com.google.common.collect.Maps;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plan.SetOperation.Kind;
@@ -77,19 +78,20 @@ final class QueryBinder {
       return surroundings;
     }
     Map<String, CommonTable> tables = new HashMap<>();
+    Multiset<String> readings = readings(query);
     for (ASTNode definition : children(clause)) {
       String name = Names.identifier(child(definition, 1));
       Supplier<Relation> body =
-          () -> {
-            Map<String, CommonTable> others = Maps.filterKeys(tables, other -> !other.equals(name));
-            return new QueryBinder(binder, surroundings.with(others)).commonTable(definition);
-          };
-      if (tables.put(name, new CommonTable(binder, name, body, countReadings(query, name) > 1))
-          != null) {
+          () ->
+              new QueryBinder(
+                      binder,
+                      surroundings.with(other -> other.equals(name) ? null : tables.get(other)))
+                  .commonTable(definition);
+      if (tables.put(name, new CommonTable(binder, name, body, readings.count(name) > 1)) != null) {
         throw Syntax.invalid(child(definition, 1), "Ambiguous table alias '" + name + "'");
       }
     }
-    return surroundings.with(tables);
+    return surroundings.with(tables::get);
   }
 
   private Relation commonTable(ASTNode definition) {
@@ -107,18 +109,17 @@ final class QueryBinder {
     return relation.as(relation.plan(), null, names);
   }
 
-  private static int countReadings(ASTNode root, String name) {
-    int count = 0;
+  private static Multiset<String> readings(ASTNode root) {
+    Multiset<String> names = HashMultiset.create();
     Deque<ASTNode> pending = new ArrayDeque<>(List.of(root));
     while (!pending.isEmpty()) {
       ASTNode node = pending.pop();
       pending.addAll(children(node));
-      if (node.getType() == HiveParser.TOK_TABREF
-          && Names.identifier(child(child(node, 0), 0)).equals(name)) {
-        count++;
+      if (node.getType() == HiveParser.TOK_TABREF) {
+        names.add(Names.identifier(child(child(node, 0), 0)));
       }
     }
-    return count;
+    return names;
   }
 
   /** The parser nests a chain of unions to the left, as deep as it is long. */

@@ -1,9 +1,8 @@
 package dev.skep.engine.bind;
 
-import com.google.common.collect.ImmutableMap;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
-import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,21 +14,21 @@ import org.jspecify.annotations.Nullable;
  * @param depth how many views and macros have been unfolded to get here
  */
 record Surroundings(
-    Map<String, CommonTable> commonTables,
+    Function<String, @Nullable CommonTable> commonTables,
     @Nullable ExpressionBinder outer,
     boolean stored,
     @Nullable ViewText newView,
     int depth) {
-  static final Surroundings NONE = new Surroundings(Map.of(), null, false, null, 0);
+  static final Surroundings NONE = new Surroundings(_ -> null, null, false, null, 0);
   private static final int MAX_DEPTH = 100;
 
-  Surroundings with(Map<String, CommonTable> nearer) {
-    Map<String, CommonTable> tables =
-        ImmutableMap.<String, CommonTable>builder()
-            .putAll(commonTables)
-            .putAll(nearer)
-            .buildKeepingLast();
-    return new Surroundings(tables, outer, stored, newView, depth);
+  Surroundings with(Function<String, @Nullable CommonTable> nearer) {
+    return new Surroundings(
+        name -> nearer.apply(name) instanceof CommonTable table ? table : commonTables.apply(name),
+        outer,
+        stored,
+        newView,
+        depth);
   }
 
   Surroundings within(ExpressionBinder clause) {
@@ -43,6 +42,6 @@ record Surroundings(
           ErrorCode.SEMANTIC,
           what + " is recursive, or lies over " + MAX_DEPTH + " views and macros deep");
     }
-    return new Surroundings(Map.of(), null, isView, null, depth + 1);
+    return new Surroundings(_ -> null, null, isView, null, depth + 1);
   }
 }

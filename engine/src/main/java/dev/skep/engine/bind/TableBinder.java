@@ -44,7 +44,7 @@ final class TableBinder {
     String alias = aliasTree == null ? name.name() : Names.identifier(aliasTree);
     CommonTable common =
         nameTree.getChildCount() == 1
-            ? surroundings.commonTables().get(Names.identifier(child(nameTree, 0)))
+            ? surroundings.commonTables().apply(Names.identifier(child(nameTree, 0)))
             : null;
     TableSnapshot snapshot = common == null ? lookUp(name, nameTree) : null;
     Relation relation =

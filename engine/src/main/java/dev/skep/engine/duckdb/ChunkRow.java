@@ -4,11 +4,13 @@ import dev.skep.engine.plan.Column;
 import dev.skep.engine.value.Row;
 import dev.skep.engine.value.Value;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The rows of a chunk, as the input of expressions. */
 public final class ChunkRow extends Row {
-  private final List<Column> columns;
+  private final Map<Column, Integer> positions = new HashMap<>();
   private final List<Use> uses = new ArrayList<>();
 
   private record Use(VectorReader reader, int position) {}
@@ -17,14 +19,16 @@ public final class ChunkRow extends Row {
    * @param columns the chunk's columns, in order
    */
   public ChunkRow(List<Column> columns) {
-    this.columns = columns;
+    for (int i = 0; i < columns.size(); i++) {
+      positions.putIfAbsent(columns.get(i), i);
+    }
   }
 
   @Override
   public Value column(Column column) {
-    int position = columns.indexOf(column);
-    if (position < 0) {
-      throw new IllegalArgumentException(column + " is not among " + columns);
+    Integer position = positions.get(column);
+    if (position == null) {
+      throw new IllegalArgumentException(column + " is not among " + positions.keySet());
     }
     VectorReader reader = new VectorReader(column.type());
     uses.add(new Use(reader, position));

@@ -35,8 +35,15 @@ record Domains(List<Column> columns) {
           GenericUDFOPGreaterThan.class, ">",
           GenericUDFOPEqualOrGreaterThan.class, ">=");
 
+  /** In halves, or each of thousands of conditions would copy all the ranges before it. */
   Domain of(List<Expr> conditions) {
-    return conditions.stream().map(this::of).reduce(Domain.ALL, Domain::and);
+    int half = conditions.size() / 2;
+    return switch (conditions.size()) {
+      case 0 -> Domain.ALL;
+      case 1 -> of(conditions.getFirst());
+      default ->
+          of(conditions.subList(0, half)).and(of(conditions.subList(half, conditions.size())));
+    };
   }
 
   private Domain of(Expr condition) {

@@ -2,6 +2,7 @@ package dev.skep.engine.physical;
 
 import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory.longTypeInfo;
 
+import com.google.common.collect.Lists;
 import dev.skep.engine.plan.Arrangement;
 import dev.skep.engine.plan.Arrangement.Distribution;
 import dev.skep.engine.plan.Column;
@@ -31,6 +32,9 @@ public final class PhysicalPlanner {
     /** All rows in one stream. */
     ONE_STREAM
   }
+
+  /** DuckDB's time for a union grows faster than the square of its inputs. */
+  private static final int MOST_UNION_INPUTS = 64;
 
   private final CallPlacement placement;
   private final Columns columns;
@@ -82,7 +86,7 @@ public final class PhysicalPlanner {
               ? aggregate.withInput(numbered(aggregate.input()))
               : over(plan, Need.AS_ASKED);
       case Plan.Join _ -> over(plan, Need.AS_ASKED);
-      case Plan.SetOperation operation -> setOperation(operation, need);
+      case Plan.SetOperation operation -> inGroups(setOperation(operation, need));
       case Plan.Unary unary when hasSubquery(unary) && Arrangement.of(unary).sorted() ->
           keepingOrder(unary);
       default -> over(plan, need);
@@ -149,6 +153,23 @@ public final class PhysicalPlanner {
     return Plans.select(
         new Plan.Sort(Plans.mapSubqueries(rows, this::source), List.of(key), List.of()),
         operator.columns());
+  }
+
+  /** Makes a long union one of several queries, each of which streams through a stage. */
+  private Plan inGroups(Plan plan) {
+    if (!(plan instanceof Plan.SetOperation union)
+        || union.inputs().size() <= MOST_UNION_INPUTS
+        || !Plans.outerColumns(union).isEmpty()) {
+      return plan;
+    }
+    List<Plan> groups = new ArrayList<>();
+    for (List<Plan> inputs : Lists.partition(union.inputs(), MOST_UNION_INPUTS)) {
+      Plan group = new Plan.SetOperation(union.kind(), List.copyOf(inputs), union.columns());
+      var passed =
+          new Plan.Project(group, union.columns().stream().map(Plan.Assignment::keep).toList());
+      groups.add(new Plan.Stage(passed, false, estimates.rows(group)));
+    }
+    return inGroups(new Plan.SetOperation(union.kind(), groups, union.columns()));
   }
 
   /** DuckDB keeps the order of a union's inputs only if each has one, as a stored input does. */

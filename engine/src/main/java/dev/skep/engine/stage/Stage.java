@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /** A source whose rows are made from those of a child query, which runs on its own connection. */
 final class Stage implements RowSource {
@@ -49,8 +50,8 @@ final class Stage implements RowSource {
   }
 
   @Override
-  public List<Column> columns() {
-    return outputs;
+  public List<Column> columns() { // DuckDB has no rows without columns. This one is never read.
+    return outputs.isEmpty() ? List.of(new Column(0, TypeInfoFactory.booleanTypeInfo)) : outputs;
   }
 
   @Override

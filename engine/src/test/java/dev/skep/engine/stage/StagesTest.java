@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.engine.FakeStatement;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,6 +51,25 @@ class StagesTest {
                     + numbers(120_000)
                     + ") t LATERAL VIEW OUTER upto(n % 4) u AS i"))
         .containsExactly("210000|180000|1");
+  }
+
+  @Test
+  void aLongUnionKeepsItsRowsAndTheirOrder() {
+    List<String> numbers = IntStream.range(0, 200).mapToObj(Integer::toString).toList();
+    String union = "SELECT " + String.join(" AS n UNION ALL SELECT ", numbers);
+    assertThat(statement.query(union)).isEqualTo(numbers);
+    assertThat(statement.query("SELECT count(*) FROM (" + union + ") u")).containsExactly("200");
+  }
+
+  @Test
+  void aFailureInOneLaneNamesItsFunction() {
+    assertThatThrownBy(
+            () ->
+                statement.query(
+                    "SELECT upto(if(n = 4000, -1, 1)) FROM (SELECT n FROM "
+                        + numbers(120_000)
+                        + " CLUSTER BY n) t"))
+        .hasMessageContainingAll("Function upto (samples.Count)", "cannot count to -1");
   }
 
   @Test
