@@ -23,6 +23,11 @@
       <groupId>org.apache.calcite.avatica</groupId>
       <artifactId>avatica-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5</artifactId>
+      <version>5.4.3</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -62,6 +67,7 @@
                   <include>org.apache.calcite.avatica:avatica-core</include>
                   <include>com.google.protobuf:protobuf-java</include>
                   <include>org.jooq:*</include>
+                  <include>org.apache.httpcomponents.core5:httpcore5</include>
                 </includes>
               </artifactSet>
               <filters>
@@ -97,6 +103,10 @@
                 <relocation>
                   <pattern>com.google.protobuf</pattern>
                   <shadedPattern>dev.skep.jdbc.shaded.protobuf</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.hc</pattern>
+                  <shadedPattern>dev.skep.jdbc.shaded.hc</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.joou</pattern>

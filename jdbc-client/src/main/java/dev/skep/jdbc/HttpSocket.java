@@ -1,46 +1,45 @@
 package dev.skep.jdbc;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.skep.jdbc.wire.DriverReply;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.Socket;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Locale;
-import java.util.Map;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.impl.DefaultConnectionReuseStrategy;
+import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
+import org.apache.hc.core5.http.io.entity.EntityTemplate;
+import org.apache.hc.core5.http.message.StatusLine;
+import org.apache.hc.core5.http.protocol.HttpCoreContext;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.util.Timeout;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One kept-alive HTTP/1.1 connection. The JDK's clients cost a small query more than the query
- * does, and one of them resends a POST on its own, which would run a statement twice.
+ * One kept-alive HTTP/1.1 connection, on the caller's thread. The JDK's clients cost a small query
+ * more than the query does.
  */
 final class HttpSocket implements Closeable {
-  private static final int MAX_LINE = 8192;
+  private static final Http1Config LIMITS =
+      Http1Config.custom().setMaxLineLength(8192).setMaxHeaderCount(200).build();
 
-  private final Socket socket;
-  private final InputStream in;
-  private final OutputStream out;
+  private final DefaultBHttpClientConnection connection = new DefaultBHttpClientConnection(LIMITS);
   private long lastUsedNanos;
   private boolean reusable;
 
   private HttpSocket(Socket socket) throws IOException {
-    this.socket = socket;
-    this.in = new BufferedInputStream(socket.getInputStream());
-    this.out = new BufferedOutputStream(socket.getOutputStream());
+    connection.bind(socket);
   }
 
   static HttpSocket open(
@@ -67,7 +66,7 @@ final class HttpSocket implements Closeable {
   }
 
   boolean isLoopback() {
-    return socket.getInetAddress().isLoopbackAddress();
+    return ((InetSocketAddress) connection.getRemoteAddress()).getAddress().isLoopbackAddress();
   }
 
   /** Whether the last exchange ended well, and less than that long ago. */
@@ -75,80 +74,53 @@ final class HttpSocket implements Closeable {
     return reusable && System.nanoTime() - lastUsedNanos < idle.toNanos();
   }
 
-  /** Posts the message and then the upload, if any. {@code head} is all lines but the length. */
-  DriverReply exchange(String head, byte[] message, @Nullable Upload upload, int timeoutMillis)
+  /** Posts the message and then the upload, if any. */
+  DriverReply exchange(
+      ClassicHttpRequest request, byte[] message, @Nullable Upload upload, int timeoutMillis)
       throws IOException {
     reusable = false;
-    socket.setSoTimeout(timeoutMillis);
+    connection.setSocketTimeout(Timeout.ofMilliseconds(timeoutMillis));
     long length = message.length + (upload == null ? 0 : upload.size());
-    out.write((head + "Content-Length: " + length + "\r\n\r\n").getBytes(ISO_8859_1));
-    out.write(message);
-    if (upload != null) {
-      upload.writeTo(out);
-    }
-    out.flush();
-    return readReply();
-  }
-
-  private DriverReply readReply() throws IOException {
-    String status = readLine();
-    if (!status.startsWith("HTTP/1.")) {
+    request.setHeader(HttpHeaders.CONTENT_LENGTH, length);
+    request.setEntity(
+        new EntityTemplate(
+            length,
+            null,
+            null,
+            out -> {
+              out.write(message);
+              if (upload != null) {
+                upload.writeTo(out);
+              }
+            }));
+    try {
+      connection.sendRequestHeader(request);
+      connection.sendRequestEntity(request);
+      connection.flush();
+      ClassicHttpResponse response = connection.receiveResponseHeader();
+      Header type = response.getFirstHeader(HttpHeaders.CONTENT_TYPE);
+      if (type == null || !type.getValue().equalsIgnoreCase(DriverReply.CONTENT_TYPE)) {
+        throw new ProtocolException(
+            "it answered " + new StatusLine(response) + ", and not as a Skep server does");
+      }
+      connection.receiveResponseEntity(response);
+      InputStream body = response.getEntity().getContent();
+      DriverReply reply = DriverReply.read(body);
+      reusable =
+          DefaultConnectionReuseStrategy.INSTANCE.keepAlive(
+                  request, response, HttpCoreContext.create())
+              && body.read() < 0;
+      lastUsedNanos = System.nanoTime();
+      return reply;
+    } catch (HttpException e) {
       throw new ProtocolException(
           "it does not answer in plain HTTP; check the port, and whether it needs ssl=true");
     }
-    Map<String, String> headers = new HashMap<>();
-    for (String line = readLine(); !line.isEmpty(); line = readLine()) {
-      String[] parts = line.toLowerCase(Locale.ROOT).split(":", 2);
-      headers.put(parts[0], parts[parts.length - 1].strip());
-    }
-    if (!DriverReply.CONTENT_TYPE.equals(headers.get("content-type"))) {
-      throw new ProtocolException("it answered " + status + ", and not as a Skep server does");
-    }
-    // The server always states a length, but a proxy may send chunks instead.
-    boolean chunked = "chunked".equals(headers.get("transfer-encoding"));
-    DriverReply reply = DriverReply.read(chunked ? new ByteArrayInputStream(readChunks()) : in);
-    reusable = status.startsWith("HTTP/1.1") && !"close".equals(headers.get("connection"));
-    lastUsedNanos = System.nanoTime();
-    return reply;
-  }
-
-  private byte[] readChunks() throws IOException {
-    ByteArrayOutputStream body = new ByteArrayOutputStream();
-    int size;
-    do {
-      try {
-        size = Integer.parseUnsignedInt(readLine().split(";", 2)[0].strip(), 16);
-        body.write(in.readNBytes(size));
-      } catch (IllegalArgumentException e) {
-        throw new IOException("a malformed chunk", e);
-      }
-      while (!readLine().isEmpty()) {
-        // Trailers say nothing that the driver needs.
-      }
-    } while (size > 0);
-    return body.toByteArray();
-  }
-
-  private String readLine() throws IOException {
-    StringBuilder line = new StringBuilder();
-    for (int next = in.read(); next != '\n' && line.length() < MAX_LINE; next = in.read()) {
-      if (next < 0) {
-        if (line.length() > 0) {
-          break;
-        }
-        throw new EOFException("it closed the connection");
-      }
-      line.append((char) next);
-    }
-    return line.toString().stripTrailing();
   }
 
   @Override
   public void close() {
-    try {
-      socket.close();
-    } catch (IOException ignored) {
-      // Nothing more will be sent or read.
-    }
+    // Anything but a graceful close would reset the socket.
+    connection.close(CloseMode.GRACEFUL);
   }
 }

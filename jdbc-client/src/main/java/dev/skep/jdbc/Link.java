@@ -17,6 +17,10 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLSocketFactory;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.Method;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Carries one session's calls to the server. Calls made side by side each get a socket. */
@@ -29,8 +33,7 @@ final class Link {
 
   private final ConnectionOptions options;
   private final @Nullable SSLSocketFactory tls;
-  private final String anonymousHead;
-  private final String head;
+  private final String authorization;
   private final String connectionId = UUID.randomUUID().toString();
   private final AtomicInteger lastStatementId = new AtomicInteger();
   private final Deque<HttpSocket> idle = new ConcurrentLinkedDeque<>();
@@ -46,15 +49,7 @@ final class Link {
             ? TrustStore.sockets(options.get("trustStore"), options.get("trustStorePassword"))
             : null;
     String credentials = options.get("user") + ":" + options.get("password");
-    this.anonymousHead =
-        ("POST " + DriverRequest.PATH + " HTTP/1.1\r\n")
-            + ("Host: " + options.address() + "\r\n")
-            + ("Content-Type: " + DriverReply.CONTENT_TYPE + "\r\n");
-    this.head =
-        anonymousHead
-            + "Authorization: Basic "
-            + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8))
-            + "\r\n";
+    this.authorization = "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8));
   }
 
   /** Opens the session. */
@@ -65,12 +60,12 @@ final class Link {
       if (tls == null && !socket.isLoopback()) {
         // The password stays here until the server shows that it means to be spoken to in the
         // clear.
-        exchange(socket, anonymousHead, request(Call.PING, 0).toBytes(), null, timeout);
+        exchange(socket, post(), request(Call.PING, 0).toBytes(), null, timeout);
         socket = take(timeout);
       }
       DriverRequest open =
           new DriverRequest(Call.OPEN, connectionId, 0, options.sessionValues(), 0, 0);
-      DriverReply opened = checked(exchange(socket, head, open.toBytes(), null, timeout));
+      DriverReply opened = checked(exchange(socket, signedPost(), open.toBytes(), null, timeout));
       maxRequestBytes = opened.maxRequestBytes;
       return opened;
     } catch (IOException e) {
@@ -116,7 +111,7 @@ final class Link {
                 + maxRequestBytes
                 + " (it derives that from statement.max-length)");
       }
-      return exchange(take(wait), head, message, upload, wait);
+      return exchange(take(wait), signedPost(), message, upload, wait);
     } catch (IOException e) {
       throw Errors.of(
           Errors.LINK_FAILED,
@@ -152,11 +147,28 @@ final class Link {
     }
   }
 
+  private ClassicHttpRequest post() {
+    ClassicHttpRequest post = new BasicClassicHttpRequest(Method.POST, DriverRequest.PATH);
+    post.setHeader(HttpHeaders.HOST, options.address());
+    post.setHeader(HttpHeaders.CONTENT_TYPE, DriverReply.CONTENT_TYPE);
+    return post;
+  }
+
+  private ClassicHttpRequest signedPost() {
+    ClassicHttpRequest post = post();
+    post.setHeader(HttpHeaders.AUTHORIZATION, authorization);
+    return post;
+  }
+
   private DriverReply exchange(
-      HttpSocket socket, String lines, byte[] message, @Nullable Upload upload, int timeout)
+      HttpSocket socket,
+      ClassicHttpRequest post,
+      byte[] message,
+      @Nullable Upload upload,
+      int timeout)
       throws IOException {
     try {
-      DriverReply reply = socket.exchange(lines, message, upload, timeout);
+      DriverReply reply = socket.exchange(post, message, upload, timeout);
       if (!reply.database.isEmpty()) {
         database = reply.database;
       }

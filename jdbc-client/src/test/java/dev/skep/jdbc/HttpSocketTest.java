@@ -11,6 +11,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Properties;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.junit.jupiter.api.Test;
 
 /** Answers that a proxy or a broken network may give, from a socket of the test's own. */
@@ -32,7 +33,7 @@ class HttpSocketTest {
           Socket server = listener.accept()) {
         server.getOutputStream().write(answer.getBytes(ISO_8859_1));
         server.shutdownOutput();
-        return client.exchange("POST / HTTP/1.1\r\n", new byte[0], null, 0);
+        return client.exchange(new BasicClassicHttpRequest("POST", "/"), new byte[0], null, 0);
       }
     }
   }
@@ -57,7 +58,7 @@ class HttpSocketTest {
     assertThatThrownBy(() -> exchange(HEAD + "\r\n" + body().substring(0, 30)))
         .isInstanceOf(EOFException.class);
     assertThatThrownBy(() -> exchange(HEAD + "Transfer-Encoding: chunked\r\n\r\n9\r\nab"))
-        .isInstanceOf(EOFException.class);
+        .hasMessageContaining("Truncated chunk");
   }
 
   @Test

@@ -28,6 +28,11 @@ public final class Posix {
     return System.getProperty("os.name").equals("Linux");
   }
 
+  /** The JDK tells only whether input and output are both a terminal. */
+  public static boolean isTerminal(int descriptor) {
+    return call("isatty", descriptor, 0, 0, 0, 0) == 1;
+  }
+
   /** Makes this process lead a group of its own and, on Linux, inherit its orphaned descendants. */
   public static void leadFamily() {
     call("setsid", 0, 0, 0, 0, 0);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
+import dev.skep.server.http.Requests;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -97,7 +98,7 @@ final class AvaticaExchange {
   }
 
   private static Exception forClient(Exception failure) {
-    SkepException known = JdbcHandler.explain(failure);
+    SkepException known = Requests.explain(failure);
     // On this code a client opens a new session and sends the statement again.
     int code = known.code().vendorCode();
     boolean misleading = code == Service.ErrorResponse.MISSING_CONNECTION_ERROR_CODE;

@@ -6,9 +6,9 @@ import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.server.auth.Authenticator;
 import dev.skep.server.http.Presence;
+import dev.skep.server.http.Requests;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.User;
-import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Map;
 import org.eclipse.jetty.server.Request;
@@ -24,23 +24,22 @@ final class Caller {
   static final Duration PATIENCE = Duration.ofMillis(500);
 
   private final Request request;
-  private final InetAddress peer;
+
   private final User user;
   private final Clients clients;
   private final Authenticator authenticator;
   private @Nullable Client client;
 
-  Caller(
-      Request request, InetAddress peer, User user, Clients clients, Authenticator authenticator) {
+  Caller(Request request, User user, Clients clients, Authenticator authenticator) {
     this.request = request;
-    this.peer = peer;
+
     this.user = user;
     this.clients = clients;
     this.authenticator = authenticator;
   }
 
   Client open(String connectionId, String database, Map<String, String> properties) {
-    client = clients.open(user, peer, connectionId, database, properties);
+    client = clients.open(user, Requests.peer(request), connectionId, database, properties);
     return client;
   }
 
@@ -56,7 +55,7 @@ final class Caller {
                         "The session was closed, was idle for too long, or the server restarted;"
                             + " connect again"));
     authenticator.confirm(client.session().owner());
-    client.heard();
+    client.session().touch();
     return client;
   }
 
@@ -70,29 +69,19 @@ final class Caller {
 
   /** Call it after waiting in vain: throws if nobody is left to hear the answer. */
   void checkStillThere() {
-    requireNonNull(client).heard();
+
     if (Presence.hasHungUp(request)) {
       throw new SkepException(ErrorCode.CANCELLED, "The client disconnected");
     }
   }
 
-  /** The client was told to ask again at once, so its silence means that it is gone. */
   void expectBack() {
-    request
-        .getComponents()
-        .getScheduler()
-        .schedule(cancelIfSilent(requireNonNull(client)), Presence.GRACE);
+    Presence.expectBack(request, requireNonNull(client).session());
   }
 
-  /** Watches the socket between requests, as long as the client has a statement running. */
   void finish() {
-    if (client != null && client.isBusy()) {
-      Presence.afterHangUp(request, cancelIfSilent(client));
+    if (client != null) {
+      Presence.watch(request, client.session());
     }
-  }
-
-  private static Runnable cancelIfSilent(Client client) {
-    long mark = client.heard();
-    return () -> client.cancelIfSilentSince(mark);
   }
 }

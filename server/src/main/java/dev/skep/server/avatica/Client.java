@@ -7,13 +7,11 @@ import dev.skep.server.session.Session;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** A JDBC connection: a session, and its statements under the numbers that the client uses. */
 final class Client {
   private final Session session;
   private final Map<Integer, Results> results = new ConcurrentHashMap<>();
-  private final AtomicLong signsOfLife = new AtomicLong();
 
   Client(Session session) {
     this.session = session;
@@ -51,22 +49,6 @@ final class Client {
     Results released = results.remove(statementId);
     if (released != null) {
       released.operation().close();
-    }
-  }
-
-  /** Notes that the client is there, and gives a mark for {@link #cancelIfSilentSince}. */
-  long heard() {
-    session.touch();
-    return signsOfLife.incrementAndGet();
-  }
-
-  boolean isBusy() {
-    return results.values().stream().anyMatch(open -> !open.operation().state().isEnded());
-  }
-
-  void cancelIfSilentSince(long mark) {
-    if (signsOfLife.get() == mark) {
-      results.values().forEach(open -> open.operation().cancel());
     }
   }
 }

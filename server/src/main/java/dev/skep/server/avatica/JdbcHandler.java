@@ -10,6 +10,8 @@ import dev.skep.server.auth.Credentials;
 import dev.skep.server.auth.Security;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
+import dev.skep.server.http.Replies;
+import dev.skep.server.http.Requests;
 import dev.skep.server.metadata.Metadata;
 import dev.skep.server.resource.ResourceSettings;
 import dev.skep.server.resource.Uploads;
@@ -19,7 +21,6 @@ import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.eclipse.jetty.http.HttpHeader;
@@ -30,12 +31,9 @@ import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** JDBC over HTTP: plain Avatica clients post to the root, and Skep's driver to its own path. */
 public final class JdbcHandler extends Handler.Abstract {
-  private static final Logger LOG = LoggerFactory.getLogger(JdbcHandler.class);
 
   private final Clients clients;
   private final Authenticator authenticator;
@@ -59,11 +57,10 @@ public final class JdbcHandler extends Handler.Abstract {
     if (!HttpMethod.POST.is(request.getMethod()) || !(driver || path.equals("/"))) {
       return false;
     }
-    // A call may take long. Jetty still ends a read or write that stalls.
-    request.addIdleTimeoutListener(_ -> false);
+
     // Any web page can make a browser post to this port, and no JDBC client names an origin.
     if (request.getHeaders().contains(HttpHeader.ORIGIN)) {
-      refuse(response, callback, HttpStatus.FORBIDDEN_403, "Browsers may not run SQL");
+      Replies.text(response, HttpStatus.FORBIDDEN_403, "Browsers may not run SQL", callback);
     } else if (driver) {
       serveDriver(request, response, callback);
     } else {
@@ -82,7 +79,7 @@ public final class JdbcHandler extends Handler.Abstract {
       driverCalls.answer(caller, readCall(request, body), body, reply);
       caller.finish();
     } catch (IOException | RuntimeException e) {
-      SkepException failure = explain(e);
+      SkepException failure = Requests.explain(e);
       reply.sqlState = failure.code().sqlState();
       reply.errorCode = failure.code().vendorCode();
       reply.errorMessage = failure.getMessage();
@@ -132,7 +129,7 @@ public final class JdbcHandler extends Handler.Abstract {
           e.code() == ErrorCode.LOGIN_FAILED
               ? HttpStatus.UNAUTHORIZED_401
               : HttpStatus.PAYLOAD_TOO_LARGE_413;
-      refuse(response, callback, status, e.detail());
+      Replies.text(response, status, e.detail(), callback);
       return;
     }
     new AvaticaExchange(response, body).answer(caller, listings, callback);
@@ -140,10 +137,10 @@ public final class JdbcHandler extends Handler.Abstract {
 
   private Caller identify(Request request) {
     Credentials credentials = Credentials.of(request);
-    var peer = (InetSocketAddress) request.getConnectionMetaData().getRemoteSocketAddress();
     User user =
-        authenticator.authenticate(credentials.name(), credentials.password(), peer.getAddress());
-    return new Caller(request, peer.getAddress(), user, clients, authenticator);
+        authenticator.authenticate(
+            credentials.name(), credentials.password(), Requests.peer(request));
+    return new Caller(request, user, clients, authenticator);
   }
 
   /** A client reads the answer only once it has sent all, so a refusal must let it finish. */
@@ -161,23 +158,5 @@ public final class JdbcHandler extends Handler.Abstract {
   private static void challenge(Response response) {
     response.setStatus(HttpStatus.UNAUTHORIZED_401);
     response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Basic realm=\"Skep\", charset=UTF-8");
-  }
-
-  private static void refuse(Response response, Callback callback, int status, String reason) {
-    response.setStatus(status);
-    response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/plain;charset=utf-8");
-    Content.Sink.write(response, true, reason + "\n", callback);
-  }
-
-  /** The failure as a client should see it. */
-  static SkepException explain(Exception failure) {
-    if (failure instanceof IOException) {
-      return new SkepException(
-          ErrorCode.INVALID_OPERATION, "The request is malformed or was cut off");
-    }
-    if (!(failure instanceof SkepException)) {
-      LOG.warn("A JDBC request failed", failure);
-    }
-    return SkepException.from(failure);
   }
 }

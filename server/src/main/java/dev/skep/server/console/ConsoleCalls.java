@@ -9,7 +9,7 @@ import dev.skep.server.auth.Security;
 import dev.skep.server.config.Installation;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
-import dev.skep.server.http.Browsers;
+import dev.skep.server.http.Requests;
 import dev.skep.server.resource.Uploads;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;
@@ -30,8 +30,6 @@ import org.eclipse.jetty.io.QuietException;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * What the console's pages may ask: to sign in, to send a file, and to run statements as any client
@@ -45,7 +43,6 @@ final class ConsoleCalls {
   private static final String HEADER = "X-Skep-Console";
 
   private static final int MOST_SIGN_IN_BYTES = 16 << 10;
-  private static final Logger LOG = LoggerFactory.getLogger(ConsoleCalls.class);
 
   private final ObjectMapper json = new ObjectMapper();
   private final Authenticator authenticator;
@@ -63,8 +60,7 @@ final class ConsoleCalls {
 
   void answer(String call, Request request, Response response, Callback callback)
       throws IOException {
-    // A call may take long. Jetty still ends a read or write that stalls.
-    request.addIdleTimeoutListener(_ -> false);
+
     response.getHeaders().put(HttpHeader.CACHE_CONTROL, "no-store");
     Object answer;
     try {
@@ -73,7 +69,7 @@ final class ConsoleCalls {
         throw new SkepException(
             ErrorCode.NOT_ALLOWED, "only the console's own pages may call this");
       }
-      Browsers.checkHost(request, authenticator);
+      Requests.checkHost(request, authenticator);
       if (call.equals("csv")) {
         download(visits.find(token), request, response);
         callback.succeeded();
@@ -86,7 +82,7 @@ final class ConsoleCalls {
         callback.failed(new QuietException.Exception(thrown));
         return;
       }
-      SkepException failure = explain(thrown);
+      SkepException failure = Requests.explain(thrown);
       response.setStatus(
           switch (failure.code()) {
             case LOGIN_FAILED, SESSION_LOST -> HttpStatus.UNAUTHORIZED_401;
@@ -108,7 +104,7 @@ final class ConsoleCalls {
       return Map.of(
           "token",
           visits.signIn(
-              body.path("user").asText(), body.path("password").asText(), Browsers.peer(request)));
+              body.path("user").asText(), body.path("password").asText(), Requests.peer(request)));
     }
     Visit visit = visits.find(token);
     Session session = visit.session();
@@ -185,16 +181,5 @@ final class ConsoleCalls {
           ErrorCode.LIMIT_EXCEEDED, "This request may have " + limit + " bytes");
     }
     return json.readTree(bytes);
-  }
-
-  private static SkepException explain(Exception thrown) {
-    if (thrown instanceof IOException) {
-      return new SkepException(
-          ErrorCode.INVALID_OPERATION, "The request is malformed or was cut off");
-    }
-    if (!(thrown instanceof SkepException)) {
-      LOG.warn("A request of the console failed", thrown);
-    }
-    return SkepException.from(thrown);
   }
 }

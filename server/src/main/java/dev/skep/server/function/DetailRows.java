@@ -8,19 +8,13 @@ import dev.skep.server.session.Command.Row;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of SHOW FUNCTION DETAILS. */
 final class DetailRows {
   static final List<ResultColumn> COLUMNS =
-      Stream.of(
-              Command.strings(
-                  "name", "scope", "kind", "class", "signatures", "description", "usage"),
-              List.of(new ResultColumn("version", "int")),
-              Command.strings("changed_by", "changed_at"))
-          .flatMap(List::stream)
-          .toList();
+      Command.layout(
+          "name scope kind class signatures description usage version:int changed_by changed_at");
 
   private DetailRows() {}
 

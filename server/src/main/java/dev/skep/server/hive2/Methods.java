@@ -34,6 +34,10 @@ final class Methods {
     this.maxMessageSize = Math.clamp(maxMessageSize, 0, Integer.MAX_VALUE);
   }
 
+  int maxMessageSize() {
+    return maxMessageSize;
+  }
+
   /** Adds a method whose reply needs only its status, and so fails as any other such reply. */
   <Q extends TSerializable> void add(
       String name, Supplier<Q> emptyRequest, BiFunction<Caller, Q, TSerializable> handler) {

@@ -4,101 +4,94 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ObjectArrays;
 import dev.skep.model.SkepException;
-import java.io.DataInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import javax.security.sasl.SaslException;
+import org.apache.thrift.TConfiguration;
+import org.apache.thrift.transport.TIOStreamTransport;
+import org.apache.thrift.transport.TSaslServerTransport;
+import org.apache.thrift.transport.TTransportException;
+import org.apache.thrift.transport.sasl.NegotiationStatus;
 import org.eclipse.jetty.util.BufferUtil;
 
-/**
- * Thrift's SASL transport with the PLAIN mechanism: a login, and then frames that have a length.
- */
-final class Sasl extends InputStream {
+/** Thrift's SASL transport, with Skep's mechanisms: a login, and then frames that have a length. */
+final class Sasl extends TSaslServerTransport {
   /** The first byte that a SASL client sends. */
   static final int START = 1;
 
-  private static final int OK = 2;
-  private static final int BAD = 3;
-  private static final int COMPLETE = 5;
-  private static final int MAX_LOGIN_BYTES = 8192;
+  /** Enough for the largest ticket of Active Directory. */
+  private static final int MAX_LOGIN_BYTES = 65536;
 
   private final EndPointStream stream;
-  private final DataInputStream in;
-  private int leftInFrame;
+  private final Caller caller;
 
-  Sasl(EndPointStream stream) {
+  Sasl(EndPointStream stream, Caller caller) throws TTransportException {
+    super(
+        new TIOStreamTransport(
+            TConfiguration.custom().setMaxFrameSize(MAX_LOGIN_BYTES).build(),
+            stream,
+            new ByteArrayOutputStream() {
+              @Override
+              public void flush() throws IOException {
+                stream.write(ByteBuffer.wrap(toByteArray()));
+                reset();
+              }
+            }));
     this.stream = stream;
-    this.in = new DataInputStream(stream);
+    this.caller = caller;
   }
 
-  /** Logs the caller in, or tells the client why not and answers false. */
-  boolean logIn(Caller caller) throws IOException {
-    String mechanism = readStep();
-    if (!mechanism.equals("PLAIN")) {
-      String name = mechanism.matches("[A-Z0-9_-]{1,20}") ? mechanism : "(unreadable)";
-      throw refuse(
-          "Unsupported mechanism type " + name + ": Skep takes a user and password (SASL PLAIN)");
-    }
-    String[] fields = readStep().split("\0", -1);
-    if (fields.length != 3) {
-      throw refuse("The SASL PLAIN message is malformed");
-    }
+  /** Logs the caller in, or tells the client why not and throws. Gives the stream of its calls. */
+  InputStream logIn(int maxMessageSize) throws TTransportException {
     try {
-      // The first field is the name to act as, which gives no rights here.
-      caller.logIn(fields[1], fields[2]);
+      open();
     } catch (SkepException e) {
-      writeStep(BAD, "Error validating the login: " + e.getMessage());
-      return false;
+      throw refuse("Error validating the login: " + e.getMessage());
     }
-    writeStep(COMPLETE, "");
-    return true;
+    setMaxFrameSize(maxMessageSize);
+    return new Calls();
   }
 
+  /** Tells the client the reason, and throws it. */
+  TTransportException refuse(String reason) throws TTransportException {
+    return sendAndThrowMessage(NegotiationStatus.BAD, reason);
+  }
+
+  /** In place of {@code write} and {@code flush}, which would copy a large reply several times. */
   void writeFrame(ByteBuffer[] parts) throws IOException {
     int length = Math.toIntExact(BufferUtil.remaining(parts));
     stream.write(ObjectArrays.concat(ByteBuffer.allocate(Integer.BYTES).putInt(0, length), parts));
   }
 
+  /** Thrift's own would look for PLAIN among the whole JVM's providers, and the JDK has none. */
   @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+  protected void handleSaslStartMessage() throws TTransportException, SaslException {
+    String mechanism = new String(receiveSaslMessage().payload, UTF_8);
+    if (!mechanism.equals("PLAIN")) {
+      String name = mechanism.matches("[A-Z0-9_-]{1,20}") ? mechanism : "(unreadable)";
+      throw refuse(
+          "Unsupported mechanism type " + name + ": Skep takes a user and password (SASL PLAIN)");
+    }
+    setSaslServer(new PlainLogin(caller));
   }
 
-  @Override
-  public int read(byte[] target, int offset, int length) throws IOException {
-    if (leftInFrame == 0) {
-      leftInFrame = in.readInt();
-      if (leftInFrame <= 0) {
-        throw new ProtocolException("A SASL frame has the length " + leftInFrame);
+  private final class Calls extends InputStream {
+    @Override
+    public int read() throws IOException {
+      byte[] one = new byte[1];
+      return read(one, 0, 1) <= 0 ? -1 : one[0] & 0xff;
+    }
+
+    @Override
+    public int read(byte[] target, int offset, int length) throws IOException {
+      try {
+        return Sasl.this.read(target, offset, length);
+      } catch (TTransportException e) {
+        throw new ProtocolException(e.getMessage());
       }
     }
-    int count = in.read(target, offset, Math.min(length, leftInFrame));
-    leftInFrame -= Math.max(count, 0);
-    return count;
-  }
-
-  private String readStep() throws IOException {
-    int status = in.readUnsignedByte();
-    int length = in.readInt();
-    if ((status != START && status != OK && status != COMPLETE)
-        || length < 0
-        || length > MAX_LOGIN_BYTES) {
-      throw refuse("The SASL login is malformed, or longer than " + MAX_LOGIN_BYTES + " bytes");
-    }
-    return new String(in.readNBytes(length), UTF_8);
-  }
-
-  private void writeStep(int status, String text) throws IOException {
-    byte[] bytes = text.getBytes(UTF_8);
-    ByteBuffer step = ByteBuffer.allocate(1 + Integer.BYTES + bytes.length);
-    stream.write(step.put((byte) status).putInt(bytes.length).put(bytes).flip());
-  }
-
-  /** Tells the client the reason, and gives the exception to throw. */
-  ProtocolException refuse(String reason) throws IOException {
-    writeStep(BAD, reason);
-    return new ProtocolException(reason);
   }
 }

@@ -2,11 +2,13 @@ package dev.skep.server.hive2;
 
 import dev.skep.server.auth.Authenticator;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.ProtocolException;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.thrift.transport.TTransportException;
 import org.eclipse.jetty.io.AbstractConnection;
 import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.io.EndPoint;
@@ -72,7 +74,7 @@ final class ThriftConnection extends AbstractConnection implements Connection.Up
             .schedule(this::closeUnlessLoggedIn, connector.getIdleTimeout(), TimeUnit.MILLISECONDS);
     try {
       serve();
-    } catch (ProtocolException e) {
+    } catch (ProtocolException | TTransportException e) {
       LOG.warn("Refused {}: {}", peer, e.getMessage());
     } catch (IOException e) {
       LOG.debug("Lost {}: {}", peer, e.toString());
@@ -83,19 +85,21 @@ final class ThriftConnection extends AbstractConnection implements Connection.Up
     }
   }
 
-  private void serve() throws IOException {
+  private void serve() throws IOException, TTransportException {
     int first = stream.peek();
     if (!isServed && (first == Sasl.START || first == BINARY_PROTOCOL)) {
       String reason =
           "The client uses the binary transport on the HTTP port; connect to --hive2-port, or add transportMode=http;httpPath=cliservice";
-      throw first == Sasl.START ? new Sasl(stream).refuse(reason) : new ProtocolException(reason);
+      if (first == Sasl.START) {
+        throw new Sasl(stream, caller).refuse(reason);
+      }
+      throw new ProtocolException(reason);
     }
     if (first == Sasl.START) {
-      Sasl sasl = new Sasl(stream);
-      if (sasl.logIn(caller)) {
-        while (awaitCall()) {
-          sasl.writeFrame(methods.answer(caller, sasl));
-        }
+      Sasl sasl = new Sasl(stream, caller);
+      InputStream calls = sasl.logIn(methods.maxMessageSize());
+      while (awaitCall()) {
+        sasl.writeFrame(methods.answer(caller, calls));
       }
     } else if (first == BINARY_PROTOCOL) {
       while (awaitCall()) {

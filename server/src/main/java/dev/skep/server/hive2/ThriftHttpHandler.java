@@ -1,18 +1,14 @@
 package dev.skep.server.hive2;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.skep.model.SkepException;
 import dev.skep.server.auth.Authenticator;
 import dev.skep.server.auth.Credentials;
 import dev.skep.server.http.Presence;
-import dev.skep.server.session.Operation;
-import dev.skep.server.session.Session;
+import dev.skep.server.http.Replies;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import java.time.Instant;
 import java.util.Set;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -41,9 +37,7 @@ final class ThriftHttpHandler extends Handler.Abstract {
   static void refuse(
       Request request, Response response, Callback callback, int status, String reason) {
     LOG.warn("Refused {}: {}", request.getConnectionMetaData().getRemoteSocketAddress(), reason);
-    response.setStatus(status);
-    response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/plain; charset=utf-8");
-    response.write(true, UTF_8.encode(reason + "\n"), callback);
+    Replies.text(response, status, reason, callback);
   }
 
   @Override
@@ -57,8 +51,7 @@ final class ThriftHttpHandler extends Handler.Abstract {
           request, response, callback, HttpStatus.FORBIDDEN_403, "Only Thrift clients call here");
       return true;
     }
-    // A call may take long. Jetty still ends a read or write that stalls.
-    request.addIdleTimeoutListener(_ -> false);
+
     var peer = request.getConnectionMetaData().getRemoteSocketAddress();
     try (InputStream body = Content.Source.asInputStream(request)) {
       var caller = new Caller(authenticator, peer, () -> hasLeft(request, body));
@@ -68,7 +61,7 @@ final class ThriftHttpHandler extends Handler.Abstract {
       if (body.read() >= 0) {
         throw new ProtocolException("The request holds more than one call");
       }
-      caller.lastSession().ifPresent(session -> watch(request, session));
+      caller.lastSession().ifPresent(session -> Presence.watch(request, session));
       response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/x-thrift");
       response.getHeaders().put(HttpHeader.CONTENT_LENGTH, BufferUtil.remaining(reply));
       Content.copy(Content.Source.from(reply), response, callback);
@@ -89,20 +82,5 @@ final class ThriftHttpHandler extends Handler.Abstract {
     } catch (IOException e) {
       return true;
     }
-  }
-
-  /** A client that hangs up between calls, and stays away, loses its running statements. */
-  private static void watch(Request request, Session session) {
-    if (session.operations().stream().allMatch(operation -> operation.state().isEnded())) {
-      return;
-    }
-    Instant lastHeard = session.lastUsed();
-    Presence.afterHangUp(
-        request,
-        () -> {
-          if (session.lastUsed().equals(lastHeard)) {
-            session.operations().forEach(Operation::cancel);
-          }
-        });
   }
 }

@@ -58,31 +58,15 @@ final class ThriftSchema {
   private static TTypeId typeId(SqlType type, TProtocolVersion version) {
     return switch (type) {
       case VOID -> TTypeId.NULL_TYPE;
-      case BOOLEAN -> TTypeId.BOOLEAN_TYPE;
-      case TINYINT -> TTypeId.TINYINT_TYPE;
-      case SMALLINT -> TTypeId.SMALLINT_TYPE;
-      case INT -> TTypeId.INT_TYPE;
-      case BIGINT -> TTypeId.BIGINT_TYPE;
-      case FLOAT -> TTypeId.FLOAT_TYPE;
-      case DOUBLE -> TTypeId.DOUBLE_TYPE;
-      case DECIMAL -> TTypeId.DECIMAL_TYPE;
+
       // Hive's driver throws when it reads a column that is declared as a union.
-      case STRING, UNIONTYPE -> TTypeId.STRING_TYPE;
-      case CHAR -> TTypeId.CHAR_TYPE;
-      case VARCHAR -> TTypeId.VARCHAR_TYPE;
-      case BINARY -> TTypeId.BINARY_TYPE;
-      case DATE -> TTypeId.DATE_TYPE;
-      case TIMESTAMP -> TTypeId.TIMESTAMP_TYPE;
+      case UNIONTYPE -> TTypeId.STRING_TYPE;
       // Clients of older versions, such as PyHive, do not know this type's number.
       case TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
           version.compareTo(TProtocolVersion.HIVE_CLI_SERVICE_PROTOCOL_V10) < 0
               ? TTypeId.STRING_TYPE
               : TTypeId.TIMESTAMPLOCALTZ_TYPE;
-      case INTERVAL_YEAR_MONTH -> TTypeId.INTERVAL_YEAR_MONTH_TYPE;
-      case INTERVAL_DAY_TIME -> TTypeId.INTERVAL_DAY_TIME_TYPE;
-      case ARRAY -> TTypeId.ARRAY_TYPE;
-      case MAP -> TTypeId.MAP_TYPE;
-      case STRUCT -> TTypeId.STRUCT_TYPE;
+      default -> TTypeId.valueOf(type + "_TYPE");
     };
   }
 }

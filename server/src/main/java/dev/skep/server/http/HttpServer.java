@@ -9,8 +9,11 @@ import org.eclipse.jetty.server.DetectorConnectionFactory;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 /** A port that offers an HTTP request to each handler in turn, until one takes it. */
@@ -40,7 +43,16 @@ public final class HttpServer implements AutoCloseable {
     connector.setAcceptQueueSize(1024);
     server.addConnector(connector);
 
-    server.setHandler(new Handler.Sequence(handlers));
+    server.setHandler(
+        new Handler.Sequence(handlers) {
+          @Override
+          public boolean handle(Request request, Response response, Callback callback)
+              throws Exception {
+            // A call may take long. Jetty still ends a read or write that stalls.
+            request.addIdleTimeoutListener(_ -> false);
+            return super.handle(request, response, callback);
+          }
+        });
     try {
       server.start();
     } catch (Exception e) {

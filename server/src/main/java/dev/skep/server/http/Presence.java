@@ -1,7 +1,10 @@
 package dev.skep.server.http;
 
+import dev.skep.server.session.Operation;
+import dev.skep.server.session.Session;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Request;
@@ -11,7 +14,7 @@ import org.eclipse.jetty.util.thread.Scheduler;
 /** What a socket tells of whether an HTTP client is still there. */
 public final class Presence {
   /** The time to come back on another socket. */
-  public static final Duration GRACE = Duration.ofSeconds(30);
+  private static final Duration GRACE = Duration.ofSeconds(30);
 
   private Presence() {}
 
@@ -32,16 +35,19 @@ public final class Presence {
     return true;
   }
 
-  /**
-   * Runs the action {@link #GRACE} after the client closes a socket that it had asked to keep. It
-   * takes the place of an earlier request's action.
-   */
-  public static void afterHangUp(Request request, Runnable action) {
+  /** The client was told to ask again at once, so its silence means that it is gone. */
+  public static void expectBack(Request request, Session session) {
+    request.getComponents().getScheduler().schedule(cancelIfSilent(session), GRACE);
+  }
+
+  /** A client that hangs up between calls, and stays away, loses its running statements. */
+  public static void watch(Request request, Session session) {
     var socket = request.getConnectionMetaData();
-    if (!socket.isPersistent()) {
+    if (!socket.isPersistent()
+        || session.operations().stream().allMatch(operation -> operation.state().isEnded())) {
       return;
     }
-    Visit visit = new Visit(action, System.nanoTime());
+    Visit visit = new Visit(cancelIfSilent(session), System.nanoTime());
     if (socket.getAttribute(HangUp.class.getName()) instanceof HangUp listener) {
       listener.last = visit;
     } else {
@@ -49,6 +55,15 @@ public final class Presence {
       socket.setAttribute(HangUp.class.getName(), listener);
       socket.getConnection().addEventListener(listener);
     }
+  }
+
+  private static Runnable cancelIfSilent(Session session) {
+    Instant lastHeard = session.lastUsed();
+    return () -> {
+      if (session.lastUsed().equals(lastHeard)) {
+        session.operations().forEach(Operation::cancel);
+      }
+    };
   }
 
   private record Visit(Runnable action, long nanos) {}

@@ -1,16 +1,17 @@
 package dev.skep.server.metadata;
 
+import static dev.skep.server.session.Command.layout;
+
 import dev.skep.model.ResultColumn;
-import java.util.Arrays;
 import java.util.List;
 
 /** The columns that JDBC specifies for each listing. */
 final class Layouts {
-  static final List<ResultColumn> CATALOGS = of("TABLE_CAT");
-  static final List<ResultColumn> SCHEMAS = of("TABLE_SCHEM TABLE_CATALOG");
-  static final List<ResultColumn> TABLE_TYPES = of("TABLE_TYPE");
+  static final List<ResultColumn> CATALOGS = layout("TABLE_CAT");
+  static final List<ResultColumn> SCHEMAS = layout("TABLE_SCHEM TABLE_CATALOG");
+  static final List<ResultColumn> TABLE_TYPES = layout("TABLE_TYPE");
   static final List<ResultColumn> TABLES =
-      of(
+      layout(
           """
           TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
           SELF_REFERENCING_COL_NAME REF_GENERATION
@@ -18,7 +19,7 @@ final class Layouts {
 
   /** The last is HiveServer2's spelling of IS_AUTOINCREMENT, which some tools ask for. */
   static final List<ResultColumn> COLUMNS =
-      of(
+      layout(
           """
           TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME DATA_TYPE:int TYPE_NAME COLUMN_SIZE:int
           BUFFER_LENGTH:int DECIMAL_DIGITS:int NUM_PREC_RADIX:int NULLABLE:int REMARKS COLUMN_DEF
@@ -28,7 +29,7 @@ final class Layouts {
           """);
 
   static final List<ResultColumn> TYPE_INFO =
-      of(
+      layout(
           """
           TYPE_NAME DATA_TYPE:int PRECISION:int LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS
           NULLABLE:smallint CASE_SENSITIVE:boolean SEARCHABLE:smallint UNSIGNED_ATTRIBUTE:boolean
@@ -36,11 +37,11 @@ final class Layouts {
           MAXIMUM_SCALE:smallint SQL_DATA_TYPE:int SQL_DATETIME_SUB:int NUM_PREC_RADIX:int
           """);
   static final List<ResultColumn> FUNCTIONS =
-      of("FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:int SPECIFIC_NAME");
+      layout("FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:int SPECIFIC_NAME");
   static final List<ResultColumn> PRIMARY_KEYS =
-      of("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:int PK_NAME");
+      layout("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:int PK_NAME");
   static final List<ResultColumn> FOREIGN_KEYS =
-      of(
+      layout(
           """
           PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM
           FKTABLE_NAME FKCOLUMN_NAME KEY_SEQ:int UPDATE_RULE:int DELETE_RULE:int FK_NAME PK_NAME
@@ -48,12 +49,4 @@ final class Layouts {
           """);
 
   private Layouts() {}
-
-  /** Labels between blanks, each with its type after a colon unless it is a string. */
-  private static List<ResultColumn> of(String labels) {
-    return Arrays.stream(labels.split("\\s+"))
-        .map(label -> label.split(":"))
-        .map(parts -> new ResultColumn(parts[0], parts.length > 1 ? parts[1] : "string"))
-        .toList();
-  }
 }

@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 /** SHOW QUERY HISTORY, PROFILE and LOG, and SHOW WORKERS. */
 final class ActivityGrammar implements Grammar {
   private static final List<ResultColumn> HISTORY =
-      Columns.of(
-          "query_id, session_id, user_name, state, started_at, elapsed_ms bigint, progress double, query, error");
+      Command.layout(
+          "query_id session_id user_name state started_at elapsed_ms:bigint progress:double query error");
   private static final List<ResultColumn> PROFILE =
-      Columns.of(
-          "function, version int, calls bigint, null_results bigint, failures bigint, time_ms double, ns_per_call bigint");
+      Command.layout(
+          "function version:int calls:bigint null_results:bigint failures:bigint time_ms:double ns_per_call:bigint");
   private static final List<ResultColumn> WORKERS =
-      Columns.of(
-          "pid bigint, state, reserved_for, started_at, tasks bigint, memory_bytes bigint, retired_at, reason");
+      Command.layout(
+          "pid:bigint state reserved_for started_at tasks:bigint memory_bytes:bigint retired_at reason");
 
   private final History history;
   private final WorkerPool pool;

@@ -3,8 +3,8 @@ package dev.skep.server.monitor;
 import dev.skep.model.SkepException;
 import dev.skep.server.auth.Authenticator;
 import dev.skep.server.auth.Credentials;
-import dev.skep.server.http.Browsers;
 import dev.skep.server.http.Replies;
+import dev.skep.server.http.Requests;
 import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -30,10 +30,10 @@ final class MetricsHandler extends Handler.Abstract {
       return false;
     }
     try {
-      Browsers.checkHost(request, authenticator);
+      Requests.checkHost(request, authenticator);
       Credentials credentials = Credentials.of(request);
       authenticator.authenticate(
-          credentials.name(), credentials.password(), Browsers.peer(request));
+          credentials.name(), credentials.password(), Requests.peer(request));
     } catch (SkepException refusal) {
       response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Basic realm=\"Skep\", charset=UTF-8");
       Replies.text(response, HttpStatus.UNAUTHORIZED_401, refusal.detail(), callback);

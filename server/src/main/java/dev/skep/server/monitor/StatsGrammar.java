@@ -75,10 +75,10 @@ final class StatsGrammar implements Grammar {
   }
 
   private static List<ResultColumn> columns(boolean byPeriod) {
-    return Columns.of(
-        "function, version int, "
-            + (byPeriod ? "period, " : "")
-            + "statements bigint, calls bigint, null_results bigint, failures bigint, time_ms double, ns_per_call bigint");
+    return Command.layout(
+        "function version:int "
+            + (byPeriod ? "period " : "")
+            + "statements:bigint calls:bigint null_results:bigint failures:bigint time_ms:double ns_per_call:bigint");
   }
 
   private List<Row> rows(

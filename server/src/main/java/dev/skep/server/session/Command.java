@@ -64,6 +64,14 @@ public interface Command {
     return query(role, strings(label), body.andThen(lines -> lines.stream().map(Row::of).toList()));
   }
 
+  /** From text such as {@code name calls:bigint}, in which a column with no type is a string. */
+  static List<ResultColumn> layout(String labels) {
+    return Arrays.stream(labels.split("\\s+"))
+        .map(label -> label.split(":"))
+        .map(parts -> new ResultColumn(parts[0], parts.length > 1 ? parts[1] : "string"))
+        .toList();
+  }
+
   /** Columns of type string. */
   static List<ResultColumn> strings(String... labels) {
     return Arrays.stream(labels).map(label -> new ResultColumn(label, "string")).toList();

@@ -1,7 +1,5 @@
 package dev.skep.server.session;
 
-import dev.skep.model.ErrorCode;
-import dev.skep.model.SkepException;
 import dev.skep.protocol.Resources;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.function.FunctionDefinition;
@@ -172,16 +170,6 @@ public final class Session implements AutoCloseable {
   /** The operations that have not been closed. */
   public Collection<Operation> operations() {
     return operations.values();
-  }
-
-  /** One of this session's open operations. */
-  public Operation operation(String operationId) {
-    Operation operation = operations.get(operationId);
-    if (operation == null) {
-      throw new SkepException(
-          ErrorCode.INVALID_OPERATION, "Invalid OperationHandle: " + operationId);
-    }
-    return operation;
   }
 
   /** Holds an operation until it has been closed and has stopped. */

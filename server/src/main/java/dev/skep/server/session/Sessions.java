@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,7 +25,7 @@ public final class Sessions implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
 
   private final Map<String, Session> open = new ConcurrentHashMap<>();
-  private final Map<String, Integer> countByUser = new HashMap<>();
+
   private final Operations operations;
   private final Predicate<String> databaseExists;
   private final Consumer<User> admission;
@@ -157,7 +156,8 @@ public final class Sessions implements AutoCloseable {
 
   private synchronized void register(Session session) {
     String user = session.user().name();
-    if (countByUser.getOrDefault(user, 0) >= maxPerUser) {
+    if (open.values().stream().filter(other -> other.user().name().equals(user)).count()
+        >= maxPerUser) {
       throw new SkepException(
           ErrorCode.LIMIT_EXCEEDED,
           "User "
@@ -168,14 +168,7 @@ public final class Sessions implements AutoCloseable {
               + ServerSettings.SESSIONS_PER_USER.name()
               + ")");
     }
-    countByUser.merge(user, 1, Integer::sum);
-    session.onClose(() -> unregister(session));
+    session.onClose(() -> open.remove(session.id()));
     open.put(session.id(), session);
-  }
-
-  private synchronized void unregister(Session session) {
-    open.remove(session.id());
-    countByUser.computeIfPresent(
-        session.user().name(), (_, count) -> count == 1 ? null : count - 1);
   }
 }

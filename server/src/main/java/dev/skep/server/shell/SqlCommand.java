@@ -3,6 +3,7 @@ package dev.skep.server.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.skep.protocol.Posix;
 import dev.skep.server.syntax.Script;
 import dev.skep.server.syntax.ShellException;
 import java.io.FileDescriptor;
@@ -116,7 +117,7 @@ public final class SqlCommand implements Callable<Integer> {
     for (Path file : files) {
       scripts.add(Script.read(file));
     }
-    if (scripts.isEmpty() && !Terminals.isTerminal(Terminals.INPUT)) {
+    if (scripts.isEmpty() && !Posix.isTerminal(0)) {
       scripts.add(Script.read("stdin", System.in));
     }
     return scripts;

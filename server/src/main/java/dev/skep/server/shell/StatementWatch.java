@@ -1,6 +1,7 @@
 package dev.skep.server.shell;
 
 import dev.skep.jdbc.StatementMonitor;
+import dev.skep.protocol.Posix;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Locale;
@@ -58,7 +59,7 @@ final class StatementWatch implements AutoCloseable {
     }
     statement.takeLog().forEach(line -> Shell.say(messages, line));
     if (showsProgress && !drawn && seconds() >= QUIET_SECONDS) {
-      showsProgress = Terminals.isTerminal(Terminals.ERRORS);
+      showsProgress = Posix.isTerminal(2);
     }
     drawn = showsProgress && seconds() >= QUIET_SECONDS;
     if (drawn) {

@@ -28,21 +28,10 @@ import java.util.stream.Stream;
 public final class ProcessGrammar implements Grammar {
   private static final int SHOWN_LENGTH = 1000;
   private static final List<ResultColumn> SESSION_COLUMNS =
-      List.of(
-          text("session_id"),
-          text("user_name"),
-          text("database_name"),
-          text("opened_at"),
-          number("idle_seconds"),
-          number("running_queries"));
+      Command.layout(
+          "session_id user_name database_name opened_at idle_seconds:bigint running_queries:bigint");
   private static final List<ResultColumn> QUERY_COLUMNS =
-      List.of(
-          text("query_id"),
-          text("session_id"),
-          text("user_name"),
-          text("state"),
-          number("elapsed_ms"),
-          text("query"));
+      Command.layout("query_id session_id user_name state elapsed_ms:bigint query");
 
   private final Sessions sessions;
   private final InstantSource clock;
@@ -160,13 +149,5 @@ public final class ProcessGrammar implements Grammar {
 
   private Duration since(Instant then) {
     return Duration.between(then, clock.instant());
-  }
-
-  private static ResultColumn text(String label) {
-    return new ResultColumn(label, "string");
-  }
-
-  private static ResultColumn number(String label) {
-    return new ResultColumn(label, "bigint");
   }
 }

@@ -183,7 +183,7 @@ class ProtocolTest {
   @ParameterizedTest
   @CsvSource({
     "0100000006475353415049, Unsupported mechanism type GSSAPI",
-    "017fffffff, longer than 8192 bytes",
+    "017fffffff, Invalid payload header length",
     "1603010200, TLS handshake",
     "8221000b, compact protocol",
     "0000002080010001, framed transport",

@@ -4,13 +4,18 @@ import com.google.common.net.InetAddresses;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.server.auth.Authenticator;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import org.eclipse.jetty.server.Request;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** For the paths that a browser may read. */
-public final class Browsers {
-  private Browsers() {}
+/** What every handler asks of a request. */
+public final class Requests {
+  private static final Logger LOG = LoggerFactory.getLogger(Requests.class);
+
+  private Requests() {}
 
   /**
    * Any site can point its own name at this machine, and its pages are then of this server's
@@ -31,5 +36,17 @@ public final class Browsers {
   public static InetAddress peer(Request request) {
     return ((InetSocketAddress) request.getConnectionMetaData().getRemoteSocketAddress())
         .getAddress();
+  }
+
+  /** A request's failure as its client should see it. */
+  public static SkepException explain(Exception failure) {
+    if (failure instanceof IOException) {
+      return new SkepException(
+          ErrorCode.INVALID_OPERATION, "The request is malformed or was cut off");
+    }
+    if (!(failure instanceof SkepException)) {
+      LOG.warn("A request failed", failure);
+    }
+    return SkepException.from(failure);
   }
 }
