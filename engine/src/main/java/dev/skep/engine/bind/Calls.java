@@ -59,11 +59,16 @@ final class Calls {
     TypeInfo type = function.resultType(arguments);
     if (NUMBER_CASTS.contains(function.implementation())
         && arguments.getFirst().type().equals(TypeInfoFactory.timestampTypeInfo)) {
-      Class<?> seconds =
-          Types.isIntegral(type) ? TimestampSeconds.Whole.class : TimestampSeconds.Fractional.class;
-      return cast(call((ScalarFunction) functions.internal("seconds", seconds), arguments), type);
+      return cast(seconds(arguments, Types.isIntegral(type)), type);
     }
     return call(function, arguments, type);
+  }
+
+  private Expr seconds(List<Expr> timestamp, boolean whole) {
+    Class<?> kind = whole ? TimestampSeconds.Whole.class : TimestampSeconds.Fractional.class;
+    Expr seconds = call((ScalarFunction) functions.internal("seconds", kind), timestamp);
+    // A decimal that is too large for its target becomes NULL, where a bigint would wrap.
+    return whole ? cast(seconds, TypeInfoFactory.getDecimalTypeInfo(18, 0)) : seconds;
   }
 
   /** A call whose type is known already. */

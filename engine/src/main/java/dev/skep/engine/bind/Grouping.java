@@ -74,12 +74,8 @@ final class Grouping {
         }
       } else {
         Expr key = bindKey.apply(node);
-        Column column = keys.computeIfAbsent(key, projection::column);
         spelledKeys.put(Syntax.spelling(node), key);
-        // A constant stays one: as an argument, the same number means something else.
-        if (!(key instanceof Expr.Literal)) {
-          lifted.put(key, new Expr.Ref(column));
-        }
+        addKey(key);
       }
     }
     List<Column> all = keyColumns();
@@ -94,6 +90,20 @@ final class Grouping {
     if (!listed.isEmpty()) {
       requireAtMost(MAX_SET_KEYS, "GROUPING SETS or ROLLUP");
       sets = new Plan.GroupingSets(listed, binder.columns().create(TypeInfoFactory.longTypeInfo));
+    }
+  }
+
+  /** Groups by those of the values that single rows have. */
+  void groupBy(List<Expr> values) {
+    hasClause = true;
+    values.stream().filter(value -> reads(Exprs.columns(value))).forEach(this::addKey);
+  }
+
+  private void addKey(Expr key) {
+    Column column = keys.computeIfAbsent(key, projection::column);
+    // A constant stays one: as an argument, the same number means something else.
+    if (!(key instanceof Expr.Literal)) {
+      lifted.put(key, new Expr.Ref(column));
     }
   }
 

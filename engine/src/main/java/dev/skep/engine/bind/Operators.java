@@ -70,7 +70,7 @@ final class Operators {
     } else if (kind == GenericUDFIf.class) {
       return choice(function, arguments, i -> i > 0);
     } else if (kind == GenericUDFCoalesce.class) {
-      return coalesce(function, arguments);
+      return choice(function, arguments, _ -> true);
     } else if (kind == GenericUDFConcat.class) {
       return calls.call(function, arguments.stream().map(this::numberAsText).toList());
     } else if (kind == GenericUDFOPPositive.class && count == 1) {
@@ -115,32 +115,6 @@ final class Operators {
             && value != null
         ? Literals.of(HiveDecimal.create(value.toString()))
         : operand;
-  }
-
-  /** A long decimal becomes NULL as a double, and must still hide the values after it. */
-  private Expr coalesce(ScalarFunction function, List<Expr> arguments) {
-    if (arguments.stream().noneMatch(Operators::isLongDecimal)
-        || !Types.isApproximate(function.resultType(arguments))) {
-      return choice(function, arguments, _ -> true);
-    }
-    TypeInfo type = function.resultType(arguments);
-    Expr result = calls.cast(arguments.getLast(), type);
-    for (Expr each : arguments.reversed().subList(1, arguments.size())) {
-      Expr rest = result;
-      result =
-          calls.let(
-              each,
-              value ->
-                  apply(
-                      "if",
-                      List.of(
-                          calls.builtin("isnull", List.of(value)), rest, calls.cast(value, type))));
-    }
-    return result;
-  }
-
-  private static boolean isLongDecimal(Expr value) {
-    return value.type() instanceof DecimalTypeInfo type && type.precision() - type.scale() > 20;
   }
 
   /** CASE and its kin. The branches are cast to the type of the result. */

@@ -19,7 +19,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
@@ -131,27 +133,11 @@ final class SelectBinder {
     ExpressionBinder withAliases = expressions.withAliases(selected);
     List<Expr> having = conditions(HiveParser.TOK_HAVING, withAliases.allowing(grouping, null));
     List<Expr> qualify = conditions(HiveParser.TOK_QUALIFY, withAliases);
-    if (find(block, HiveParser.TOK_HAVING) instanceof ASTNode clause
-        && !grouping.isActive()
-        && !distinct) {
+    if (find(block, HiveParser.TOK_HAVING) instanceof ASTNode clause && !grouping.isActive()) {
       throw Syntax.invalid(clause, "HAVING specified without GROUP BY");
     }
-    if (!grouping.isActive()) {
-      requireSelected(having, selected);
-    }
-    return new Groups(grouping, having, windows, qualify);
-  }
 
-  /** Under DISTINCT without GROUP BY, the select list holds the keys that HAVING may use. */
-  private void requireSelected(List<Expr> having, List<Named> selected) {
-    Map<Expr, Expr> keys = new HashMap<>();
-    selected.forEach(each -> keys.put(each.value(), new Expr.Literal(each.value().type(), null)));
-    if (having.stream().anyMatch(each -> !Exprs.columns(Exprs.replace(each, keys)).isEmpty())) {
-      throw Syntax.error(
-          ErrorCode.NOT_IN_GROUP_BY,
-          block,
-          "Expression not in GROUP BY key: HAVING can only use what SELECT DISTINCT selects");
-    }
+    return new Groups(grouping, having, windows, qualify);
   }
 
   /** All that lies between WHERE and the select list. */
@@ -165,6 +151,10 @@ final class SelectBinder {
 
   private Relation select(ExpressionBinder expressions, Grouping grouping, boolean fromTable) {
     List<Named> selected = SelectList.bind(items, expressions, fromTable && !distinct);
+    if (distinct && !grouping.isActive() && Syntax.has(block, HiveParser.TOK_HAVING)) {
+      // The rows that DISTINCT merges are the groups of HAVING.
+      grouping.groupBy(selected.stream().map(Named::value).toList());
+    }
     Groups groups = groups(expressions, selected);
     List<Column> columns =
         selected.stream().map(each -> binder.columns().create(each.value().type())).toList();
@@ -189,11 +179,22 @@ final class SelectBinder {
     return finish(projection.build(), outputs, columns, order);
   }
 
-  /** The bare names of the outputs. A value that is selected twice is not ambiguous. */
+  /**
+   * The bare names of the outputs. A value that is selected twice is not ambiguous, and an alias
+   * hides a table's column of its name.
+   */
   private static List<Named> aliases(List<Named> selected, List<Named> outputs) {
+    Set<String> bare =
+        selected.stream()
+            .filter(each -> each.qualifier() == null)
+            .map(Named::name)
+            .collect(Collectors.toSet());
     Map<List<Object>, Named> aliases = new LinkedHashMap<>();
     for (int i = 0; i < outputs.size(); i++) {
       Named each = selected.get(i);
+      if (each.qualifier() != null && bare.contains(each.name())) {
+        continue;
+      }
       aliases.putIfAbsent(
           List.of(each.name(), each.value()), new Named(null, each.name(), outputs.get(i).value()));
     }
