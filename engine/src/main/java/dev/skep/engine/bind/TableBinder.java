@@ -114,7 +114,7 @@ final class TableBinder {
     if (binder.isBeingDefined(view.name())) {
       throw new SkepException(ErrorCode.SEMANTIC, "Recursive view " + view.name() + " detected");
     }
-    List<String> names = view.columns().stream().map(TableColumn::name).toList();
+    List<String> names = view.allColumns().stream().map(TableColumn::name).toList();
     try {
       ASTNode query = Syntax.parse(text, binder.context().conf()).tree();
       Plan plan = new QueryBinder(binder, inside).query(query).plan();

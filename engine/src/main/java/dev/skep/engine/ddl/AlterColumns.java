@@ -1,20 +1,30 @@
 package dev.skep.engine.ddl;
 
 import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.format.TableFile;
 import dev.skep.engine.format.TableFormat;
+import dev.skep.engine.plan.Column;
+import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Types;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.syntax.TypeTrees;
+import dev.skep.engine.table.TableReader;
+import dev.skep.model.Domain;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
+import dev.skep.protocol.table.Shape;
+import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.apache.hadoop.hive.metastore.ColumnType;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
@@ -25,15 +35,18 @@ import org.apache.hadoop.hive.ql.parse.HiveParser;
  */
 final class AlterColumns {
   private final StatementContext context;
-  private final TableSnapshot snapshot;
+  private final StoredFiles files;
   private final Table table;
   private final boolean byName;
   private final Map<String, String> renamed = new HashMap<>();
 
-  AlterColumns(StatementContext context, TableSnapshot snapshot) {
+  /**
+   * @param table as the files have it, which may be those of one partition
+   */
+  AlterColumns(StatementContext context, Table table, StoredFiles files) {
     this.context = context;
-    this.snapshot = snapshot;
-    this.table = snapshot.table();
+    this.files = files;
+    this.table = table;
     this.byName = TableFormat.of(table).matchesByName();
   }
 
@@ -111,32 +124,128 @@ final class AlterColumns {
     }
   }
 
-  private void checkFiles(List<TableColumn> columns) {
-    StoredFiles files = new StoredFiles(context, snapshot);
-    for (int i = 0; i < table.columns().size(); i++) {
-      TableColumn old = table.columns().get(i);
-      int named = indexOf(columns, renamed.getOrDefault(old.name(), old.name()));
-      if (!byName && named >= 0 && named != i && files.any()) {
-        throw refusal("its files are read by position, so column " + old.name() + " cannot move");
-      }
-      if (byName && renamed.containsKey(old.name()) && files.anyInDeclaredFormat()) {
-        throw refusal("its files are read by name, so column " + old.name() + " would become NULL");
-      }
-      int reading = byName ? named : i;
-      if (reading >= 0
-          && reading < columns.size()
-          && !isCompatible(old, columns.get(reading))
-          && files.any()) {
-        throw Syntax.invalid(
-            "The following columns have types incompatible with the existing columns in their respective positions: %s (%s to %s)"
-                .formatted(columns.get(reading).name(), old.type(), columns.get(reading).type()));
+  /** Refuses a new column that would show the values which files still hold of a dropped one. */
+  void checkAdded(Table altered, Supplier<List<Shape>> shapes) {
+    List<String> added =
+        altered.columns().stream()
+            .map(TableColumn::name)
+            .filter(name -> indexOf(table.columns(), name) < 0 && !renamed.containsValue(name))
+            .toList();
+    for (Shape shape : added.isEmpty() ? List.<Shape>of() : shapes.get()) {
+      for (String dropped : shape.dropped()) {
+        if (added.contains(dropped) || !TableFormat.of(shape.of(table)).matchesByName()) {
+          throw refusal(
+              "its files still hold the dropped column %s, whose values would come back unless INSERT OVERWRITE rewrites them first"
+                  .formatted(dropped));
+        }
       }
     }
   }
 
+  /** Refuses new types as which some file cannot be read. */
+  void checkTypes(Table altered, boolean cascade, TableReader reader) {
+    if (retyped(altered.columns()).isEmpty()) {
+      return;
+    }
+    Map<Integer, Column> all = new TreeMap<>();
+    reader
+        .columns(altered)
+        .forEach(column -> all.put(all.size(), new Column(all.size(), Types.of(column.type()))));
+    for (Split file : files.samples()) {
+      Split.Layout layout = file.layout();
+      try {
+        if (layout.origin() == Split.Origin.WRITTEN) {
+          layout =
+              new Split.Layout(
+                  layout.origin(),
+                  layout.columns().stream()
+                      .map(
+                          old ->
+                              new TableColumn(
+                                  renamed.getOrDefault(old.name(), old.name()), old.type(), ""))
+                      .toList(),
+                  null);
+        } else {
+          Shape shape =
+              new Shape(layout.storage(), layout.columns(), List.of())
+                  .after(table, altered, cascade);
+          layout = shape.layout(layout.origin());
+          TableFormat format = TableFormat.of(shape.of(altered));
+          if (format.isParquet() || format.isOrc()) {
+            reader.check(
+                altered.edited(draft -> draft.storage = format.storage()),
+                TableFile.of(file),
+                true);
+          }
+        }
+        // Making the SQL binds every conversion.
+        reader.sql(
+            new Plan.Scan(
+                TableSnapshot.uncommitted(altered),
+                all,
+                Domain.ALL,
+                List.of(new Split(file.location(), file.size(), file.partition(), layout))));
+      } catch (SkepException e) {
+        throw e.code() == ErrorCode.CANCELLED ? e : refusal(e.detail());
+      }
+    }
+  }
+
+  private void checkFiles(List<TableColumn> columns) {
+    for (int i = 0; i < table.columns().size(); i++) {
+      String old = table.columns().get(i).name();
+      int named = indexOf(columns, renamed.getOrDefault(old, old));
+      if (named >= 0 && named != i && anyFile(false, true)) {
+        throw refusal("its files are read by position, so column " + old + " cannot move");
+      }
+      if (renamed.containsKey(old) && anyFile(true, false)) {
+        throw refusal("its files are read by name, so column " + old + " would become NULL");
+      }
+    }
+    retyped(columns)
+        .forEach(
+            (old, changed) -> {
+              if (!isCompatible(old, changed) && !files.samples().isEmpty()) {
+                throw Syntax.invalid(
+                    "The following columns have types incompatible with the existing columns in their respective positions: %s (%s to %s)"
+                        .formatted(changed.name(), old.type(), changed.type()));
+              }
+            });
+  }
+
+  /** For each column whose values get another type, the column that reads them. */
+  private Map<TableColumn, TableColumn> retyped(List<TableColumn> columns) {
+    Map<TableColumn, TableColumn> retyped = new LinkedHashMap<>();
+    for (int i = 0; i < table.columns().size(); i++) {
+      TableColumn old = table.columns().get(i);
+      int reading = byName ? indexOf(columns, renamed.getOrDefault(old.name(), old.name())) : i;
+      if (reading >= 0
+          && reading < columns.size()
+          && !old.type().equals(columns.get(reading).type())) {
+        retyped.put(old, columns.get(reading));
+      }
+    }
+    return retyped;
+  }
+
+  /**
+   * @param writtenToo whether the files that INSERT wrote to the warehouse count
+   */
+  private boolean anyFile(boolean readByName, boolean writtenToo) {
+    return files.samples().stream()
+        .map(Split::layout)
+        .filter(layout -> writtenToo || layout.origin() != Split.Origin.WRITTEN)
+        .anyMatch(
+            layout ->
+                readByName
+                    == TableFormat.of(new Shape(layout.storage(), List.of(), List.of()).of(table))
+                        .matchesByName());
+  }
+
   private boolean isCompatible(TableColumn old, TableColumn changed) {
     return ColumnType.areColTypesCompatible(
-            Types.of(old.type()).getTypeName(), Types.of(changed.type()).getTypeName())
+            ColumnType.getTypeName(Types.of(old.type()).getTypeName()),
+            ColumnType.getTypeName(Types.of(changed.type()).getTypeName()))
         || !(context
                 .conf()
                 .getBoolean("hive.metastore.disallow.incompatible.col.type.changes", true)

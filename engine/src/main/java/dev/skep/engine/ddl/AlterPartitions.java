@@ -93,6 +93,9 @@ final class AlterPartitions {
 
   /** A relative location lies under the table's. */
   private String location(ASTNode literal) {
+    if (table.kind() == Table.Kind.VIRTUAL_VIEW) {
+      throw Syntax.invalid("LOCATION clause illegal for view partition");
+    }
     String path = Names.string(literal);
     boolean relative = table.location() != null && !path.matches("(?s)/.*|\\w+:/.*");
     return TableLookup.location(context, relative ? table.location() + "/" + path : path);

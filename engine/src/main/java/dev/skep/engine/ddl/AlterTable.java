@@ -17,12 +17,18 @@ import dev.skep.model.Storage;
 import dev.skep.model.Table;
 import dev.skep.model.TableDraft;
 import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Shape;
 import dev.skep.protocol.table.TableSnapshot;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
@@ -44,12 +50,19 @@ final class AlterTable {
   private final StatementContext context;
   private final TableReader reader;
   private final TableRules rules;
+  private final MovedRows rows;
   private final ASTNode tree;
   private final ASTNode clause;
   private final TableSnapshot snapshot;
   private final Table table;
 
-  AlterTable(StatementContext context, TableReader reader, TableRules rules, ASTNode tree) {
+  AlterTable(
+      StatementContext context,
+      TableReader reader,
+      TableRules rules,
+      MovedRows rows,
+      ASTNode tree) {
+    this.rows = rows;
     this.context = context;
     this.reader = reader;
     this.rules = rules;
@@ -91,11 +104,71 @@ final class AlterTable {
         spec.existing(new TableParts(context, snapshot));
         yield tableChanges();
       }
-      default ->
-          throw Syntax.unsupported(
-              Syntax.words(clause)
-                  + " for one partition. All partitions share their table's description");
+      case HiveParser.TOK_ALTERTABLE_ADDCOLS,
+          HiveParser.TOK_ALTERTABLE_REPLACECOLS,
+          HiveParser.TOK_ALTERTABLE_RENAMECOL,
+          HiveParser.TOK_ALTERTABLE_DROPCOL ->
+          reshape(
+              spec,
+              (own, files) -> {
+                var columns = new AlterColumns(context, own, files);
+                Table altered = columns.altered(clause);
+                columns.checkTypes(altered, true, reader);
+                if (!Shape.canBeReadAs(own, altered.columns()) && !files.samples().isEmpty()) {
+                  throw StoredFiles.wouldMisread(
+                      table,
+                      "the partition's format can be read only with the types that wrote it");
+                }
+                return altered;
+              });
+      default -> {
+        UnaryOperator<Storage> format =
+            formatChange()
+                .orElseThrow(() -> Syntax.unsupported(Syntax.words(clause) + " for one partition"));
+        yield reshape(
+            spec,
+            (own, files) -> {
+              Table altered = own.edited(draft -> draft.storage = format.apply(own.storage()));
+              checkLoaded(rules.checked(altered), files);
+              return altered;
+            });
+      }
     };
+  }
+
+  /** Describes each of some partitions anew. */
+  private List<Change> reshape(PartitionSpec spec, BiFunction<Table, StoredFiles, Table> alter) {
+    var parts = new TableParts(context, snapshot);
+    List<Change> changes = new ArrayList<>();
+    for (Partition partition : spec.existing(parts)) {
+      Shape old = parts.shapes(partition.values()).getFirst();
+      Table own = alter.apply(old.of(table), new StoredFiles(parts, partition));
+      var shape =
+          new Shape(
+              own.storage().equals(table.storage()) ? null : own.storage(),
+              own.columns().equals(table.columns()) ? List.of() : own.columns(),
+              old.dropped());
+      changes.add(new Change.Reshape(table.name(), snapshot.revision(), partition.values(), shape));
+    }
+    return changes;
+  }
+
+  /** What the clause does to a format, if it is about that. */
+  private Optional<UnaryOperator<Storage>> formatChange() {
+    return Optional.ofNullable(
+        switch (clause.getType()) {
+          case HiveParser.TOK_ALTERTABLE_SERIALIZER, HiveParser.TOK_ALTERPARTITION_SERIALIZER ->
+              old -> StorageClauses.withSerde(clause, old);
+          case HiveParser.TOK_ALTERTABLE_SETSERDEPROPERTIES,
+              HiveParser.TOK_ALTERPARTITION_SETSERDEPROPERTIES ->
+              old -> StorageClauses.with(old, old.serde(), properties());
+          case HiveParser.TOK_ALTERTABLE_UNSETSERDEPROPERTIES,
+              HiveParser.TOK_ALTERPARTITION_UNSETSERDEPROPERTIES ->
+              this::withoutProperties;
+          case HiveParser.TOK_ALTERTABLE_FILEFORMAT, HiveParser.TOK_ALTERPARTITION_FILEFORMAT ->
+              old -> StorageClauses.of(clause, old, context.conf());
+          default -> null;
+        });
   }
 
   private List<Change> tableChanges() {
@@ -110,13 +183,6 @@ final class AlterTable {
           edit(this::setProperties);
       case HiveParser.TOK_ALTERTABLE_DROPPROPERTIES, HiveParser.TOK_ALTERVIEW_DROPPROPERTIES ->
           edit(this::unsetProperties);
-      case HiveParser.TOK_ALTERTABLE_SERIALIZER ->
-          store(StorageClauses.withSerde(clause, table.storage()));
-      case HiveParser.TOK_ALTERTABLE_SETSERDEPROPERTIES ->
-          store(StorageClauses.with(table.storage(), table.storage().serde(), properties()));
-      case HiveParser.TOK_ALTERTABLE_UNSETSERDEPROPERTIES -> unsetSerdeProperties();
-      case HiveParser.TOK_ALTERTABLE_FILEFORMAT ->
-          store(StorageClauses.of(clause, table.storage(), context.conf()));
       case HiveParser.TOK_ALTERTABLE_LOCATION ->
           edit(draft -> draft.location = TableLookup.location(context, Syntax.child(clause, 0)));
       case HiveParser.TOK_ALTERTABLE_CLUSTER_SORT ->
@@ -131,9 +197,10 @@ final class AlterTable {
           List.of(
               new Change.SetOwner(
                   table.name(), snapshot.revision(), Names.user(Syntax.child(clause, 0))));
-      case HiveParser.TOK_ALTERTABLE_TOUCH -> commit(table, Map.of());
-      case HiveParser.TOK_ALTERTABLE_ADDPARTS -> new AlterPartitions(context, snapshot).add(clause);
-      case HiveParser.TOK_ALTERTABLE_DROPPARTS ->
+      case HiveParser.TOK_ALTERTABLE_TOUCH -> commit(table);
+      case HiveParser.TOK_ALTERTABLE_ADDPARTS, HiveParser.TOK_ALTERVIEW_ADDPARTS ->
+          new AlterPartitions(context, snapshot).add(clause);
+      case HiveParser.TOK_ALTERTABLE_DROPPARTS, HiveParser.TOK_ALTERVIEW_DROPPARTS ->
           new AlterPartitions(context, snapshot).drop(clause);
       case HiveParser.TOK_ALTERTABLE_COMPACT ->
           throw Syntax.unsupported("ALTER TABLE COMPACT, which is an ACID statement");
@@ -142,8 +209,7 @@ final class AlterTable {
               "CONCATENATE left the files as they are. INSERT OVERWRITE from the table itself merges them.");
       case HiveParser.TOK_ALTERTABLE_SKEWED, HiveParser.TOK_ALTERTABLE_SKEWED_LOCATION ->
           tuning("SKEWED BY only tunes Hive's joins, and is not recorded.");
-      case HiveParser.TOK_ALTERTABLE_EXCHANGEPARTITION ->
-          throw Syntax.unsupported("ALTER TABLE EXCHANGE PARTITION");
+      case HiveParser.TOK_ALTERTABLE_EXCHANGEPARTITION -> rows.exchange(snapshot, clause);
       case HiveParser.TOK_ALTERTABLE_PARTCOLTYPE ->
           throw Syntax.unsupported("ALTER TABLE PARTITION COLUMN");
       case HiveParser.TOK_ALTERTABLE_UPDATESTATS,
@@ -151,7 +217,13 @@ final class AlterTable {
           HiveParser.TOK_ALTERPARTITION_UPDATESTATS,
           HiveParser.TOK_ALTERPARTITION_UPDATECOLSTATS ->
           tuning("UPDATE STATISTICS had nothing to do: no statistics are kept.");
-      default -> throw Syntax.unsupported(clause);
+      default ->
+          edit(
+              draft ->
+                  draft.storage =
+                      formatChange()
+                          .orElseThrow(() -> Syntax.unsupported(clause))
+                          .apply(table.storage()));
     };
   }
 
@@ -164,11 +236,11 @@ final class AlterTable {
   private List<Change> rename() {
     QualifiedName name = Names.table(Syntax.child(clause, 0), context.session());
     Names.checkNew(name.name());
-    return commit(table.edited(draft -> draft.name = name), Map.of());
+    return commit(table.edited(draft -> draft.name = name));
   }
 
   private List<Change> alterColumns() {
-    AlterColumns columns = new AlterColumns(context, snapshot);
+    AlterColumns columns = new AlterColumns(context, table, new StoredFiles(context, snapshot));
     Table declared = columns.altered(clause);
     Table altered = rules.checked(declared);
     if (altered.columns().size() != declared.columns().size()
@@ -176,7 +248,12 @@ final class AlterTable {
       throw Syntax.invalid(
           "The columns of " + table.name() + " come from its SerDe's schema. Change that instead.");
     }
-    return commit(altered, columns.renamed());
+    boolean cascade = Syntax.has(clause, HiveParser.TOK_CASCADE);
+    columns.checkAdded(altered, () -> new TableParts(context, snapshot).shapes(List.of()));
+    columns.checkTypes(altered, cascade, reader);
+    return List.of(
+        new Change.AlterTable(
+            table.name(), snapshot.revision(), altered, columns.renamed(), cascade));
   }
 
   private void setProperties(TableDraft draft) {
@@ -198,11 +275,10 @@ final class AlterTable {
     }
   }
 
-  private List<Change> unsetSerdeProperties() {
-    Storage old = table.storage();
+  private Storage withoutProperties(Storage old) {
     Map<String, String> kept = new TreeMap<>(old.serdeProperties());
     kept.keySet().removeAll(properties().keySet());
-    return store(new Storage(old.serde(), old.inputFormat(), old.outputFormat(), kept));
+    return new Storage(old.serde(), old.inputFormat(), old.outputFormat(), kept);
   }
 
   private static void cluster(ASTNode how, TableDraft draft) {
@@ -232,22 +308,19 @@ final class AlterTable {
     return Names.properties(Syntax.child(clause, 0));
   }
 
-  private List<Change> store(Storage storage) {
-    return edit(draft -> draft.storage = storage);
-  }
-
   private List<Change> edit(Consumer<TableDraft> edit) {
     Table altered = table.edited(edit);
     if (!isView()) {
       altered = rules.checked(altered);
       checkFiles(altered);
     }
-    return commit(altered, Map.of());
+    boolean needsFolder = altered.kind() == Table.Kind.EXTERNAL_TABLE && altered.location() == null;
+    return needsFolder ? rows.toFolder(snapshot, altered) : commit(altered);
   }
 
   /**
-   * Loaded files must pass their check again. A folder is the user's to describe, but Hive would go
-   * on reading a table's partitions in their old format, which is not recorded here.
+   * Loaded files must pass their check again. A folder is the user's to describe. Partitions keep
+   * their format, but the table's properties hold for them too.
    */
   private void checkFiles(Table altered) {
     TableFormat before = TableFormat.of(table);
@@ -256,6 +329,9 @@ final class AlterTable {
     if (before.matchesByName() != after.matchesByName() && files.anyWrittenWithOtherColumns()) {
       throw StoredFiles.wouldMisread(
           table, "its columns have changed, and the new format would match them in another way");
+    }
+    if (!table.partitionColumns().isEmpty() && !table.storage().equals(altered.storage())) {
+      return;
     }
     boolean sameClasses =
         before.serde().equals(after.serde())
@@ -268,6 +344,10 @@ final class AlterTable {
         && files.anyInFolders()) {
       throw StoredFiles.wouldMisread(table, "its folders hold files in the old format");
     }
+    checkLoaded(altered, files);
+  }
+
+  private void checkLoaded(Table altered, StoredFiles files) {
     for (TableFile file : files.loaded()) {
       try {
         new LoadCheck(context, reader, altered, 0).check(file, "a loaded file");
@@ -285,9 +365,8 @@ final class AlterTable {
     return layout;
   }
 
-  private List<Change> commit(Table altered, Map<String, String> renamedColumns) {
-    return List.of(
-        new Change.AlterTable(table.name(), snapshot.revision(), altered, renamedColumns));
+  private List<Change> commit(Table altered) {
+    return List.of(new Change.AlterTable(table.name(), snapshot.revision(), altered, Map.of()));
   }
 
   private boolean isView() {

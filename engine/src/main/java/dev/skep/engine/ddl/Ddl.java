@@ -49,7 +49,9 @@ public final class Ddl {
 
   /** Carries the statement out, and hands its changes, if it makes any, to {@code commit}. */
   public void run(ASTNode tree, Consumer<List<Change>> commit) {
-    requireDeveloper(context);
+    if (tree.getType() != HiveParser.TOK_COMMIT) {
+      requireDeveloper(context);
+    }
     List<Change> changes =
         planner(tree).orElseThrow(() -> Syntax.unsupported(tree)).apply(this, tree);
     for (Change change : changes) {
@@ -112,8 +114,9 @@ public final class Ddl {
       case HiveParser.TOK_UPDATE_TABLE -> acid("UPDATE");
       case HiveParser.TOK_DELETE_FROM -> acid("DELETE");
       case HiveParser.TOK_MERGE -> acid("MERGE");
+      // Every statement has committed by itself.
+      case HiveParser.TOK_COMMIT -> Optional.of((_, _) -> List.of());
       case HiveParser.TOK_START_TRANSACTION,
-          HiveParser.TOK_COMMIT,
           HiveParser.TOK_ROLLBACK,
           HiveParser.TOK_SET_AUTOCOMMIT,
           HiveParser.TOK_ABORT_TRANSACTIONS,
@@ -143,6 +146,12 @@ public final class Ddl {
   }
 
   private List<Change> alterTable(ASTNode tree) {
-    return new AlterTable(context, reader, new TableRules(context, code, reader), tree).changes();
+    return new AlterTable(
+            context,
+            reader,
+            new TableRules(context, code, reader),
+            new MovedRows(context, reader, writer, verifier),
+            tree)
+        .changes();
   }
 }

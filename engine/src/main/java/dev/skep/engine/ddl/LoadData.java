@@ -97,11 +97,12 @@ final class LoadData {
     Place place = target.place(values);
     boolean toFolder = place.format() == WriteTarget.Format.DECLARED;
     String stage = stage(place);
-    copy(sources, table, stage, toFolder);
+    Table layout = target.described(values);
+    copy(sources, layout, stage, toFolder);
     if (!rewritten.isEmpty()) {
-      return insert(spec);
+      return insert(spec, layout);
     }
-    verifier.accept(table, splits(kept, values));
+    verifier.accept(layout, splits(kept, values));
     return List.of(toFolder ? target.folder(values, stage) : target.files(values, kept));
   }
 
@@ -114,7 +115,7 @@ final class LoadData {
           "LOAD DATA without partition values, where the SerDe decides the columns' types. Add PARTITION (column=value)");
     }
     copy(sources, flat(spec), stage(Place.WAREHOUSE), false);
-    return insert(spec);
+    return insert(spec, flat(spec));
   }
 
   /** The table as the files have it. */
@@ -128,8 +129,8 @@ final class LoadData {
   }
 
   /** Writes the files' rows as INSERT would. */
-  private List<Change> insert(PartitionSpec spec) {
-    Table flat = flat(spec);
+  private List<Change> insert(PartitionSpec spec, Table layout) {
+    Table flat = flat(spec).edited(draft -> draft.storage = layout.storage());
     Map<Integer, Column> columns = new TreeMap<>();
     for (String type : types(reader.columns(flat))) {
       columns.put(

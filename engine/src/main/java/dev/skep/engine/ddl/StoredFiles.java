@@ -9,11 +9,14 @@ import dev.skep.model.Domain;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
+import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** The files that a table already has, which an ALTER must leave readable. */
 final class StoredFiles {
@@ -26,13 +29,26 @@ final class StoredFiles {
     splits = Suppliers.memoize(() -> parts.splits(parts.partitions(Domain.ALL)));
   }
 
-  boolean any() {
-    return !splits.get().isEmpty();
+  /** Those of one partition, but for the ones that describe themselves. */
+  StoredFiles(TableParts parts, Partition partition) {
+    table = parts.snapshot().table();
+    splits =
+        Suppliers.memoize(
+            () ->
+                parts.splits(List.of(partition)).stream()
+                    .filter(split -> split.layout().origin() != Split.Origin.WRITTEN)
+                    .toList());
   }
 
-  /** All but the files that INSERT wrote to the warehouse, which carry their own description. */
-  boolean anyInDeclaredFormat() {
-    return any(origin -> origin != Split.Origin.WRITTEN);
+  /** The smallest file of each layout. */
+  Collection<Split> samples() {
+    return splits.get().stream()
+        .collect(
+            Collectors.toMap(
+                Split::layout,
+                split -> split,
+                (one, other) -> one.size() <= other.size() ? one : other))
+        .values();
   }
 
   boolean anyInFolders() {
@@ -47,6 +63,7 @@ final class StoredFiles {
   boolean anyWrittenWithOtherColumns() {
     List<String> names = table.columns().stream().map(TableColumn::name).toList();
     return splits.get().stream()
+        .filter(split -> split.layout().origin() == Split.Origin.WRITTEN)
         .map(
             split ->
                 split.layout().columns().stream()

@@ -10,7 +10,6 @@ import dev.skep.engine.syntax.StorageClauses;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.syntax.TypeTrees;
 import dev.skep.engine.table.TableReader;
-import dev.skep.model.Database;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.PartitionNames;
 import dev.skep.model.QualifiedName;
@@ -42,7 +41,6 @@ public final class TableDefinition {
   private final StatementContext context;
   private final TableRules rules;
   private final QualifiedName name;
-  private final Database database;
   private final boolean exists;
 
   private TableDefinition(ASTNode tree, StatementContext context, TableRules rules) {
@@ -51,7 +49,7 @@ public final class TableDefinition {
     this.rules = rules;
     this.name = Names.table(Syntax.child(tree, 0), context.session());
     Names.checkNew(name.name());
-    this.database = TableLookup.database(context, name.database());
+    TableLookup.database(context, name.database());
     boolean temporary = Syntax.has(tree, HiveParser.KW_TEMPORARY);
     this.exists =
         context
@@ -253,15 +251,24 @@ public final class TableDefinition {
   /** Gives an external table a folder if it names none. A query's rows must not join older ones. */
   private void place(TableDraft draft) {
     if (draft.location == null && draft.kind == Table.Kind.EXTERNAL_TABLE) {
-      String folder = database.location() + "/" + PartitionNames.escape(name.name());
+
       // In Hive these tables start empty, because their namesakes' files were deleted.
       boolean startsEmpty = query().isPresent() || draft.temporary || draft.toTable().ownsFiles();
-      draft.location = context.ask(new Request.FreeFolder(folder, startsEmpty)).orElseThrow();
+      draft.location = freeFolder(context, name, startsEmpty);
     } else if (draft.location != null && query().isPresent() && holdsFiles(draft.location)) {
       throw Syntax.invalid(
           "CREATE-TABLE-AS-SELECT cannot create table with location to a non-empty directory: "
               + draft.location);
     }
+  }
+
+  /** The folder for an external table that names none. */
+  static String freeFolder(StatementContext context, QualifiedName name, boolean empty) {
+    String usual =
+        TableLookup.database(context, name.database()).location()
+            + "/"
+            + PartitionNames.escape(name.name());
+    return context.ask(new Request.FreeFolder(usual, empty)).orElseThrow();
   }
 
   private boolean holdsFiles(String folder) {

@@ -40,9 +40,7 @@ final class ViewStatements {
 
   void create() {
     Names.checkNew(name.name());
-    if (find(tree, HiveParser.TOK_VIEWPARTCOLS) != null) {
-      throw Syntax.unsupported("PARTITIONED ON for a view");
-    }
+
     Map<String, String> properties = new TreeMap<>();
     if (find(tree, HiveParser.TOK_TABLEPROPERTIES) instanceof ASTNode given) {
       properties.putAll(Names.properties(given));
@@ -51,6 +49,9 @@ final class ViewStatements {
       properties.put(Table.COMMENT, Names.string(child(comment, 0)));
     }
     Table view = view(Syntax.children(tree).getLast(), properties);
+    if (find(tree, HiveParser.TOK_VIEWPARTCOLS) instanceof ASTNode keys) {
+      view = partitioned(view, Names.identifiers(child(keys, 0)));
+    }
     boolean ifNotExists = find(tree, HiveParser.TOK_IFNOTEXISTS) != null;
     boolean replace = find(tree, HiveParser.TOK_ORREPLACE) != null;
     if (ifNotExists && replace) {
@@ -65,7 +66,26 @@ final class ViewStatements {
       throw Syntax.invalid(tree, name + " is a table, and ALTER VIEW needs a view");
     }
     Table view = view(child(child(tree, 1), 0), existing.table().properties());
+    view =
+        partitioned(
+            view, existing.table().partitionColumns().stream().map(TableColumn::name).toList());
     workspace.commit(List.of(new Change.CreateTable(view, false, true)));
+  }
+
+  /** As in Hive, a view's partitions are only recorded, and do not change what it reads. */
+  private Table partitioned(Table view, List<String> keys) {
+    List<TableColumn> columns = view.columns();
+    int width = columns.size() - keys.size();
+    if (width < 1 || !columns.stream().skip(width).map(TableColumn::name).toList().equals(keys)) {
+      throw Syntax.invalid(
+          tree,
+          "Rightmost columns in view output do not match PARTITIONED ON clause, or no other column is left");
+    }
+    return view.edited(
+        draft -> {
+          draft.columns = columns.subList(0, width);
+          draft.partitionColumns = columns.subList(width, columns.size());
+        });
   }
 
   private Table view(ASTNode query, Map<String, String> properties) {

@@ -1,6 +1,7 @@
 package dev.skep.engine.table;
 
 import dev.skep.model.Storage;
+import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.TableSnapshot;
@@ -32,6 +33,13 @@ public sealed interface Destination {
 
     public Place place(List<String> partition) {
       return exceptions.getOrDefault(partition, usual);
+    }
+
+    /** The table with the format in which a partition takes new files. */
+    public Table described(List<String> partition) {
+      return !overwrite && place(partition).storage() instanceof Storage own
+          ? table.table().edited(draft -> draft.storage = own)
+          : table.table();
     }
 
     /** The change that commits a staged folder of files in the declared format. */

@@ -88,7 +88,7 @@ final class ManagedWrite {
   }
 
   private Change change(List<String> partition, List<Path> paths) throws IOException {
-    if (!target.place(partition).equals(target.usual())) {
+    if (target.place(partition).format() != target.usual().format()) {
       throw new SkepException(
           ErrorCode.UNSUPPORTED,
           "a dynamic insert into the partition %s, which has a LOCATION that its table lacks. Name its values in the PARTITION clause"

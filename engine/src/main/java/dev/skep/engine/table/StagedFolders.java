@@ -2,6 +2,9 @@ package dev.skep.engine.table;
 
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.format.FileSystems;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.PartitionNames;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.wire.Request;
 import dev.skep.storage.Uris;
@@ -40,6 +43,13 @@ final class StagedFolders {
 
   /** Makes an empty folder for a partition's rows, and gives the location of a new file in it. */
   String stage(List<String> values) throws IOException {
+    if (destination instanceof Destination.IntoTable into
+        && !into.described(values).equals(into.described(into.staticValues()))) {
+      throw new SkepException(
+          ErrorCode.UNSUPPORTED,
+          "a dynamic insert into the partition %s, which has another format than its table. Name its values in the PARTITION clause, or overwrite it"
+              .formatted(PartitionNames.name(into.table().table().partitionColumns(), values)));
+    }
     String root =
         switch (destination) {
           case Destination.IntoTable into -> into.place(values).root();

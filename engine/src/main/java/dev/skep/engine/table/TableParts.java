@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.model.Domain;
 import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Shape;
 import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.table.WriteTarget;
@@ -29,6 +30,12 @@ public record TableParts(StatementContext context, TableSnapshot snapshot) {
   /** Those that have these values in their leading columns. */
   public List<Partition> partitions(List<String> leading) {
     return partitions(Domain.leading(snapshot.table(), leading));
+  }
+
+  /** The different ones among the partitions that have these leading values. */
+  public List<Shape> shapes(List<String> leading) {
+    return List.of(
+        ask(new Request.GetShapes(snapshot.id(), Domain.leading(snapshot.table(), leading))));
   }
 
   /** Where the files for the partitions with these leading values go. */

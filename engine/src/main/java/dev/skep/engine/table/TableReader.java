@@ -179,7 +179,7 @@ public final class TableReader {
         layout.storage() instanceof Storage storage
             ? TableFormat.of(table.edited(draft -> draft.storage = storage))
             : declared;
-    boolean describesItself = own.isParquet() || own.isOrc() || own.isAvro();
+    boolean describesItself = own.isParquet() || own.isOrc() || own.matchesByName();
     return own.withColumns(
         describesItself || layout.columns().isEmpty() ? declared.columns() : layout.columns());
   }

@@ -45,7 +45,8 @@ public final class TableWriter {
     Table table = target.table().table();
     List<String> staticValues = target.staticValues();
     TableFormat format =
-        TableFormat.of(table).withColumns(new TableReader(context, execution, code).columns(table));
+        TableFormat.of(target.described(staticValues))
+            .withColumns(new TableReader(context, execution, code).columns(table));
     int width = format.columns().size();
     var partitions =
         new DynamicPartitions(context, staticValues, columns.subList(width, columns.size()));

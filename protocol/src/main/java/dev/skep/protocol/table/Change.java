@@ -64,10 +64,48 @@ public sealed interface Change {
    * Replaces the description of a table or view, and with it perhaps the name.
    *
    * @param renamedColumns new names by old ones, so that the files that INSERT wrote can follow
+   * @param cascade whether its partitions take the new columns too
    */
   record AlterTable(
-      QualifiedName table, long revision, Table altered, Map<String, String> renamedColumns)
+      QualifiedName table,
+      long revision,
+      Table altered,
+      Map<String, String> renamedColumns,
+      boolean cascade)
+      implements Change {
+    public AlterTable(
+        QualifiedName table, long revision, Table altered, Map<String, String> renamedColumns) {
+      this(table, revision, altered, renamedColumns, false);
+    }
+
+    /** Whether one of the table's columns is still there afterwards, under whatever name. */
+    public boolean keeps(String column) {
+      return renamedColumns.containsKey(column)
+          || (!renamedColumns.containsValue(column)
+              && altered.columns().stream().anyMatch(each -> each.name().equals(column)));
+    }
+  }
+
+  /** Gives one partition a format or columns of its own, or takes them away. */
+  record Reshape(QualifiedName table, long revision, List<String> partition, Shape shape)
       implements Change {}
+
+  /**
+   * Hands the files that the catalog lists for a partition to the same partition of another table.
+   */
+  record MoveFiles(
+      QualifiedName table,
+      long revision,
+      List<String> partition,
+      QualifiedName target,
+      long targetRevision)
+      implements Change {}
+
+  /**
+   * Gives a table a folder, and drops the partitions that it has in the warehouse. The rest of the
+   * commit treats it as a table that it has created.
+   */
+  record LeaveWarehouse(Table table, long revision) implements Change {}
 
   /** Gives a table or view another owner. */
   record SetOwner(QualifiedName table, long revision, String owner) implements Change {}

@@ -1,6 +1,8 @@
 package dev.skep.protocol.table;
 
+import dev.skep.model.Storage;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a connector wants a write's files, and in what form.
@@ -18,9 +20,14 @@ public record WriteTarget(Place usual, List<Special> exceptions) {
 
   /**
    * @param root for which to ask a stage
+   * @param storage the partition's own format, which files that join its old ones must have
    */
-  public record Place(String root, Format format) {
+  public record Place(String root, Format format, @Nullable Storage storage) {
     public static final Place WAREHOUSE = new Place("", Format.WAREHOUSE);
+
+    public Place(String root, Format format) {
+      this(root, format, null);
+    }
   }
 
   /** A partition whose files go elsewhere. */

@@ -9,6 +9,7 @@ import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.Resource;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Shape;
 import dev.skep.protocol.table.SplitPage;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.table.WriteTarget;
@@ -46,6 +47,14 @@ public sealed interface Request<R> {
   /** The splits of some partitions that may hold rows of a domain, after the first few. */
   record GetSplits(String table, List<List<String>> partitions, Domain domain, int skip)
       implements Request<SplitPage> {}
+
+  /** The different shapes of the partitions that a domain allows. */
+  record GetShapes(String table, Domain domain) implements Request<Shape[]> {
+    @Override
+    public Class<Shape[]> answerType() {
+      return Shape[].class;
+    }
+  }
 
   /** The current version of a permanent function, if it exists. */
   record GetFunction(QualifiedName name) implements Request<FunctionDefinition> {}

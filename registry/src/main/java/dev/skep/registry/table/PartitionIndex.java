@@ -9,6 +9,7 @@ import dev.skep.model.TableColumn;
 import dev.skep.model.Type;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Shape;
 import dev.skep.storage.Uris;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,7 +30,8 @@ public final class PartitionIndex {
    * @param revision of the catalog when the partition last changed
    * @param files those that the catalog lists for it, oldest first
    */
-  public record Entry(String name, Partition partition, long revision, List<DataFile> files) {}
+  public record Entry(
+      String name, Partition partition, long revision, List<DataFile> files, Shape shape) {}
 
   private final List<TableColumn> keys;
   private final Map<List<String>, Entry> byValues = new LinkedHashMap<>();

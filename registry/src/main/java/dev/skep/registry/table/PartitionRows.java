@@ -3,11 +3,12 @@ package dev.skep.registry.table;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Shape;
 import dev.skep.registry.Json;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class PartitionRows {
   private static final String ONE = "table_id = ? AND partition_values = ?";
 
-  record Row(@Nullable String location, long contentRevision) {}
+  record Row(@Nullable String location, long contentRevision, Shape shape) {}
 
   private final Handle handle;
   private final long revision;
@@ -32,16 +33,16 @@ final class PartitionRows {
   Optional<Row> find(String table, List<String> values) {
     return handle
         .select(
-            "SELECT location, content_revision FROM table_partitions WHERE " + ONE,
+            "SELECT location, content_revision, shape FROM table_partitions WHERE " + ONE,
             table,
             Json.write(values))
-        .map((row, _) -> new Row(row.getString(1), row.getLong(2)))
+        .map((row, _) -> new Row(row.getString(1), row.getLong(2), shape(row.getString(3))))
         .findOne();
   }
 
   void add(String table, List<String> values, @Nullable String location) {
     handle
-        .createUpdate("INSERT INTO table_partitions VALUES (?, ?, ?, ?)")
+        .createUpdate("INSERT INTO table_partitions VALUES (?, ?, ?, ?, NULL)")
         .bind(0, table)
         .bind(1, Json.write(values))
         .bind(2, location)
@@ -60,6 +61,30 @@ final class PartitionRows {
         .bind(3, table)
         .bind(4, Json.write(values))
         .execute();
+  }
+
+  static Shape shape(@Nullable String json) {
+    return json == null ? Shape.NONE : Json.read(json, Shape.class);
+  }
+
+  void reshape(String table, List<String> values, Shape shape) {
+    handle.execute(
+        "UPDATE table_partitions SET shape = NULLIF(?, ''), content_revision = ? WHERE " + ONE,
+        shape.equals(Shape.NONE) ? "" : Json.write(shape),
+        revision,
+        table,
+        Json.write(values));
+  }
+
+  void moveFiles(String table, List<String> values, String target) {
+    handle.execute(
+        "UPDATE table_files SET table_id = ? WHERE " + ONE, target, table, Json.write(values));
+  }
+
+  /** Drops the partitions that have no folder. */
+  void dropListed(String table) {
+    emptyAll(table);
+    handle.execute("DELETE FROM table_partitions WHERE table_id = ? AND location IS NULL", table);
   }
 
   void drop(String table, List<String> values) {
@@ -107,8 +132,8 @@ final class PartitionRows {
     touch(table, values);
   }
 
-  /** Written columns that bore one of the new names before are no longer to be found by it. */
-  void renameColumns(String table, Map<String, String> renamed) {
+  /** Written columns follow the table's. One that the table has lost is never found again. */
+  void renameColumns(String table, UnaryOperator<String> newName) {
     for (String layout :
         handle
             .select("SELECT DISTINCT written_columns FROM table_files WHERE table_id = ?", table)
@@ -119,7 +144,7 @@ final class PartitionRows {
               .map(
                   column ->
                       new TableColumn(
-                          newName(column.name(), renamed), column.type(), column.comment()))
+                          newName.apply(column.name()), column.type(), column.comment()))
               .toList();
       handle.execute(
           "UPDATE table_files SET written_columns = ? WHERE table_id = ? AND written_columns = ?",
@@ -127,11 +152,6 @@ final class PartitionRows {
           table,
           layout);
     }
-  }
-
-  private static String newName(String name, Map<String, String> renamed) {
-    // No column can have a dot in its name.
-    return renamed.getOrDefault(name, renamed.containsValue(name) ? "." + name : name);
   }
 
   void touch(String table, List<String> values) {

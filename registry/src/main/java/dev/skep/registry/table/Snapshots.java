@@ -8,6 +8,7 @@ import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Shape;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.Json;
@@ -32,6 +33,10 @@ public final class Snapshots {
     public static Snapshot uncommitted(Table table) {
       var stored = new StoredTable("", table, "", Instant.EPOCH, Instant.EPOCH, 0, 0);
       return new Snapshot(stored, new PartitionIndex(table, List.of()));
+    }
+
+    public Shape shape(List<String> partition) {
+      return partitions.find(partition).map(PartitionIndex.Entry::shape).orElse(Shape.NONE);
     }
 
     public TableSnapshot forWorker() {
@@ -94,11 +99,12 @@ public final class Snapshots {
   private PartitionIndex partitions(Handle handle, StoredTable stored, @Nullable Snapshot old) {
     long known = old == null ? -1 : old.stored().contentRevision();
     Map<String, List<DataFile>> files = files(handle, stored, known);
+    Map<@Nullable String, Shape> shapes = new HashMap<>();
     return new PartitionIndex(
         stored.table(),
         handle
             .select(
-                "SELECT partition_values, location, content_revision FROM table_partitions WHERE table_id = ?",
+                "SELECT partition_values, location, content_revision, shape FROM table_partitions WHERE table_id = ?",
                 stored.id())
             .map(
                 (row, _) -> {
@@ -109,7 +115,8 @@ public final class Snapshots {
                           PartitionNames.name(stored.table().partitionColumns(), values),
                           new Partition(values, row.getString(2)),
                           row.getLong(3),
-                          List.copyOf(files.getOrDefault(row.getString(1), List.of())));
+                          List.copyOf(files.getOrDefault(row.getString(1), List.of())),
+                          shapes.computeIfAbsent(row.getString(4), PartitionRows::shape));
                 })
             .list());
   }

@@ -7,8 +7,10 @@ import dev.skep.model.PartitionNames;
 import dev.skep.model.QualifiedName;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
+import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Shape;
 import dev.skep.registry.FunctionCatalog;
 import dev.skep.registry.Json;
 import java.util.HashMap;
@@ -16,7 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -56,6 +60,14 @@ public final class TableCommit {
       case Change.DropTable(var name, long seen) -> drop(table(name, seen));
       case Change.WriteFiles write -> writeFiles(write);
       case Change.FillPartition fill -> fillPartition(fill);
+      case Change.Reshape(var name, long seen, var values, Shape shape) -> {
+        StoredTable stored = table(name, seen);
+        requireSameFormat(
+            stored, values, partition(stored, values).orElseThrow(() -> conflict(name, "altered")));
+        partitions.reshape(stored.id(), values, shape);
+      }
+      case Change.MoveFiles move -> moveFiles(move);
+      case Change.LeaveWarehouse leave -> leaveWarehouse(leave);
       case Change.AddPartition add -> addPartition(add);
       case Change.AlterPartition alter -> alterPartition(alter);
       case Change.DropPartition(var name, long seen, var values) ->
@@ -144,6 +156,12 @@ public final class TableCommit {
       if (!create.replace() || !isView(table) || !isView(existing.get().table())) {
         throw alreadyExists(table);
       }
+      if (!existing.get().table().partitionColumns().equals(table.partitionColumns())) {
+        partitions.dropListed(existing.get().id());
+        if (table.partitionColumns().isEmpty()) {
+          partitions.add(existing.get().id(), List.of(), null);
+        }
+      }
       describe(existing.get(), table);
       return;
     }
@@ -190,8 +208,18 @@ public final class TableCommit {
       throw alreadyExists(altered);
     }
     describe(stored, altered);
-    if (!alter.renamedColumns().isEmpty()) {
-      partitions.renameColumns(stored.id(), alter.renamedColumns());
+    if (!old.columns().equals(altered.columns())) {
+      Set<String> kept =
+          old.columns().stream()
+              .map(TableColumn::name)
+              .filter(alter::keeps)
+              .collect(Collectors.toSet());
+      partitions.renameColumns(
+          stored.id(),
+          name ->
+              kept.contains(name)
+                  ? alter.renamedColumns().getOrDefault(name, name)
+                  : name.startsWith(TableColumn.DROPPED) ? name : TableColumn.DROPPED + name);
     }
     if (altered.partitionColumns().isEmpty()) {
       partitions.alter(stored.id(), List.of(), new Partition(List.of(), altered.location()));
@@ -218,6 +246,7 @@ public final class TableCommit {
   private void writeFiles(Change.WriteFiles write) {
     StoredTable stored = table(write.table(), write.revision());
     Optional<PartitionRows.Row> row = partition(stored, write.partition());
+    row.ifPresent(found -> requireSameFormat(stored, write.partition(), found));
     if (stored.table().location() != null || row.map(PartitionRows.Row::location).isPresent()) {
       throw new SkepException(
           ErrorCode.INVALID_OPERATION, "The files of " + write.table() + " belong in its folder");
@@ -263,7 +292,47 @@ public final class TableCommit {
     if (!Objects.equals(row.location(), folder) || (fill.replace() && overtaken)) {
       throw conflict(fill.table(), "written");
     }
+    requireSameFormat(stored, values, row);
     partitions.touch(stored.id(), values);
+  }
+
+  /** Files were written for the format that the partition had. */
+  private void requireSameFormat(StoredTable stored, List<String> values, PartitionRows.Row row) {
+    Snapshots.Snapshot seen = author.seen().get(stored.id());
+    if (seen != null
+        && changedSinceSeen(stored, row.contentRevision())
+        && !Objects.equals(row.shape().storage(), seen.shape(values).storage())) {
+      throw conflict(stored.table().name(), "altered");
+    }
+  }
+
+  private void moveFiles(Change.MoveFiles move) {
+    StoredTable source = table(move.table(), move.revision());
+    StoredTable target = table(move.target(), move.targetRevision());
+    PartitionRows.Row from = partition(source, move.partition()).orElse(null);
+    if (from == null
+        || changedSinceSeen(source, from.contentRevision())
+        || partition(target, move.partition())
+            .filter(to -> to.location() == null && to.contentRevision() == revision)
+            .isEmpty()) {
+      throw conflict(move.table(), "written");
+    }
+    partitions.moveFiles(source.id(), move.partition(), target.id());
+    partitions.reshape(target.id(), move.partition(), from.shape());
+  }
+
+  private void leaveWarehouse(Change.LeaveWarehouse leave) {
+    Table table = leave.table();
+    StoredTable stored = table(table.name(), leave.revision());
+    if (changedSinceSeen(stored, stored.contentRevision())) {
+      throw conflict(table.name(), "written");
+    }
+    describe(stored, table);
+    partitions.dropListed(stored.id());
+    resolved.put(
+        table.name(),
+        new StoredTable(
+            stored.id(), table, stored.owner(), stored.createdAt(), author.now(), 0, revision));
   }
 
   /** The table's id, unless emptying the partition could remove one part of another's write. */
@@ -302,7 +371,8 @@ public final class TableCommit {
   }
 
   private Optional<PartitionRows.Row> partition(StoredTable stored, List<String> values) {
-    if (isView(stored.table()) || values.size() != stored.table().partitionColumns().size()) {
+    if ((isView(stored.table()) && values.isEmpty())
+        || values.size() != stored.table().partitionColumns().size()) {
       throw new SkepException(
           ErrorCode.INVALID_OPERATION, stored.table().name() + " can have no partition " + values);
     }

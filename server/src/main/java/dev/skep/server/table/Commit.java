@@ -4,6 +4,7 @@ import dev.skep.model.ErrorCode;
 import dev.skep.model.QualifiedName;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.table.Change;
+import dev.skep.protocol.wire.Request;
 import dev.skep.registry.table.Leftover;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.table.Connector.Action;
@@ -120,6 +121,18 @@ public final class Commit {
       case Change.AddPartition add -> ofTable(add.table(), Action.CHANGE_PARTITIONS, change);
       case Change.AlterPartition alter -> ofTable(alter.table(), Action.CHANGE_PARTITIONS, change);
       case Change.DropPartition drop -> ofTable(drop.table(), Action.CHANGE_PARTITIONS, change);
+      case Change.Reshape reshape -> ofTable(reshape.table(), Action.CHANGE_PARTITIONS, change);
+      case Change.MoveFiles move -> {
+        Action.WRITE.requireOf(connectors.named(move.target()));
+        yield ofTable(move.table(), Action.CHANGE_PARTITIONS, change);
+      }
+      case Change.LeaveWarehouse leave -> {
+        Connector listed =
+            connectors.open(new Request.GetTable(leave.table().name(), true)).orElseThrow();
+        Action.ALTER.requireOf(listed);
+        connectors.create(leave.table());
+        yield ofTable(listed, change);
+      }
       case Change.FillPartition _ ->
           throw new SkepException(ErrorCode.NOT_ALLOWED, "only a connector fills a partition");
       case Change.PublishFolder(String staged, String target, boolean overwrite) -> {

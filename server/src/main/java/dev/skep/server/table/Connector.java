@@ -5,6 +5,7 @@ import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Shape;
 import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.table.WriteTarget;
@@ -53,6 +54,11 @@ public interface Connector {
   /** The one that has exactly these values. */
   default Optional<Partition> partition(List<String> values) {
     return partitions(Domain.leading(describe().table(), values)).stream().findFirst();
+  }
+
+  /** How a partition's files differ from the table's description. */
+  default Shape shape(List<String> partition) {
+    return Shape.NONE;
   }
 
   /**

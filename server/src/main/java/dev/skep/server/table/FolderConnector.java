@@ -3,6 +3,7 @@ package dev.skep.server.table;
 import dev.skep.model.Domain;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Shape;
 import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.table.WriteTarget;
@@ -60,10 +61,9 @@ final class FolderConnector implements Connector {
   }
 
   private Stream<Split> splits(Partition partition) {
+    Split.Layout layout = shape(partition.values()).layout(Split.Origin.FOUND);
     return listings.files(Objects.requireNonNull(partition.location())).stream()
-        .map(
-            file ->
-                new Split(file.location(), file.size(), partition.values(), Split.Layout.FOUND));
+        .map(file -> new Split(file.location(), file.size(), partition.values(), layout));
   }
 
   /**
@@ -86,6 +86,11 @@ final class FolderConnector implements Connector {
   }
 
   @Override
+  public Shape shape(List<String> partition) {
+    return snapshot.shape(partition);
+  }
+
+  @Override
   public Optional<String> refusal(Action action) {
     return Optional.empty();
   }
@@ -97,7 +102,14 @@ final class FolderConnector implements Connector {
 
   @Override
   public List<Change> prepare(Change change, Commit commit) throws IOException {
-    return writes.prepare(change, commit);
+    return withShapes(writes.prepare(change, commit), change);
+  }
+
+  /** The changes to record for one that was asked for, and what they do to partitions' shapes. */
+  List<Change> withShapes(List<Change> recorded, Change asked) {
+    return Stream.concat(
+            recorded.stream(), new PartitionShapes(snapshot, listings).following(asked).stream())
+        .toList();
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.skep.model.Domain;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.PartitionNames;
 import dev.skep.model.SkepException;
+import dev.skep.model.Storage;
 import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
@@ -53,15 +54,19 @@ public final class FolderWrites {
   /** See {@link Connector#beginWrite}. A move is atomic only within one file system. */
   public WriteTarget begin(List<String> leading) {
     String root = table.location();
+    Place usual = root == null ? Place.WAREHOUSE : new Place(root, Format.DECLARED);
     List<Special> exceptions = new ArrayList<>();
     for (Partition partition : connector.partitions(Domain.leading(table, leading))) {
+      Storage storage = connector.shape(partition.values()).storage();
       if (partition.location() instanceof String own
           && (root == null || !Uris.isWithin(own, root))) {
-        exceptions.add(new Special(partition.values(), new Place(own, Format.DECLARED)));
+        exceptions.add(new Special(partition.values(), new Place(own, Format.DECLARED, storage)));
+      } else if (storage != null) {
+        exceptions.add(
+            new Special(partition.values(), new Place(usual.root(), usual.format(), storage)));
       }
     }
-    return new WriteTarget(
-        root == null ? Place.WAREHOUSE : new Place(root, Format.DECLARED), exceptions);
+    return new WriteTarget(usual, exceptions);
   }
 
   /**
@@ -110,7 +115,7 @@ public final class FolderWrites {
           folders.remove(root, snapshot, null);
         }
       }
-      case Change.SetOwner _ -> {}
+      case Change.SetOwner _, Change.Reshape _ -> {}
       default -> throw misplaced();
     }
     return List.of(change);

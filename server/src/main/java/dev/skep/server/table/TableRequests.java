@@ -4,6 +4,7 @@ import dev.skep.model.Database;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Shape;
 import dev.skep.protocol.table.SplitPage;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.table.WriteTarget;
@@ -63,6 +64,14 @@ final class TableRequests implements AutoCloseable {
         .skip(request.skip())
         .limit(Request.PAGE)
         .toArray(Partition[]::new);
+  }
+
+  Shape[] shapes(Request.GetShapes request) {
+    Connector table = connectors.opened(request.table());
+    return table.partitions(request.domain()).stream()
+        .map(partition -> table.shape(partition.values()))
+        .distinct()
+        .toArray(Shape[]::new);
   }
 
   SplitPage splits(Request.GetSplits request) {

@@ -112,6 +112,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
     dispatch.on(Request.GetDatabase.class, requests::database);
     dispatch.on(Request.GetTable.class, requests::table);
     dispatch.on(Request.GetPartitions.class, requests::partitions);
+    dispatch.on(Request.GetShapes.class, requests::shapes);
     dispatch.on(Request.GetSplits.class, requests::splits);
     dispatch.on(Request.CheckPath.class, requests::checkPath);
     dispatch.on(Request.FreeFolder.class, requests::freeFolder);

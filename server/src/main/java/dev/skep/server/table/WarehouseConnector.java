@@ -7,6 +7,7 @@ import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Shape;
 import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.table.WriteTarget;
@@ -47,12 +48,25 @@ record WarehouseConnector(Snapshot snapshot, FolderConnector folders, Warehouse 
                 values ->
                     files(values).stream()
                         .filter(file -> file.size() > 0)
-                        .map(file -> Split.of(file, values))),
+                        .map(
+                            file ->
+                                file.writtenColumns().isEmpty()
+                                    ? new Split(
+                                        file.path(),
+                                        file.size(),
+                                        values,
+                                        shape(values).layout(Split.Origin.LOADED))
+                                    : Split.of(file, values))),
         folders.splits(partitions, domain));
   }
 
   private List<DataFile> files(List<String> partition) {
     return snapshot.partitions().find(partition).map(PartitionIndex.Entry::files).orElse(List.of());
+  }
+
+  @Override
+  public Shape shape(List<String> partition) {
+    return snapshot.shape(partition);
   }
 
   @Override
@@ -76,9 +90,27 @@ record WarehouseConnector(Snapshot snapshot, FolderConnector folders, Warehouse 
         for (DataFile file : write.files()) {
           adopted.add(adopt(file, commit));
         }
-        return List.of(
-            new Change.WriteFiles(
-                write.table(), write.revision(), write.partition(), adopted, write.overwrite()));
+        return folders.withShapes(
+            List.of(
+                new Change.WriteFiles(
+                    write.table(),
+                    write.revision(),
+                    write.partition(),
+                    adopted,
+                    write.overwrite())),
+            write);
+      }
+      case Change.MoveFiles _ -> {
+        return List.of(change);
+      }
+      case Change.LeaveWarehouse leave -> {
+        commit.folders().use(leave.table().location());
+        return List.of(change);
+      }
+      case Change.Truncate(var name, long revision, var values)
+          when commit.hasRead(this) && !hasFolder(values) -> {
+        // The rows have been copied elsewhere, and an overwrite fails if more have come since.
+        return List.of(new Change.WriteFiles(name, revision, values, List.of(), true));
       }
       case Change.AlterTable alter -> check(alter.altered());
       case Change.AlterPartition alter
@@ -91,12 +123,11 @@ record WarehouseConnector(Snapshot snapshot, FolderConnector folders, Warehouse 
     return folders.prepare(change, commit);
   }
 
+  private boolean hasFolder(List<String> values) {
+    return folders.partition(values).map(Partition::location).isPresent();
+  }
+
   private void check(Table altered) {
-    if (altered.location() == null && altered.kind() == Table.Kind.EXTERNAL_TABLE) {
-      throw new SkepException(
-          ErrorCode.UNSUPPORTED,
-          "making a table external whose files are in the warehouse. Use CREATE EXTERNAL TABLE AS SELECT");
-    }
     if (altered.location() != null
         && !(altered.partitionColumns().isEmpty() ? files(List.of()) : snapshot.partitions().all())
             .isEmpty()) {

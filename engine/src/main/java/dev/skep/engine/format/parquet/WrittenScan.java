@@ -73,7 +73,9 @@ public final class WrittenScan implements ExcerptReader.Meaning {
       columns[i] =
           scan.format().matchesByName()
               ? NestedSql.indexOf(names, scan.name(i))
-              : position < width ? position : -1;
+              : position < width && !names.get(position).startsWith(TableColumn.DROPPED)
+                  ? position
+                  : -1;
       if (columns[i] < 0) {
         values.add(execution.literal(new Expr.Literal(type, absent.apply(position))));
       } else {

@@ -70,7 +70,7 @@ final class CreateStatements {
 
   private static List<String> view(Table view) {
     String columns =
-        view.columns().stream()
+        view.allColumns().stream()
             .map(column -> identifier(column.name()) + comment(column.comment()))
             .collect(joining(", ", " (", ")"));
     return lines(
@@ -79,6 +79,11 @@ final class CreateStatements {
                 + identifier(view.name().name())
                 + (view.properties().containsKey(Table.NAMES_COLUMNS) ? columns : "")
                 + comment(view.properties().getOrDefault(Table.COMMENT, ""))
+                + (view.partitionColumns().isEmpty()
+                    ? ""
+                    : view.partitionColumns().stream()
+                        .map(key -> identifier(key.name()))
+                        .collect(joining(", ", " PARTITIONED ON (", ")")))
                 + " AS "
                 + view.viewText()));
   }
