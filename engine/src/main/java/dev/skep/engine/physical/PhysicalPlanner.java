@@ -11,9 +11,12 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
+import dev.skep.engine.stage.Stages;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Predicate;
+import org.apache.hadoop.hive.ql.udf.UDFRand;
 
 /**
  * Makes one statement's optimized plans physical. Any user code may keep state, whatever its
@@ -112,9 +115,18 @@ public final class PhysicalPlanner {
   }
 
   /** A stage is a query of its own, which a correlated subquery cannot be. */
-  private static boolean needsStage(Plan.Project project) {
+  private boolean needsStage(Plan.Project project) {
     return Plans.expressions(project).stream().anyMatch(Exprs::isStateful)
-        || (Plans.reliesOnArrangement(project) && Plans.outerColumns(project).isEmpty());
+        || ((Plans.reliesOnArrangement(project) || drawsFewFromSeed(project))
+            && Plans.outerColumns(project).isEmpty());
+  }
+
+  /** Hive reads few rows in one task, so that {@code rand(seed)} gives them one sequence. */
+  private boolean drawsFewFromSeed(Plan.Project project) {
+    Predicate<Expr> seeded =
+        part -> Exprs.isCallOf(part, UDFRand.class) && !Exprs.children(part).isEmpty();
+    return Plans.expressions(project).stream().anyMatch(value -> Exprs.anyPart(value, seeded))
+        && estimates.rows(project) <= Stages.SMALL_INPUT_ROWS;
   }
 
   private Plan stage(Plan.Unary operator, boolean alwaysSerial, Need need) {
