@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,6 +30,25 @@ class SettingsTest {
     assertThat(settings.get(ServerSettings.RESULT_MEMORY)).isEqualTo(2L << 30);
     assertThat(settings.get(ServerSettings.IDLE_TIMEOUT)).isEqualTo(Duration.ofMinutes(2));
     assertThat(settings.get(ServerSettings.HIVE2_PORT)).isEqualTo(3);
+  }
+
+  @Test
+  void theVariablesOfAKubernetesServiceAreNoSettings() throws IOException {
+    Map<String, String> pod = new HashMap<>();
+    for (String service : List.of("SKEP", "SKEP_HIVE2", "SKEP_SPARK_MASTER")) {
+      pod.put(service + "_SERVICE_HOST", "10.0.0.1");
+      pod.put(service + "_SERVICE_PORT", "80");
+      pod.put(service + "_SERVICE_PORT_HTTP", "80");
+      pod.put(service + "_PORT", "tcp://10.0.0.1:80");
+      pod.put(service + "_PORT_80_TCP", "tcp://10.0.0.1:80");
+      pod.put(service + "_PORT_80_TCP_PORT", "80");
+    }
+    pod.put("SKEP_HIVE2_PORT", "2");
+    pod.put("SKEP_SPARK_SHUFFLE_SERVICE_PORT", "7337");
+    Settings settings = load("", pod, Map.of());
+    assertThat(settings.get(ServerSettings.PORT)).isEqualTo(8765);
+    assertThat(settings.get(ServerSettings.HIVE2_PORT)).isEqualTo(2);
+    assertThat(settings.family("spark.")).isEqualTo(Map.of("shuffle.service.port", "7337"));
   }
 
   @Test

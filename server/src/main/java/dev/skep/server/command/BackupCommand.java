@@ -2,6 +2,7 @@ package dev.skep.server.command;
 
 import dev.skep.registry.Catalog;
 import dev.skep.server.backup.Backup;
+import dev.skep.server.backup.Disk;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Settings;
 import dev.skep.server.config.StartupException;
@@ -41,6 +42,7 @@ public final class BackupCommand extends StorageCommand {
           throw new StartupException("Within the home, a backup belongs in " + home.backups());
         }
         outcome = new Backup(catalog, settings, home, target).write(now);
+        Disk.makePrivate(target);
       } catch (IOException | RuntimeException e) {
         Folders.delete(target);
         throw e;
@@ -58,8 +60,8 @@ public final class BackupCommand extends StorageCommand {
     if (Files.exists(folder)) {
       throw new StartupException(folder + " exists already; name a new folder");
     }
-    Files.createDirectories(folder.toAbsolutePath().getParent());
     var mode = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+    Files.createDirectories(folder.toAbsolutePath().getParent(), mode);
     return Files.createDirectory(folder, mode).toRealPath();
   }
 }

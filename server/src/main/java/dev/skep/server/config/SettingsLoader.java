@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads settings from a file, the environment and the command line, and checks every one. */
 public final class SettingsLoader {
@@ -29,6 +31,9 @@ public final class SettingsLoader {
           "SKEP_URL",
           "SKEP_USER",
           "SKEP_PASSWORD");
+
+  private static final Pattern OF_SERVICE =
+      Pattern.compile("(.+?)_(SERVICE_HOST|SERVICE_PORT(_.+)?|PORT(_\\d+_(TCP|UDP|SCTP)(_.+)?)?)");
 
   private final Map<String, Setting<?>> known = new TreeMap<>();
   private final List<String> families;
@@ -63,7 +68,9 @@ public final class SettingsLoader {
     }
     environment.forEach(
         (variable, value) -> {
-          if (variable.startsWith(PREFIX) && !NOT_SETTINGS.contains(variable)) {
+          if (variable.startsWith(PREFIX)
+              && !NOT_SETTINGS.contains(variable)
+              && !describesService(variable, environment)) {
             put(given, keyOf(variable), value, "the environment");
           }
         });
@@ -71,6 +78,18 @@ public final class SettingsLoader {
     Settings settings = new Settings(given);
     known.values().forEach(settings::get);
     return settings;
+  }
+
+  /**
+   * Whether Kubernetes set it, for a Service whose name begins with skep. A pod's own {@code
+   * SKEP_PORT} replaces that one, and is a number.
+   */
+  private static boolean describesService(String variable, Map<String, String> environment) {
+    Matcher name = OF_SERVICE.matcher(variable);
+    return name.matches()
+        && environment.containsKey(name.group(1) + "_SERVICE_HOST")
+        && (!name.group(2).equals("PORT")
+            || environment.getOrDefault(variable, "").contains("://"));
   }
 
   /** A properties file would keep each of these as part of the value, unnoticed in a path. */

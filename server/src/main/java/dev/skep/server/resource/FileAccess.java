@@ -64,6 +64,10 @@ public record FileAccess(PathPolicy policy, Stores stores, Map<String, String> h
     }
   }
 
+  public boolean hasOwnKeys(Invocation statement) {
+    return !ownKeys(statement).isEmpty();
+  }
+
   /** Empty unless the session signs in otherwise than the server, or elsewhere. */
   private Map<String, String> ownKeys(Invocation statement) {
     Map<String, String> own = HadoopSettings.forDaemon(statement.session().settings().changed());

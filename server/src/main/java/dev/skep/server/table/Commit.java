@@ -47,7 +47,7 @@ public final class Commit {
     this.invocation = invocation;
     this.stages = stages;
     this.connectors = connectors;
-    this.folders = new FolderEdits(storage, stages);
+    this.folders = new FolderEdits(storage, stages, invocation);
     this.files = new FilePlan(storage.stores());
   }
 
@@ -92,6 +92,9 @@ public final class Commit {
       changes.addAll(prepare(change));
     }
     FolderSet touched = folders.touched();
+    touched
+        .all()
+        .forEach(folder -> storage.locations().files().requireSameStore(invocation, folder));
     try {
       pass.write(touched);
       storage.sweeper().requireClean(touched.all());
@@ -151,6 +154,7 @@ public final class Commit {
   }
 
   private void removeSource(String uri, long size, long modified) throws IOException {
+    storage.locations().files().requireSameStore(invocation, uri);
     FolderStore store = storage.stores().of(uri);
     // The time of a link itself is the one that tells later whether it has been replaced.
     Optional<FolderStore.Entry> found = store.find(uri);

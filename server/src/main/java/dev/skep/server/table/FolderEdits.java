@@ -3,7 +3,10 @@ package dev.skep.server.table;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.server.resource.FileAccess;
+import dev.skep.server.session.Invocation;
 import dev.skep.storage.LocalStore;
+import dev.skep.storage.PathPolicy.Use;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,13 +26,15 @@ public final class FolderEdits {
 
   private final TableStorage storage;
   private final Stages stages;
+  private final Invocation invocation;
   private final List<String> used = new ArrayList<>();
   private final List<Transfer> moves = new ArrayList<>();
   private final Set<String> emptied = new LinkedHashSet<>();
   private final Set<String> removed = new LinkedHashSet<>();
   private final Set<FolderOwners.Owner> leaving = new HashSet<>();
 
-  FolderEdits(TableStorage storage, Stages stages) {
+  FolderEdits(TableStorage storage, Stages stages, Invocation invocation) {
+    this.invocation = invocation;
     this.storage = storage;
     this.stages = stages;
   }
@@ -52,7 +57,9 @@ public final class FolderEdits {
 
   /** Moves the files of a staged folder into a folder. */
   public void add(String staged, String folder) throws IOException {
-    var move = new Transfer(stages.folder(staged), storage.locations().check(folder, false));
+    var move =
+        new Transfer(
+            stages.folder(staged), storage.locations().files().policy().check(folder, Use.WRITE));
     if (LocalStore.holds(move.from()) != LocalStore.holds(move.to())) {
       throw new IOException(move.from() + " is on another file system than " + move.to());
     }
@@ -106,10 +113,20 @@ public final class FolderEdits {
       }
     }
     for (String folder : used) {
-      files.makeFolder(folder);
+      make(folder, files);
     }
     for (Transfer move : moves) {
       files.moveContents(move.from(), move.to());
+    }
+  }
+
+  /** A folder that the server may not write, or not even see, can be used if it is there. */
+  private void make(String folder, FilePlan plan) throws IOException {
+    FileAccess files = storage.locations().files();
+    if (files.policy().allows(folder, Use.WRITE) && !files.hasOwnKeys(invocation)) {
+      plan.makeFolder(folder);
+    } else if (files.of(invocation).of(folder).find(folder).isEmpty()) {
+      plan.makeFolder(storage.locations().checkWritable(invocation, folder));
     }
   }
 

@@ -108,7 +108,10 @@ public final class SparkRequests implements RequestHandlers {
     return installation.jar("spark");
   }
 
-  /** Spark's jars: those of SPARK_HOME if that is a Spark 4, or else those of the build. */
+  /**
+   * Spark's jars: those of SPARK_HOME if that is a Spark 4, or else those of the build. The image's
+   * SPARK_HOME holds the build's, whose names have no version.
+   */
   private List<String> classPath() {
     if (!Files.exists(module())) {
       throw refusal("Spark support is not installed. Build it with 'mvn package -pl spark -am'");
@@ -116,7 +119,7 @@ public final class SparkRequests implements RequestHandlers {
     List<String> jars =
         Installation.folderIn("SPARK_HOME")
             .map(home -> list(home.resolve("jars")))
-            .filter(found -> holds(found, CORE + "-4."))
+            .filter(found -> holds(found, CORE + "-4.") || holds(found, CORE + ".jar"))
             .orElseGet(() -> list(installation.libraries("spark")));
     if (!holds(jars, CORE)) {
       throw refusal(

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -79,6 +80,17 @@ class BackupTest {
   void itHoldsOnlyWhatIsStoredAndNamesWhatItLeavesOut() {
     assertThat(report).contains("the catalog and 4 files", "the files of default.elsewhere");
     assertThat(report).doesNotContain("in_home");
+  }
+
+  @Test
+  void noOtherAccountCanReadAnyPartOfIt() throws IOException {
+    try (Stream<Path> paths = Files.walk(backup)) {
+      for (Path path : paths.toList()) {
+        assertThat(Files.getPosixFilePermissions(path))
+            .as("%s", path)
+            .allMatch(right -> right.name().startsWith("OWNER"));
+      }
+    }
   }
 
   @Test

@@ -21,11 +21,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,44 +63,69 @@ class DockerTest {
 
   @Test
   void theEntryPointAndSettingsWorkAgainstPostgres() throws Exception {
-    assumeTrue(installed("tini") && installed("python3"), "tini or python3 is not installed");
-    Map<String, String> environment = new HashMap<>();
-    for (String assignment : instructions("ENV")) {
-      String[] parts = assignment.split("=", 2);
-      environment.put(parts[0], parts[1]);
-    }
-    ((Map<?, ?>) services().get("skep").get("environment"))
-        .forEach((name, value) -> environment.put("" + name, "" + value));
-
+    Image image = image();
+    Map<String, String> environment =
+        image.environment((Map<?, ?>) services().get("skep").get("environment"));
     try (Postgres postgres = Postgres.installed(secret("postgres_password"))) {
-      // Only what names the container's own folders and network is changed.
       String database = postgres.url().replaceAll("jdbc:postgresql://|\\?.*", "");
-      environment.replaceAll(
-          (_, value) ->
-              value
-                  .replace("postgres:5432/skep", database)
-                  .replace("/run/secrets", folder + "/secrets")
-                  .replace("/opt/skep", Project.ROOT.toString())
-                  .replace("$PATH", System.getenv("PATH")));
-      environment.keySet().removeAll(List.of("SKEP_HOME", "SKEP_CACHE"));
-      List<String> entryPoint = new Yaml().load(instructions("ENTRYPOINT").getLast());
-      assertThat(instructions("CMD")).containsExactly("[\"server\"]");
-
-      try (SkepServer server =
-          SkepServer.unstarted(
-              builder -> {
-                builder.command().removeFirst();
-                builder.command().addAll(0, entryPoint);
-                builder.environment().putAll(environment);
-              })) {
-        ProcessBuilder health = new ProcessBuilder(DOCKER.resolve("healthcheck").toString());
+      environment.replaceAll((_, value) -> value.replace("postgres:5432/skep", database));
+      try (SkepServer server = image.server(environment)) {
+        ProcessBuilder health = new ProcessBuilder(image.placed("/opt/skep/bin/healthcheck"));
         health.environment().put("SKEP_HOME", server.home().toString());
         assertThat(fail(health)).contains("not ready");
         server.restart();
         succeed(health);
-        mainJob(server.hive2Url(), Project.EXAMPLES_JAR.toString(), folder + "/secrets");
+        mainJob(
+            server.hive2Url(),
+            image.placed("/opt/skep/examples/skep-examples.jar"),
+            image.placed("/run/secrets"));
         assertThat(server.home().resolve("catalog.db")).doesNotExist();
         assertThat(server.stop()).isZero();
+      }
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void theSparkProfileRunsAQueryOnItsCluster() throws Exception {
+    Image image = image();
+    var services = services("--env-file", "" + DOCKER.resolve("spark.env"), "--profile", "spark");
+    String port = "" + Ports.free();
+    UnaryOperator<String> onLoopback =
+        text -> text.replace("spark-master", "127.0.0.1").replace("7077", port);
+    Map<String, String> environment =
+        image.environment((Map<?, ?>) services.get("skep").get("environment"));
+    environment.replaceAll((_, value) -> onLoopback.apply(value));
+    environment.put("SKEP_SPARK_DRIVER_HOST", "127.0.0.1");
+    environment.keySet().removeIf(name -> name.startsWith("SKEP_CATALOG_"));
+    List<Process> daemons = new ArrayList<>();
+    try (SkepServer server = image.server(environment)) {
+      for (String name : List.of("spark-master", "spark-worker-1")) {
+        var daemon = new ProcessBuilder(new ArrayList<>());
+        for (String part : List.of("entrypoint", "command")) {
+          ((List<?>) services.get(name).get(part))
+              .forEach(word -> daemon.command().add(onLoopback.apply("" + word)));
+        }
+        daemon.command().addAll(4, List.of("--webui-port", "0"));
+        daemon.environment().putAll(image.environment(Map.of("SPARK_LOCAL_IP", "127.0.0.1")));
+        daemons.add(
+            daemon
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve(name + ".log").toFile())
+                .start());
+      }
+      server.restart();
+      try (Connection connection = server.connect("admin", secret("admin_password"))) {
+        run(connection, "CREATE TABLE numbers AS SELECT explode(array(1, 2, 3)) AS n");
+        assertThat(row(connection, "SELECT sum(n) FROM numbers")).isEqualTo("6");
+        assertThat(folder.resolve("spark-worker-1.log"))
+            .content()
+            .contains("Asked to launch executor");
+      }
+    } finally {
+      for (Process daemon : daemons) {
+        daemon.descendants().forEach(ProcessHandle::destroyForcibly);
+        daemon.destroyForcibly().waitFor();
       }
     }
   }
@@ -143,21 +169,19 @@ class DockerTest {
     return Files.readString(folder.resolve("secrets").resolve(name)).strip();
   }
 
-  /** The arguments of each instruction of this kind in the Dockerfile. */
-  private static List<String> instructions(String kind) throws IOException {
-    return Files.readAllLines(DOCKER.resolve("Dockerfile")).stream()
-        .filter(line -> line.startsWith(kind + " "))
-        .map(line -> line.substring(kind.length() + 1))
-        .toList();
+  private Image image() throws IOException {
+    Image image = Image.in(Files.createDirectories(folder.resolve("image/run")).getParent());
+    Project.copyFolder(folder.resolve("secrets"), image.root().resolve("run/secrets"));
+    return image;
   }
 
   /** As Compose's own {@code config} command understands them. */
-  private Map<String, Map<String, Object>> services() throws IOException {
+  private Map<String, Map<String, Object>> services(String... options) throws IOException {
     assumeTrue(installed("docker-compose"), "docker-compose is not installed");
+    List<String> command = new ArrayList<>(List.of("docker-compose", "config"));
+    command.addAll(1, List.of(options));
     Map<String, Map<String, Map<String, Object>>> model =
-        new Yaml()
-            .load(
-                succeed(new ProcessBuilder("docker-compose", "config").directory(folder.toFile())));
+        new Yaml().load(succeed(new ProcessBuilder(command).directory(folder.toFile())));
     return model.get("services");
   }
 }

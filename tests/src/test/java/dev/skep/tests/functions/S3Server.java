@@ -26,7 +26,7 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** S3Proxy on loopback, with its objects in memory. */
 public final class S3Server implements AutoCloseable {
-  private static final String KEY = "test-key";
+  static final String KEY = "test-key";
   static final String SECRET = "test-secret";
 
   private final Process process;
@@ -97,10 +97,14 @@ public final class S3Server implements AutoCloseable {
     }
   }
 
+  String endpoint() {
+    return "http://127.0.0.1:" + port;
+  }
+
   /** With a fixed key and region, the client has no reason to ask an instance metadata service. */
   public List<String> settings() {
     return List.of(
-        "hadoop.fs.s3a.endpoint=http://127.0.0.1:" + port,
+        "hadoop.fs.s3a.endpoint=" + endpoint(),
         "hadoop.fs.s3a.endpoint.region=us-east-1",
         "hadoop.fs.s3a.path.style.access=true",
         "hadoop.fs.s3a.aws.credentials.provider=org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
