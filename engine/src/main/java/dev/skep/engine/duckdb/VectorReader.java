@@ -124,7 +124,7 @@ public final class VectorReader {
   }
 
   /** Copies a string or binary value. */
-  Text getText(int row, Text text) {
+  public Text getText(int row, Text text) {
     long entry = data + 16L * row;
     int length = Memory.getInt(entry);
     byte[] bytes = QuickText.resize(text, length);
@@ -212,8 +212,8 @@ public final class VectorReader {
   }
 
   private Object collection(int row) {
-    int start = (int) Memory.getLong(data + 16L * row);
-    int length = (int) Memory.getLong(data + 16L * row + 8);
+    int start = start(row);
+    int length = length(row);
     VectorReader elements = children[0];
     if (type instanceof ListTypeInfo) {
       List<@Nullable Object> list = new ArrayList<>(length);
@@ -250,7 +250,21 @@ public final class VectorReader {
             .array());
   }
 
-  Instant getInstant(int row) {
+  /** A struct's field, a list's elements, or a map's entries (a struct of key and value). */
+  public VectorReader child(int index) {
+    return children[index];
+  }
+
+  /** The row of {@code child(0)} at which a list or map begins. */
+  public int start(int row) {
+    return (int) Memory.getLong(data + 16L * row);
+  }
+
+  public int length(int row) {
+    return (int) Memory.getLong(data + 16L * row + 8);
+  }
+
+  public Instant getInstant(int row) {
     if (fitsLong(row)) {
       return Instant.ofEpochSecond(0, getLong(row));
     }

@@ -182,7 +182,7 @@ public final class VectorWriter {
   }
 
   /** Adds room for elements of a list, and gives the first of them. */
-  int reserve(int count) {
+  public int reserve(int count) {
     int start = elementCount;
     if (count > MAX_ELEMENTS - start) {
       throw new SkepException(
@@ -201,7 +201,8 @@ public final class VectorWriter {
     return start;
   }
 
-  void setElements(int row, int start, int length) {
+  /** Makes the row a list or map of elements that were reserved one after the other. */
+  public void setElements(int row, int start, int length) {
     setHalves(row, start, length);
   }
 

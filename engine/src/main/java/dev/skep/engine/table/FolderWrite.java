@@ -2,119 +2,106 @@ package dev.skep.engine.table;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.skep.engine.duckdb.Chunk;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.duckdb.Query;
-import dev.skep.engine.duckdb.VectorReader;
 import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.format.parquet.PlainParquet;
-import dev.skep.engine.format.serde.FormatClasses;
-import dev.skep.engine.format.serde.SerDeWriter;
 import dev.skep.engine.plan.Column;
-import dev.skep.model.ErrorCode;
-import dev.skep.model.SkepException;
+import dev.skep.storage.Folders;
 import dev.skep.storage.Uris;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.serde.serdeConstants;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Writes rows in a table's declared format, into a staged folder for each partition. */
-final class FolderWrite {
-  private final Execution execution;
-  private final Configuration conf;
-  private final TableFormat format;
-  private final FormatClasses classes;
-  private final StagedFolders folders;
-  private long currentPartition = -1;
-
-  FolderWrite(
-      Execution execution,
-      Configuration conf,
-      TableFormat format,
-      FormatClasses classes,
-      StagedFolders folders) {
-    this.execution = execution;
-    this.conf = conf;
-    this.format = format;
-    this.classes = classes;
-    this.folders = folders;
-  }
-
+record FolderWrite(Formats formats, TableFormat format, StagedFolders folders) {
   Written write(Rows rows) throws IOException {
-    List<TypeInfo> types = rows.data().stream().map(Column::type).toList();
-    if (format.isOrc() && types.toString().contains(serdeConstants.TIMESTAMPLOCALTZ_TYPE_NAME)) {
-      // Hive's ORC writer takes such values without complaint, and stores none of them.
-      throw new SkepException(
-          ErrorCode.UNSUPPORTED, "writing timestamp with local time zone as ORC. Use timestamp");
-    }
-    long count = rows.partitions().isStatic() ? writeOne(rows, types) : writeEach(rows, types);
+    DynamicPartitions partitions = rows.partitions();
+    // Staged even for no rows: an overwrite still empties the folder.
+    String only = partitions.isStatic() ? folders.stage(partitions.staticValues()) : null;
+    Optional<PlainParquet> plain = PlainParquet.of(format, rows.data(), formats.context().conf());
+    // DuckDB could keep the order of partitioned rows only by a column of the file.
+    long count =
+        plain.isPresent() && (only != null || !rows.sorted())
+            ? copy(rows, plain.get(), only)
+            : stream(rows, only);
     return new Written(count, folders.changes());
   }
 
-  private long writeOne(Rows rows, List<TypeInfo> types) throws IOException {
-    // Staged even for no rows: an overwrite still empties the folder.
-    String file = folders.stage(rows.partitions().staticValues());
-    Path local = Uris.localPath(file);
-    Optional<String> options = PlainParquet.copyOptions(format, types, conf);
-    if (local != null && options.isPresent()) {
-      return execution.run(rows.copy(format.columnNames(), local, options.get()));
+  /** DuckDB writes only to the local disk, and names a partition's files itself. */
+  private long copy(Rows rows, PlainParquet parquet, @Nullable String only) throws IOException {
+    Execution execution = formats.execution();
+    Path scratch = Files.createTempDirectory("rows");
+    try {
+      if (only != null) {
+        Path file = Objects.requireNonNullElse(Uris.localPath(only), scratch.resolve("rows"));
+        long count =
+            execution.run(
+                rows.copy(parquet.select(), file, parquet.options() + ", WRITE_EMPTY_FILE false"));
+        if (Files.exists(file)) {
+          place(parquet, file, only);
+        }
+        return count;
+      }
+      Rows.Partitioned written =
+          rows.copyByPartition(execution, parquet.select(), scratch, parquet.options());
+      for (var partition : written.files().entrySet()) {
+        String name = folders.stage(partition.getKey());
+        for (int i = 0; i < partition.getValue().size(); i++) {
+          place(parquet, partition.getValue().get(i), i == 0 ? name : name + "-" + i);
+        }
+      }
+      return written.count();
+    } finally {
+      Folders.delete(scratch);
     }
-    String sql = "SELECT " + names(rows) + " FROM (" + rows.sql() + ")";
-    try (Query query = execution.start(sql, types)) {
-      int threads = rows.sorted() ? 1 : execution.threadCount();
-      return new ParallelWrite(format, classes, query, types).write(file, threads);
-    }
+  }
+
+  private void place(PlainParquet parquet, Path file, String target) throws IOException {
+    formats.context().checkCancelled();
+    parquet.finish(file);
+    formats.files().store(target).move(file.toString(), target);
   }
 
   /** One partition after the other, because an open ORC or Parquet file holds much memory. */
-  private long writeEach(Rows rows, List<TypeInfo> dataTypes) throws IOException {
+  private long stream(Rows rows, @Nullable String only) {
+    Execution execution = formats.execution();
+    List<TypeInfo> dataTypes = rows.data().stream().map(Column::type).toList();
+    String names = rows.data().stream().map(Column::sqlName).collect(joining(", "));
     String sql =
-        "SELECT %1$s, part FROM (SELECT %1$s, %2$s AS part, row_number() OVER () AS place FROM (%3$s)) ORDER BY part, place"
-            .formatted(names(rows), rows.partitions().numberSql(execution), rows.sql());
+        "SELECT %s, %s AS part FROM (%s)"
+            .formatted(
+                names, only == null ? rows.partitions().numberSql(execution) : "0", rows.sql());
+    if (only == null) {
+      sql += rows.sorted() ? " ORDER BY part, row_number() OVER ()" : " ORDER BY part";
+    }
     List<TypeInfo> types = new ArrayList<>(dataTypes);
     types.add(TypeInfoFactory.intTypeInfo);
-    VectorReader[] columns = Chunk.readers(types);
-    long count = 0;
-    try (var writer = new SerDeWriter(format, classes, dataTypes);
-        Query query = execution.start(sql, types)) {
-      while (true) {
-        try (Chunk chunk = query.next()) {
-          if (chunk == null) {
-            writer.end();
-            return count;
+    Map<Integer, String> staged = new HashMap<>();
+    ParallelWrite.Places places =
+        partition -> {
+          synchronized (staged) {
+            String file = only != null ? only : staged.get(partition);
+            if (file == null) {
+              file = folders.stage(rows.partitions().values(partition));
+              staged.put(partition, file);
+            }
+            return file;
           }
-          chunk.bind(columns);
-          distribute(rows, writer, columns, chunk.size());
-          count += chunk.size();
-        }
-      }
-    }
-  }
-
-  private static String names(Rows rows) {
-    return rows.data().stream().map(Column::sqlName).collect(joining(", "));
-  }
-
-  private void distribute(Rows rows, SerDeWriter writer, VectorReader[] columns, int size)
-      throws IOException {
-    VectorReader numbers = columns[columns.length - 1];
-    for (int from = 0; from < size; ) {
-      if (numbers.getLong(from) != currentPartition) {
-        currentPartition = numbers.getLong(from);
-        writer.begin(folders.stage(rows.partitions().values((int) currentPartition)));
-      }
-      int to = from + 1;
-      while (to < size && numbers.getLong(to) == currentPartition) {
-        to++;
-      }
-      writer.write(columns, from, to);
-      from = to;
+        };
+    try (Query query = execution.start(sql, types)) {
+      return new ParallelWrite(
+              format, formats.writers(format, dataTypes), places, query, types, only == null)
+          .write(rows.sorted() ? 1 : execution.threadCount());
     }
   }
 }

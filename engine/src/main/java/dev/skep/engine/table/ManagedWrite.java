@@ -2,7 +2,6 @@ package dev.skep.engine.table;
 
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Execution;
-import dev.skep.engine.duckdb.SqlText;
 import dev.skep.engine.format.parquet.WrittenScan;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.PartitionNames;
@@ -15,20 +14,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Writes rows for a managed table: Parquet files that hold each value just as DuckDB does. */
 final class ManagedWrite {
-  private static final String PARTITION_COLUMN = "\"partition.number\"";
-  private static final String PLACE_COLUMN = "\"row.number\"";
-
-  /** DuckDB counts the files of a partition without leading zeros. */
-  private static final Comparator<Path> AS_NUMBERED =
-      Comparator.comparingInt((Path path) -> path.toString().length())
-          .thenComparing(Path::toString);
 
   private final StatementContext context;
   private final Execution execution;
@@ -51,35 +41,17 @@ final class ManagedWrite {
     DynamicPartitions partitions = rows.partitions();
     if (partitions.isStatic()) {
       Path file = stage.resolve("rows.parquet");
-      long count = execution.run(rows.copy(namesInFiles(), file, "FORMAT parquet"));
+      long count = execution.run(rows.copy(rows.namedAs(namesInFiles()), file, "FORMAT parquet"));
       List<Path> files = count == 0 ? List.of() : List.of(file);
       return new Written(count, List.of(change(partitions.staticValues(), files)));
     }
-    long count = execution.run(partitionedCopy(rows, stage));
+    Rows.Partitioned written =
+        rows.copyByPartition(execution, rows.namedAs(namesInFiles()), stage, "FORMAT parquet");
     List<Change> changes = new ArrayList<>();
-    for (Path folder : list(stage)) {
-      String name = folder.getFileName().toString();
-      int number = Integer.parseInt(name.substring(name.indexOf('=') + 1));
-      changes.add(change(partitions.values(number), list(folder)));
+    for (var partition : written.files().entrySet()) {
+      changes.add(change(partition.getKey(), partition.getValue()));
     }
-    return new Written(count, changes);
-  }
-
-  private String partitionedCopy(Rows rows, Path stage) {
-    String values =
-        rows.namedAs(namesInFiles())
-            + ", "
-            + rows.partitions().numberSql(execution)
-            + " AS "
-            + PARTITION_COLUMN;
-    String options = "FORMAT parquet, PARTITION_BY (" + PARTITION_COLUMN + ")";
-    if (rows.sorted()) {
-      // Partitioning shuffles rows. DuckDB can restore their order only by a column of the file.
-      values += ", row_number() OVER () AS " + PLACE_COLUMN;
-      options += ", ORDER_BY (" + PLACE_COLUMN + ")";
-    }
-    return "COPY (SELECT %s FROM (%s)) TO %s (%s)"
-        .formatted(values, rows.sql(), SqlText.string(stage.toString()), options);
+    return new Written(written.count(), changes);
   }
 
   /** By position, so that files from before and after a column's renaming can be read together. */
@@ -101,11 +73,5 @@ final class ManagedWrite {
       files.add(new DataFile(path.toString(), Files.size(path), columns));
     }
     return target.files(partition, files);
-  }
-
-  private static List<Path> list(Path folder) throws IOException {
-    try (Stream<Path> paths = Files.list(folder)) {
-      return paths.sorted(AS_NUMBERED).toList();
-    }
   }
 }

@@ -4,7 +4,6 @@ import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.format.TableFormat;
-import dev.skep.engine.format.serde.FormatClasses;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.plan.Column;
 import dev.skep.model.Storage;
@@ -99,7 +98,7 @@ public final class TableWriter {
 
   private Written writeFolders(TableFormat format, Rows rows, StagedFolders folders)
       throws IOException {
-    var classes = new FormatClasses(format, files, execution.functions(), code);
-    return new FolderWrite(execution, context.conf(), format, classes, folders).write(rows);
+    return new FolderWrite(new Formats(context, execution, code, files), format, folders)
+        .write(rows);
   }
 }

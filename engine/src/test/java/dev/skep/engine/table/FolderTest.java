@@ -5,9 +5,19 @@ import static dev.skep.engine.table.TableFixture.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skep.model.Storage;
+import dev.skep.storage.WarehouseChecksum;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.mapred.JobConf;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -97,6 +107,71 @@ class FolderTest {
                     "skip.header.line.count",
                     "1")))
         .containsExactly("\"x\\ny\"", "\"z\"");
+  }
+
+  /** Like Hudi's, it sees all of a folder and takes only the newest file. */
+  public static final class NewestInput
+      extends org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat {
+    @Override
+    protected FileStatus[] listStatus(JobConf job) throws IOException {
+      return new FileStatus[] {Collections.max(List.of(super.listStatus(job)))};
+    }
+  }
+
+  @Test
+  void anInputFormatOfItsOwnChoosesTheFiles() {
+    for (int version : List.of(1, 2)) {
+      tables.run(
+          "COPY (SELECT %d AS n) TO '%s' (FORMAT parquet)"
+              .formatted(version, data.resolve("v" + version)));
+    }
+    TestTable table = over(data, "parquet", "n int");
+    Storage usual = table.table().storage();
+    Function<String, TestTable> through =
+        input ->
+            table.describedAs(
+                table
+                    .table()
+                    .edited(
+                        draft ->
+                            draft.storage =
+                                new Storage(usual.serde(), input, usual.outputFormat(), Map.of())));
+    assertThat(tables.read(through.apply(NewestInput.class.getName()))).containsExactly("2");
+    assertThatThrownBy(
+            () -> tables.read(through.apply("org.apache.hudi.hadoop.HoodieParquetInputFormat")))
+        .hasMessageContainingAll("HoodieParquetInputFormat", "ADD JAR");
+  }
+
+  @Test
+  void emptyLinesCountTowardsAFooter() throws IOException {
+    Path file = write("rows", "\nhead\na\nfoot\n\n");
+    assertThat(
+            tables.read(
+                TableFixture.loaded(
+                    file,
+                    "textfile",
+                    "s string",
+                    "skip.header.line.count",
+                    "2",
+                    "skip.footer.line.count",
+                    "2")))
+        .containsExactly("\"a\"");
+  }
+
+  @Test
+  void aDamagedLoadedFileIsNamed() throws IOException {
+    Path staged = write("staged", "1\n");
+    Path file =
+        Files.move(
+            staged, data.resolve(UUID.randomUUID() + "." + WarehouseChecksum.of(staged) + "-rows"));
+    TestTable table = TableFixture.loaded(file, "textfile", "n int");
+    for (TestTable place : List.of(table, FarFileSystem.of(tables, table))) {
+      Files.writeString(file, "1\n");
+      assertThat(tables.read(place)).containsExactly("1");
+      Files.setLastModifiedTime(Files.writeString(file, "3\n"), FileTime.fromMillis(0));
+      assertThatThrownBy(() -> tables.read(place))
+          .hasMessageContainingAll(file.toString(), "damaged");
+    }
   }
 
   private Path write(String name, String text) throws IOException {

@@ -25,6 +25,13 @@ class FormatsTest {
   }
 
   @Nested
+  class Avro extends FormatContract {
+    Avro() {
+      super("avro", false);
+    }
+  }
+
+  @Nested
   class Text extends FormatContract {
     Text() {
       super("textfile", false);

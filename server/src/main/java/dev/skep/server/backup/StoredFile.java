@@ -1,7 +1,7 @@
 package dev.skep.server.backup;
 
 import dev.skep.registry.table.Holdings;
-import dev.skep.server.table.WarehouseChecksum;
+import dev.skep.storage.WarehouseChecksum;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ public record StoredFile(Area area, String path, String owner, long size, String
         switch (area) {
           case STORE -> file.endsWith(Disk.sha256(file));
           case WAREHOUSE -> {
-            Optional<String> recorded = WarehouseChecksum.recorded(file);
+            Optional<String> recorded = WarehouseChecksum.recorded(file.toString());
             yield Files.size(file) == size
                 && (recorded.isEmpty() || recorded.get().equals(WarehouseChecksum.of(file)));
           }

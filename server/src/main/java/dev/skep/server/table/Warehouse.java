@@ -5,6 +5,7 @@ import dev.skep.registry.Catalog;
 import dev.skep.registry.table.RetiredFiles;
 import dev.skep.storage.LocalStore;
 import dev.skep.storage.Stores;
+import dev.skep.storage.WarehouseChecksum;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

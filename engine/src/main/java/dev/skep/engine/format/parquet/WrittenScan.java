@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -137,13 +136,16 @@ public final class WrittenScan implements ExcerptReader.Meaning {
   /** Checks what the scan will read of a local file. False if that is too much to do at once. */
   private boolean check(TableFile file) throws IOException {
     context.checkCancelled();
-    BitSet whole = Checksums.checked(Objects.requireNonNull(file.localPath()));
+    BitSet whole = Checksums.checked(systems, file);
     synchronized (whole) {
       if (file.size() <= SMALL_BYTES && !whole.isEmpty()) {
         return true;
       }
     }
     Blocks blocks = Blocks.read(offset -> systems.open(file, offset), file.size());
+    if (!blocks.hasChecksums()) {
+      return Checksums.checkWhole(context, systems, file);
+    }
     Footer footer = blocks.footer();
     long rows = footer.rows();
     BitSet wanted =
@@ -160,7 +162,7 @@ public final class WrittenScan implements ExcerptReader.Meaning {
     synchronized (whole) {
       wanted.andNot(whole);
     }
-    if (blocks.hasChecksums() && !wanted.isEmpty()) {
+    if (!wanted.isEmpty()) {
       // The tasks that share a file must all divide it the same way.
       if (scan.slice().count() == 1
           && budget.addAndGet(-Math.min(file.size(), (long) wanted.cardinality() * Blocks.BYTES))

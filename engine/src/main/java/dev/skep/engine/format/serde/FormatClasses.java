@@ -95,7 +95,7 @@ public final class FormatClasses {
   }
 
   /** The session's settings under the table's properties, which the classes may change. */
-  synchronized JobConf job() {
+  public synchronized JobConf job() {
     if (job == null) {
       job = files.newJob();
       Properties properties = format.properties();

@@ -1,5 +1,8 @@
 package dev.skep.engine.format.serde;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import dev.skep.engine.duckdb.RowSource;
 import dev.skep.engine.duckdb.VectorWriter;
 import dev.skep.engine.format.Failures;
@@ -9,21 +12,29 @@ import dev.skep.engine.format.FormatReader;
 import dev.skep.engine.format.Scan;
 import dev.skep.engine.format.TableFile;
 import dev.skep.engine.format.TableFormat;
+import dev.skep.engine.format.text.CsvLines;
+import dev.skep.engine.format.text.JsonLines;
 import dev.skep.engine.format.text.Lines;
+import dev.skep.engine.format.text.UsualLines;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.serde.serdeConstants;
 import org.apache.hadoop.hive.serde2.AbstractSerDe;
 import org.apache.hadoop.hive.serde2.ColumnProjectionUtils;
+import org.apache.hadoop.hive.serde2.JsonSerDe;
+import org.apache.hadoop.hive.serde2.OpenCSVSerde;
 import org.apache.hadoop.hive.serde2.SerDeException;
 import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapred.FileInputFormat;
 import org.apache.hadoop.mapred.FileSplit;
@@ -32,6 +43,7 @@ import org.apache.hadoop.mapred.InputSplit;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapred.TextInputFormat;
+import org.jspecify.annotations.Nullable;
 
 /** Reads files of any format, row by row, through an input format and a SerDe. */
 public final class SerDeReader implements FormatReader {
@@ -39,14 +51,13 @@ public final class SerDeReader implements FormatReader {
   private static final Set<String> READ_ANY_RANGE =
       Set.of(
           "org.apache.hadoop.hive.ql.io.RCFileInputFormat",
-          "org.apache.hadoop.hive.ql.io.avro.AvroContainerInputFormat",
-          "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat",
           "org.apache.hadoop.mapred.SequenceFileInputFormat");
 
   private final FileSystems files;
   private final Scan scan;
   private final TableFormat format;
   private final FormatClasses classes;
+  private final Map<Path, ListMultimap<String, InputSplit>> byFolder = new ConcurrentHashMap<>();
 
   public SerDeReader(FileSystems files, Scan scan, FormatClasses classes) {
     this.files = files;
@@ -56,7 +67,12 @@ public final class SerDeReader implements FormatReader {
     if (!format.isText()) {
       // A columnar format that is asked for no column cannot count its rows.
       List<Integer> positions = scan.positions().isEmpty() ? List.of(0) : scan.positions();
-      ColumnProjectionUtils.appendReadColumns(classes.job(), positions);
+      ColumnProjectionUtils.appendReadColumns(
+          classes.job(),
+          positions,
+          Lists.transform(positions, format.columnNames()::get),
+          List.of(),
+          false);
     }
   }
 
@@ -91,7 +107,27 @@ public final class SerDeReader implements FormatReader {
                   new FileSplit(path, range.start(), range.end() - range.start(), new String[0]))
           .toList();
     }
+    if (file.loaded()
+        || !(input instanceof FileInputFormat)
+        || input.getClass() == TextInputFormat.class) {
+      return ask(input, path);
+    }
+    // A class such as Hudi's looks at a whole folder to choose the files that count.
+    Path folder = path.getParent();
+    ListMultimap<String, InputSplit> chosen = byFolder.get(folder);
+    if (chosen == null) {
+      chosen =
+          Multimaps.index(
+              ask(input, folder),
+              split -> split instanceof FileSplit range ? range.getPath().toUri().getPath() : "");
+      byFolder.put(folder, chosen);
+    }
+    return chosen.containsKey("") ? ask(input, path) : chosen.get(path.toUri().getPath());
+  }
+
+  private List<InputSplit> ask(InputFormat<?, ?> input, Path path) throws IOException {
     var job = new JobConf(classes.job());
+    job.setBoolean("mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs", true);
     FileInputFormat.setInputPaths(
         job, new Path(path.toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0")));
     return List.of(input.getSplits(job, 1));
@@ -124,6 +160,19 @@ public final class SerDeReader implements FormatReader {
     return classes.call(() -> new RowReader(file, properties, records));
   }
 
+  /** A file that is being checked gets all of the SerDe's scrutiny. */
+  private @Nullable UsualLines usualLines(AbstractSerDe serDe) {
+    if (!format.isText() || scan.unread().areRefused()) {
+      return null;
+    }
+    if (serDe.getClass() == OpenCSVSerde.class) {
+      return new CsvLines(scan);
+    }
+    return serDe.getClass() == JsonSerDe.class && JsonLines.fits(format)
+        ? new JsonLines(scan)
+        : null;
+  }
+
   private final class RowReader implements RowSource.Reader {
     private final TableFile file;
     private final AbstractSerDe serDe;
@@ -131,6 +180,7 @@ public final class SerDeReader implements FormatReader {
     private final StructField[] fields;
     private final Records records;
     private final RecordParser parser;
+    private final @Nullable UsualLines usual;
     private boolean ended;
 
     RowReader(TableFile file, Properties properties, FormatClasses.Step<Records> opener)
@@ -142,6 +192,7 @@ public final class SerDeReader implements FormatReader {
           scan.positions().stream()
               .map(inspector.getAllStructFieldRefs()::get)
               .toArray(StructField[]::new);
+      usual = usualLines(serDe);
       records = opener.run();
       parser = RecordParser.of(serDe, properties, classes, problem -> unread(1, problem));
     }
@@ -179,6 +230,11 @@ public final class SerDeReader implements FormatReader {
 
     private void copy(Writable record, VectorWriter[] columns, int row) {
       try {
+        if (usual != null
+            && record instanceof Text line
+            && usual.copy(line.getBytes(), 0, line.getLength(), columns, row)) {
+          return;
+        }
         Object data = parser.parse(record);
         if (data == null) {
           unread(fields.length, "does not match the row format");

@@ -169,8 +169,12 @@ public final class Lines implements Closeable {
   private static long count(FileSystems files, TableFormat format, FileRange range)
       throws IOException {
     try (var lines = new Lines(files, format, range)) {
-      lines.skipToRows(0);
-      return lines.countRest();
+      // As in Hive, empty lines at the end count towards a footer.
+      long count = 0;
+      while (lines.buffer.next()) {
+        count++;
+      }
+      return count;
     }
   }
 

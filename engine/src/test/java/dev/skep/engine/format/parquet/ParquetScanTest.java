@@ -21,7 +21,9 @@ import org.apache.hadoop.hive.common.type.CalendarUtils;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
@@ -144,6 +146,22 @@ class ParquetScanTest {
         });
     assertThat(read("bare array<int>; s array<struct<x:int>>; m map<int,bigint>"))
         .containsExactly("[1,2]|[{\"x\":3}]|{4:4294967295}");
+  }
+
+  @Test
+  void writesDecimalsAsHive2ReadsThem() throws IOException {
+    String columns = "d decimal(9,2); m map<string,array<decimal(3,1)>>";
+    TestTable source = tables.lines(columns, "-1.25|a\0031.5");
+    TestTable written = tables.insert(table("parquet", columns, "", data), source);
+    assertThat(tables.read(written)).containsExactly("-1.25|{\"a\":[1.5]}");
+    try (var reader =
+        ParquetFileReader.open(
+            new LocalInputFile(Path.of(written.splits().getFirst().location())))) {
+      assertThat(reader.getFileMetaData().getSchema().toString())
+          .contains(
+              "fixed_len_byte_array(16) d (DECIMAL(9,2))",
+              "fixed_len_byte_array(16) element (DECIMAL(3,1))");
+    }
   }
 
   @Test

@@ -1,6 +1,8 @@
-package dev.skep.engine.format.serde;
+package dev.skep.engine.format.avro;
 
+import dev.skep.engine.format.Failures;
 import dev.skep.engine.format.TableFormat;
+import dev.skep.engine.format.serde.FormatClasses;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import java.io.IOException;
@@ -13,6 +15,7 @@ import org.apache.avro.generic.GenericRecord;
 import org.apache.hadoop.hive.serde2.AbstractSerDe;
 import org.apache.hadoop.hive.serde2.SerDeException;
 import org.apache.hadoop.hive.serde2.avro.AvroGenericRecordWritable;
+import org.apache.hadoop.hive.serde2.avro.AvroSerdeUtils;
 import org.apache.hadoop.hive.serde2.avro.AvroSerdeUtils.AvroTableProperties;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils.ObjectInspectorCopyOption;
@@ -20,7 +23,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.jspecify.annotations.Nullable;
 
-/** What an Avro table's schema gives a column in rows that were written without it. */
+/** An Avro table's schema, and what it gives a column in rows that were written without it. */
 public record AvroDefaults(TableFormat format, FormatClasses classes) {
   /** The column's default as a standard writable, or null. */
   public @Nullable Object of(int position) {
@@ -32,11 +35,22 @@ public record AvroDefaults(TableFormat format, FormatClasses classes) {
     }
   }
 
+  public Schema schema() {
+    try {
+      // The SerDe leaves its schema in the job, from wherever that came.
+      classes.call(() -> classes.newSerDe(format.properties()));
+      return AvroSerdeUtils.getSchemaFor(
+          classes.job().get(AvroTableProperties.AVRO_SERDE_SCHEMA.getPropName()));
+    } catch (IOException e) {
+      throw new SkepException(
+          ErrorCode.BAD_DATA,
+          "Cannot read the schema of " + format.name() + ": " + Failures.reason(e),
+          e);
+    }
+  }
+
   private @Nullable Object read(int position) throws SerDeException {
-    // The SerDe leaves its schema in the job, from wherever that came.
-    classes.newSerDe(format.properties());
-    String text = classes.job().get(AvroTableProperties.AVRO_SERDE_SCHEMA.getPropName());
-    Schema.Field field = new Schema.Parser().parse(text).getFields().get(position);
+    Schema.Field field = schema().getFields().get(position);
     if (!field.hasDefaultValue()) {
       return null;
     }

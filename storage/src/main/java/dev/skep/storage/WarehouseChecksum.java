@@ -1,4 +1,4 @@
-package dev.skep.server.table;
+package dev.skep.storage;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,19 +21,27 @@ public final class WarehouseChecksum {
   private WarehouseChecksum() {}
 
   public static String of(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return of(in, () -> {});
+    }
+  }
+
+  /**
+   * @param progress runs after each read, and may throw to stop
+   */
+  public static String of(InputStream in, Runnable progress) throws IOException {
     CRC32C checksum = new CRC32C();
     byte[] buffer = new byte[1 << 16];
-    try (InputStream in = Files.newInputStream(file)) {
-      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-        checksum.update(buffer, 0, count);
-      }
+    for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+      checksum.update(buffer, 0, count);
+      progress.run();
     }
     return HexFormat.of().toHexDigits((int) checksum.getValue());
   }
 
   /** Empty for a file that was stored without one. */
-  public static Optional<String> recorded(Path file) {
-    Matcher name = IN_NAME.matcher(String.valueOf(file.getFileName()));
+  public static Optional<String> recorded(String location) {
+    Matcher name = IN_NAME.matcher(Uris.name(location));
     return name.matches() ? Optional.of(name.group(1)) : Optional.empty();
   }
 }
