@@ -150,6 +150,12 @@
           </exclusion>
         </exclusions>
       </dependency>
+      <!-- The metastore's stubs, without Hive's jars. -->
+      <dependency>
+        <groupId>io.trino.hive</groupId>
+        <artifactId>hive-thrift</artifactId>
+        <version>2</version>
+      </dependency>
       <dependency>
         <groupId>org.apache.thrift</groupId>
         <artifactId>libthrift</artifactId>

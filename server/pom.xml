@@ -82,6 +82,10 @@
       <artifactId>hive-service-rpc</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.trino.hive</groupId>
+      <artifactId>hive-thrift</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.thrift</groupId>
       <artifactId>libthrift</artifactId>
     </dependency>
