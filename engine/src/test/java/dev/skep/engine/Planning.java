@@ -141,6 +141,7 @@ public final class Planning implements AutoCloseable {
           Stream.of("1", "2", "3")
               .map(day -> new Partition(List.of(day), null))
               .toArray(Partition[]::new);
+      case Request.GetPartitionValues _ -> new String[][] {{"1"}, {"2"}, {"3"}};
       case Request.GetSplits get ->
           SplitPage.of(
               get.partitions().stream()

@@ -8,13 +8,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param location the URI of the folder for its external tables that name none; null leaves the
  *     choice to the server, which fills it in before it answers a worker
+ * @param onlyExternal whether its catalog has no warehouse, so that a new table is always a folder
  */
 public record Database(
     String name,
     String comment,
     String owner,
     Map<String, String> properties,
-    @Nullable String location) {
+    @Nullable String location,
+    boolean onlyExternal) {
+  /** One of Skep's own. */
+  public Database(
+      String name,
+      String comment,
+      String owner,
+      Map<String, String> properties,
+      @Nullable String location) {
+    this(name, comment, owner, properties, location, false);
+  }
+
   /** The database that always exists. */
   public static final String DEFAULT = "default";
 

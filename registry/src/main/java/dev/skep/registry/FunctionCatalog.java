@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
@@ -62,8 +63,18 @@ public final class FunctionCatalog {
   private final Catalog catalog;
   private final FileStore store;
   private final InstantSource clock;
+  private final Consumer<String> checkDatabase;
 
   public FunctionCatalog(Catalog catalog, Path storeFolder, InstantSource clock) {
+    this(catalog, storeFolder, clock, _ -> {});
+  }
+
+  /**
+   * @param checkDatabase may refuse a database for new functions
+   */
+  public FunctionCatalog(
+      Catalog catalog, Path storeFolder, InstantSource clock, Consumer<String> checkDatabase) {
+    this.checkDatabase = checkDatabase;
     this.catalog = catalog;
     this.store = new FileStore(storeFolder, catalog);
     this.clock = clock;
@@ -129,6 +140,7 @@ public final class FunctionCatalog {
 
   /** Throws as {@link #create} would for this name, and tells whether it would make a version. */
   public boolean wouldCreate(QualifiedName name, IfExists ifExists) {
+    checkDatabase.accept(name.database());
     return catalog.read(handle -> nextNumber(handle, name, ifExists)).isPresent();
   }
 
@@ -139,6 +151,7 @@ public final class FunctionCatalog {
 
   /** The new versions. If one cannot be made, none is. */
   public List<FunctionVersion> createAll(Map<QualifiedName, Draft> drafts, IfExists ifExists) {
+    drafts.keySet().stream().map(QualifiedName::database).distinct().forEach(checkDatabase);
     return changeStore(
         handle -> {
           List<FunctionVersion> made = new ArrayList<>();
@@ -251,7 +264,7 @@ public final class FunctionCatalog {
   private static OptionalInt nextNumber(Handle handle, QualifiedName name, IfExists ifExists) {
     Database.refuseBuiltins(name.database());
     if (handle
-        .select("SELECT 1 FROM databases WHERE name = ?", name.database())
+        .select("SELECT 1 FROM databases WHERE name = ? AND placeholder = 0", name.database())
         .mapTo(int.class)
         .findOne()
         .isEmpty()) {

@@ -3,7 +3,6 @@ package dev.skep.server;
 import com.google.common.net.InetAddresses;
 import dev.skep.protocol.Resources;
 import dev.skep.registry.Catalog;
-import dev.skep.registry.table.Databases;
 import dev.skep.server.auth.Security;
 import dev.skep.server.avatica.JdbcHandler;
 import dev.skep.server.config.Addresses;
@@ -20,6 +19,7 @@ import dev.skep.server.hive2.Hive2;
 import dev.skep.server.http.HttpServer;
 import dev.skep.server.http.Port;
 import dev.skep.server.metadata.Metadata;
+import dev.skep.server.metastore.Metastore;
 import dev.skep.server.monitor.Monitoring;
 import dev.skep.server.operation.StatementRunner;
 import dev.skep.server.resource.DfsGrammar;
@@ -32,7 +32,10 @@ import dev.skep.server.statement.ProcessGrammar;
 import dev.skep.server.statement.SessionGrammar;
 import dev.skep.server.statement.SetGrammar;
 import dev.skep.server.statement.Variables;
+import dev.skep.server.table.Catalogs;
 import dev.skep.server.table.TableService;
+import dev.skep.server.table.show.Lookup;
+import dev.skep.server.table.show.ShowGrammar;
 import dev.skep.server.timer.Timers;
 import dev.skep.server.worker.Confinement;
 import dev.skep.server.worker.PathRules;
@@ -52,7 +55,6 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.eclipse.jetty.server.Handler;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -100,11 +102,16 @@ final class Daemon implements AutoCloseable {
 
     // The catalog and the areas that keep things in it.
     Catalog catalog = parts.own(CatalogSettings.open(settings, home));
+    Catalogs catalogs =
+        parts.own(
+            new Catalogs(
+                catalog, Metastore.of(settings, System.getenv(), clock).stream().toList()));
     Security security = Security.open(settings, home, catalog, clock);
     grammars.add(security.grammar());
     grammars.add(new DfsGrammar(files));
     FunctionArea functions =
-        FunctionArea.open(settings, home, installation, catalog, security, files, workers, clock);
+        FunctionArea.open(
+            settings, home, installation, catalog, catalogs, security, files, workers, clock);
     grammars.addAll(functions.grammars());
     requestHandlers.add(functions.requestHandlers());
     // A crash or a dropped database may leave files in the store.
@@ -114,11 +121,11 @@ final class Daemon implements AutoCloseable {
     timers.every(Duration.ofMinutes(1), functions.catalog()::collect);
     TableService tables =
         parts.own(
-            new TableService(settings, home, catalog, files, functions.uploads()::isStaged, clock));
-    grammars.add(tables.grammar());
+            new TableService(
+                settings, home, catalog, catalogs, files, functions.uploads()::isStaged, clock));
+    grammars.add(new ShowGrammar(new Lookup(catalogs, tables)));
     requestHandlers.add(tables);
     tables.tidyOn(timers);
-    Predicate<String> databaseExists = new Databases(catalog)::exists;
 
     // Sessions and their statements.
     Variables variables = new Variables(System.getenv(), launcher.environment(), workers);
@@ -129,7 +136,7 @@ final class Daemon implements AutoCloseable {
             new Sessions(
                 settings,
                 runner,
-                databaseExists,
+                catalogs::exists,
                 confinement::admit,
                 new Hiverc(installation.hiverc()),
                 clock));
@@ -154,7 +161,7 @@ final class Daemon implements AutoCloseable {
     timers.every(Duration.ofSeconds(1), () -> functions.builtinLoader().refresh(sessions));
 
     // The protocols.
-    Metadata metadata = new Metadata(catalog, functions.listing()::all);
+    Metadata metadata = new Metadata(catalogs, functions.listing()::all);
     Hive2 hive2 = new Hive2(settings, security, sessions, metadata);
     httpHandlers.addFirst(hive2.httpTransport());
     httpHandlers.addFirst(

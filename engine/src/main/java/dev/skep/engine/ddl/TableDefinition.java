@@ -250,6 +250,13 @@ public final class TableDefinition {
 
   /** Gives an external table a folder if it names none. A query's rows must not join older ones. */
   private void place(TableDraft draft) {
+    if (!draft.temporary
+        && draft.kind == Table.Kind.MANAGED_TABLE
+        && TableLookup.database(context, name.database()).onlyExternal()) {
+      // As Hive 4 translates it.
+      draft.kind = Table.Kind.EXTERNAL_TABLE;
+      draft.properties.putIfAbsent("external.table.purge", "TRUE");
+    }
     if (draft.location == null && draft.kind == Table.Kind.EXTERNAL_TABLE) {
 
       // In Hive these tables start empty, because their namesakes' files were deleted.

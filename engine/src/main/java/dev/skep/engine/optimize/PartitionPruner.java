@@ -56,8 +56,7 @@ final class PartitionPruner {
     Stream<List<String>> candidates =
         given != null
             ? given.stream().map(Split::partition).distinct()
-            : parts.partitions(withDefaults(new Domains(keys).of(settled), keys)).stream()
-                .map(Partition::values);
+            : parts.values(withDefaults(new Domains(keys).of(settled), keys)).stream();
     List<List<String>> partitions = candidates.filter(wanted).toList();
     List<Split> splits =
         given != null

@@ -10,6 +10,7 @@ import dev.skep.model.Domain;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Split;
+import dev.skep.protocol.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -141,8 +142,10 @@ public final class PlanText {
     String partitions =
         table.partitionColumns().isEmpty()
             ? ""
-            : "%d of %d partitions, "
-                .formatted(scan.partitions().size(), scan.table().partitionCount());
+            : scan.table().partitionCount() == TableSnapshot.UNCOUNTED
+                ? scan.partitions().size() + " partitions, "
+                : "%d of %d partitions, "
+                    .formatted(scan.partitions().size(), scan.table().partitionCount());
     return "Scan %s (%s%d files, %d bytes): %s%s"
         .formatted(
             table.name(),

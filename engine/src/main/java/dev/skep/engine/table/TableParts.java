@@ -2,6 +2,8 @@ package dev.skep.engine.table;
 
 import com.google.common.collect.Lists;
 import dev.skep.engine.context.StatementContext;
+import dev.skep.engine.format.FileSystems;
+import dev.skep.engine.format.acid.AcidFolder;
 import dev.skep.model.Domain;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Shape;
@@ -12,6 +14,7 @@ import dev.skep.protocol.wire.Request;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /** Asks a table's connector for its partitions and splits, a page at a time. */
 public record TableParts(StatementContext context, TableSnapshot snapshot) {
@@ -25,6 +28,17 @@ public record TableParts(StatementContext context, TableSnapshot snapshot) {
     return snapshot.partitionCount() == 0
         ? List.of()
         : pages(skip -> List.of(ask(new Request.GetPartitions(snapshot.id(), domain, skip))));
+  }
+
+  /** The same without their descriptions, which a catalog may be slow to give. */
+  public List<List<String>> values(Domain domain) {
+    return snapshot.table().partitionColumns().isEmpty() || snapshot.partitionCount() == 0
+        ? Lists.transform(partitions(domain), Partition::values)
+        : pages(
+            skip ->
+                Stream.of(ask(new Request.GetPartitionValues(snapshot.id(), domain, skip)))
+                    .map(List::of)
+                    .toList());
   }
 
   /** Those that have these values in their leading columns. */
@@ -58,7 +72,10 @@ public record TableParts(StatementContext context, TableSnapshot snapshot) {
             pages(skip -> ask(new Request.GetSplits(snapshot.id(), some, domain, skip)).splits()));
       }
     }
-    return splits;
+    var files = new FileSystems(context);
+    return splits.stream()
+        .flatMap(split -> AcidFolder.expand(files, snapshot.table(), split).stream())
+        .toList();
   }
 
   public List<Split> splits(List<Partition> partitions) {

@@ -13,6 +13,7 @@ import dev.skep.engine.format.ScanPart;
 import dev.skep.engine.format.TableFile;
 import dev.skep.engine.format.TableFormat;
 import dev.skep.engine.format.UnreadValues;
+import dev.skep.engine.format.acid.AcidDeletes;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
@@ -22,6 +23,7 @@ import dev.skep.model.Domain;
 import dev.skep.model.Storage;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
+import dev.skep.protocol.table.Deletes;
 import dev.skep.protocol.table.Split;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,11 +48,13 @@ public final class TableReader {
 
   private final Execution execution;
   private final Formats formats;
+  private final AcidDeletes acid;
   private final Map<Table, TableFormat> described = new HashMap<>();
 
   public TableReader(StatementContext context, Execution execution, StatementCode code) {
     this.execution = execution;
     this.formats = new Formats(context, execution, code);
+    this.acid = new AcidDeletes(formats.files());
   }
 
   public Execution execution() {
@@ -69,7 +73,15 @@ public final class TableReader {
 
   /** The same for a share of its splits. */
   public String sql(Plan.Scan plan, ScanShare share) {
-    return sql(plan, share, TableFile::of);
+    return sql(plan, share, this::file);
+  }
+
+  private TableFile file(Split split) {
+    TableFile file = TableFile.of(split);
+    return switch (split.deletes()) {
+      case null -> file;
+      case Deletes.OfHive deletes -> file.without(() -> acid.positions(file, deletes));
+    };
   }
 
   String sql(Plan.Scan plan, ScanShare share, Function<Split, TableFile> toFile) {

@@ -11,6 +11,9 @@ import dev.skep.model.Table;
  * @param partitionCount 1 for a table that is not partitioned, whose partition has no values
  */
 public record TableSnapshot(String id, Table table, long revision, int partitionCount) {
+  /** The count of partitions where it would be slow to ask for. */
+  public static final int UNCOUNTED = -1;
+
   /** A table that no connector knows yet, and so is without partitions. */
   public static TableSnapshot uncommitted(Table table) {
     return new TableSnapshot("", table, 0, 0);

@@ -44,6 +44,14 @@ public sealed interface Request<R> {
    */
   record GetPartitions(String table, Domain domain, int skip) implements Request<Partition[]> {}
 
+  /** Only the values of the same partitions. */
+  record GetPartitionValues(String table, Domain domain, int skip) implements Request<String[][]> {
+    @Override
+    public Class<String[][]> answerType() {
+      return String[][].class;
+    }
+  }
+
   /** The splits of some partitions that may hold rows of a domain, after the first few. */
   record GetSplits(String table, List<List<String>> partitions, Domain domain, int skip)
       implements Request<SplitPage> {}

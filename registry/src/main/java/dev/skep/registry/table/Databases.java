@@ -4,6 +4,7 @@ import dev.skep.model.Database;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.registry.Catalog;
+import dev.skep.registry.FunctionCatalog;
 import dev.skep.registry.Json;
 import java.util.List;
 import java.util.Optional;
@@ -36,10 +37,29 @@ public final class Databases {
     return catalog.read(handle -> find(handle, name));
   }
 
+  /** Whether there is a permanent table, view or function in it. */
+  public boolean holdsAnything(String name) {
+    return catalog.read(
+        handle ->
+            FunctionCatalog.anyIn(handle, name)
+                || handle
+                    .select(
+                        "SELECT 1 FROM table_definitions WHERE database_name = ? AND session_id = '' LIMIT 1",
+                        name)
+                    .mapTo(int.class)
+                    .findOne()
+                    .isPresent());
+  }
+
   /** All names, sorted. */
   public List<String> names() {
     return catalog
-        .read(handle -> handle.select("SELECT name FROM databases").mapTo(String.class).list())
+        .read(
+            handle ->
+                handle
+                    .select("SELECT name FROM databases WHERE placeholder = 0")
+                    .mapTo(String.class)
+                    .list())
         .stream()
         .sorted()
         .toList();
@@ -47,7 +67,9 @@ public final class Databases {
 
   static Optional<Database> find(Handle handle, String name) {
     return handle
-        .select("SELECT comment, owner, properties, location FROM databases WHERE name = ?", name)
+        .select(
+            "SELECT comment, owner, properties, location FROM databases WHERE name = ? AND placeholder = 0",
+            name)
         .map(
             (row, _) ->
                 new Database(

@@ -28,6 +28,9 @@ import org.jdbi.v3.core.Handle;
  * table that has changed since. Files are already in place, named relative to the warehouse.
  */
 public final class TableCommit {
+  private static final String INSERT_DATABASE =
+      "INSERT INTO databases (name, comment, owner, properties, placeholder) VALUES (?, '', '', '{}', ?) ON CONFLICT (name) DO ";
+
   private final Handle handle;
   private final Author author;
   private final long revision;
@@ -101,9 +104,7 @@ public final class TableCommit {
   private void createDatabase(Change.CreateDatabase create) {
     Database database = create.database();
     if (Databases.find(handle, database.name()).isEmpty()) {
-      handle.execute(
-          "INSERT INTO databases (name, comment, owner, properties) VALUES (?, '', '', '{}')",
-          database.name());
+      handle.execute(INSERT_DATABASE + "UPDATE SET placeholder = 0", database.name(), 0);
       alterDatabase(database);
     } else if (!create.ifNotExists()) {
       throw new SkepException(
@@ -429,7 +430,12 @@ public final class TableCommit {
 
   /** What already has the table's name; a temporary table may share that of a permanent one. */
   private Optional<StoredTable> namesake(Table table) {
-    requireDatabase(table.name().database());
+    if (table.temporary()) {
+      // Its database may be an attached catalog's.
+      handle.execute(INSERT_DATABASE + "NOTHING", table.name().database(), 1);
+    } else {
+      requireDatabase(table.name().database());
+    }
     return Tables.find(handle, table.name(), session(table))
         .filter(found -> found.table().temporary() == table.temporary());
   }

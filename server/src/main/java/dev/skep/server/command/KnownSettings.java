@@ -7,6 +7,7 @@ import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.SettingsLoader;
 import dev.skep.server.function.FunctionSettings;
 import dev.skep.server.hive2.Hive2Settings;
+import dev.skep.server.metastore.MetastoreSettings;
 import dev.skep.server.resource.ResourceSettings;
 import dev.skep.server.session.SparkSettings;
 import dev.skep.server.worker.WorkerSettings;
@@ -24,12 +25,14 @@ public final class KnownSettings {
     CatalogSettings.class,
     ResourceSettings.class,
     FunctionSettings.class,
+    MetastoreSettings.class,
   };
 
   private static final String[] FAMILIES = {
     ServerSettings.SESSION_DEFAULTS, //
     ResourceSettings.HADOOP,
     SparkSettings.FAMILY,
+    MetastoreSettings.FAMILY,
   };
 
   private KnownSettings() {}

@@ -2,7 +2,6 @@ package dev.skep.server.function;
 
 import dev.skep.registry.Catalog;
 import dev.skep.registry.FunctionCatalog;
-import dev.skep.registry.table.Databases;
 import dev.skep.server.auth.Security;
 import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;
@@ -11,8 +10,10 @@ import dev.skep.server.config.Settings;
 import dev.skep.server.resource.Fetcher;
 import dev.skep.server.resource.FileAccess;
 import dev.skep.server.resource.ResourceStatements;
+import dev.skep.server.resource.SharedCopies;
 import dev.skep.server.resource.Uploads;
 import dev.skep.server.session.Grammar;
+import dev.skep.server.table.Catalogs;
 import dev.skep.server.worker.RequestHandlers;
 import dev.skep.server.worker.Workers;
 import java.io.IOException;
@@ -33,18 +34,26 @@ public record FunctionArea(
       Home home,
       Installation installation,
       Catalog catalog,
+      Catalogs catalogs,
       Security security,
       FileAccess files,
       Workers workers,
       InstantSource clock)
       throws IOException {
-    var functions = new FunctionCatalog(catalog, CatalogSettings.store(settings, home), clock);
+    var functions =
+        new FunctionCatalog(
+            catalog,
+            CatalogSettings.store(settings, home),
+            clock,
+            database -> catalogs.requireOwn(database, "this kind of function"));
 
     var uploads = new Uploads(home, settings);
     var fetcher = new Fetcher(home, settings, files, uploads);
     var added = new AddedBuiltins(home.temporary().resolve("builtins"));
-    var listing = new FunctionListing(functions, added, new Databases(catalog), workers, home);
-    var changes = new FunctionChanges(functions, fetcher, workers, security.audit());
+    var attached =
+        new AttachedFunctions(catalogs, new SharedCopies(fetcher, files, home, clock), fetcher);
+    var listing = new FunctionListing(functions, added, attached, workers, home);
+    var changes = new FunctionChanges(functions, attached, fetcher, workers, security.audit());
     return new FunctionArea(
         functions,
         listing,
@@ -55,6 +64,6 @@ public record FunctionArea(
             new PackageStatements(functions, fetcher, new Packages(fetcher, workers), changes),
             new FunctionGrammar(
                 changes, new OverloadChanges(functions, fetcher, workers, changes), listing)),
-        FunctionRequests.handlers(functions, added, fetcher));
+        FunctionRequests.handlers(functions, added, attached, fetcher));
   }
 }

@@ -17,6 +17,7 @@ import dev.skep.server.resource.SessionCode;
 import dev.skep.server.resource.TemporaryFunction;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.syntax.Name;
+import dev.skep.server.table.AttachedCatalog;
 import dev.skep.server.worker.Workers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,12 +30,19 @@ import java.util.stream.Collectors;
 /** Creates and drops functions. A class is checked in a worker before anything changes. */
 public final class FunctionChanges {
   private final FunctionCatalog catalog;
+  private final AttachedFunctions attached;
   private final Fetcher fetcher;
   private final Workers workers;
   private final Audit audit;
 
-  public FunctionChanges(FunctionCatalog catalog, Fetcher fetcher, Workers workers, Audit audit) {
+  FunctionChanges(
+      FunctionCatalog catalog,
+      AttachedFunctions attached,
+      Fetcher fetcher,
+      Workers workers,
+      Audit audit) {
     this.catalog = catalog;
+    this.attached = attached;
     this.fetcher = fetcher;
     this.workers = workers;
     this.audit = audit;
@@ -66,7 +74,10 @@ public final class FunctionChanges {
 
   void create(Invocation call, CreateFunction statement) {
     QualifiedName name = statement.name().in(call.session().database());
-    if (!catalog.wouldCreate(name, statement.ifExists())) {
+    AttachedCatalog holder = attached.holder(name).orElse(null);
+    if (!(holder == null
+        ? catalog.wouldCreate(name, statement.ifExists())
+        : AttachedFunctions.wouldCreate(holder, name, statement.ifExists()))) {
       return;
     }
     SessionCode code = fetcher.code(call);
@@ -77,10 +88,14 @@ public final class FunctionChanges {
               statement.className(),
               code);
       // Inspected as the session's own, so that a class that is refused leaves no shared state.
-      FunctionInfo info =
-          workers.inspect(
-              call, new FunctionDefinition(name.toString(), 0, statement.className(), resources));
+      var definition = new FunctionDefinition(name.toString(), 0, statement.className(), resources);
+      FunctionInfo info = workers.inspect(call, definition);
       warnIfHidden(call, name);
+      if (holder != null) {
+        call.commit(() -> AttachedFunctions.put(holder, call, name, definition));
+        record(call, "create-function", definition);
+        return;
+      }
       Draft draft =
           new Draft(info, resources, r -> code.file(r.sha256()), call.session().user().name());
       call.commit(
@@ -120,6 +135,10 @@ public final class FunctionChanges {
       call.commit(() -> catalog.drop(qualified));
       audit.record(call.session().user().name(), "drop-function", qualified.toString());
       catalog.collect();
+    } else if (attached.holder(qualified).orElse(null) instanceof AttachedCatalog holder
+        && holder.function(qualified).orElse(null) instanceof AttachedCatalog.Function function) {
+      call.commit(() -> holder.drop(function));
+      audit.record(call.session().user().name(), "drop-function", qualified.toString());
     } else if (!ifExists && fetcher.code(call).function(name.toString()).isPresent()) {
       throw new SkepException(
           ErrorCode.INVALID_OPERATION,

@@ -11,12 +11,12 @@ import dev.skep.registry.FunctionVersion;
 import dev.skep.registry.LastChange;
 import dev.skep.registry.table.Databases;
 import dev.skep.server.config.Home;
-import dev.skep.server.metadata.NamePattern;
 import dev.skep.server.resource.SessionCode;
 import dev.skep.server.session.Command.Row;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Session;
 import dev.skep.server.syntax.Name;
+import dev.skep.server.syntax.NamePattern;
 import dev.skep.server.syntax.Parameters;
 import dev.skep.server.worker.Workers;
 import java.time.temporal.ChronoUnit;
@@ -49,19 +49,19 @@ public final class FunctionListing {
 
   private final FunctionCatalog catalog;
   private final AddedBuiltins added;
-  private final Databases databases;
+  private final AttachedFunctions attached;
   private final Workers workers;
   private final Home home;
 
   FunctionListing(
       FunctionCatalog catalog,
       AddedBuiltins added,
-      Databases databases,
+      AttachedFunctions attached,
       Workers workers,
       Home home) {
     this.catalog = catalog;
     this.added = added;
-    this.databases = databases;
+    this.attached = attached;
     this.workers = workers;
     this.home = home;
   }
@@ -72,7 +72,7 @@ public final class FunctionListing {
    */
   public List<FunctionInfo> all(Session session) {
     Map<String, FunctionInfo> byName = new TreeMap<>();
-    catalog.list().forEach(info -> byName.put(info.name(), info));
+    permanent().forEach(info -> byName.put(info.name(), info));
     for (FunctionInfo info : builtins()) {
       boolean hidden =
           !isHives(info) && byName.containsKey(session.database() + "." + info.bareName());
@@ -108,12 +108,12 @@ public final class FunctionListing {
   List<Row> overloads(Invocation call, @Nullable String named, boolean aggregates, String pattern) {
     String database = Objects.requireNonNullElse(named, call.session().database());
     boolean builtin = Database.isBuiltins(database);
-    if (!builtin && !databases.exists(database)) {
+    if (!builtin && !attached.catalogs().exists(database)) {
       throw Databases.notFound(database);
     }
     // Impala's wildcard is the star.
     Predicate<String> matches = NamePattern.like(pattern.replace('*', '%'));
-    return (builtin ? builtins() : catalog.list())
+    return (builtin ? builtins() : permanent())
         .stream()
             .filter(info -> builtin || info.name().startsWith(database + "."))
             .filter(info -> (info.kind() == FunctionInfo.Kind.AGGREGATE) == aggregates)
@@ -138,6 +138,17 @@ public final class FunctionListing {
       return new Description(macro(name), "TEMPORARY", List.of(), List.of()).lines(name, extended);
     }
     return shared(session, name)
+        .or(
+            () ->
+                attached
+                    .definition(call, qualified(session, name))
+                    .map(
+                        found ->
+                            new Description(
+                                workers.inspect(call, found),
+                                "PERSISTENT",
+                                List.of(),
+                                found.resources())))
         .map(description -> description.lines(name, extended))
         .orElse(List.of("Function '" + name + "' does not exist."));
   }
@@ -168,16 +179,25 @@ public final class FunctionListing {
       return statement("TEMPORARY ", "`" + name + "`", temporary.get());
     }
     QualifiedName qualified = name.in(call.session().database());
-    FunctionVersion version =
-        catalog.current(qualified).orElseThrow(() -> FunctionCatalog.notFound(name.toString()));
-    return statement(
-        "", "`%s`.`%s`".formatted(qualified.database(), qualified.name()), version.definition());
+    FunctionDefinition function =
+        catalog
+            .current(qualified)
+            .map(FunctionVersion::definition)
+            .or(() -> attached.definition(call, qualified))
+            .orElseThrow(() -> FunctionCatalog.notFound(name.toString()));
+    return statement("", "`%s`.`%s`".formatted(qualified.database(), qualified.name()), function);
   }
 
   private static String statement(String scope, String quotedName, FunctionDefinition function) {
     return function.overloads().isEmpty()
         ? "CREATE %sFUNCTION %s %s".formatted(scope, quotedName, clauses(function))
         : ImpalaSyntax.statements(scope, quotedName, function.overloads());
+  }
+
+  private static QualifiedName qualified(Session session, String name) {
+    int dot = name.indexOf('.');
+    return new QualifiedName(
+        dot < 0 ? session.database() : name.substring(0, dot), name.substring(dot + 1));
   }
 
   /** A built-in or permanent function. */
@@ -215,6 +235,10 @@ public final class FunctionListing {
         .map(
             version ->
                 new Description(version.info(), "PERSISTENT", List.of(), version.resources()));
+  }
+
+  private List<FunctionInfo> permanent() {
+    return Stream.concat(catalog.list().stream(), attached.list().stream()).toList();
   }
 
   private List<FunctionInfo> builtins() {

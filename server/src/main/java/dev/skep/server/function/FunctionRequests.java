@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class FunctionRequests {
   private final FunctionCatalog catalog;
   private final AddedBuiltins added;
+  private final AttachedFunctions attached;
   private final Fetcher fetcher;
   private final Dispatch dispatch;
 
@@ -40,16 +41,22 @@ public final class FunctionRequests {
   private final Map<String, FileChannel> storeFiles = new HashMap<>();
 
   private FunctionRequests(
-      FunctionCatalog catalog, AddedBuiltins added, Fetcher fetcher, Dispatch dispatch) {
+      FunctionCatalog catalog,
+      AddedBuiltins added,
+      AttachedFunctions attached,
+      Fetcher fetcher,
+      Dispatch dispatch) {
     this.catalog = catalog;
     this.added = added;
+    this.attached = attached;
     this.fetcher = fetcher;
     this.dispatch = dispatch;
   }
 
-  static RequestHandlers handlers(FunctionCatalog catalog, AddedBuiltins added, Fetcher fetcher) {
+  static RequestHandlers handlers(
+      FunctionCatalog catalog, AddedBuiltins added, AttachedFunctions attached, Fetcher fetcher) {
     return dispatch -> {
-      FunctionRequests requests = new FunctionRequests(catalog, added, fetcher, dispatch);
+      FunctionRequests requests = new FunctionRequests(catalog, added, attached, fetcher, dispatch);
       dispatch.on(Request.GetFunction.class, requests::function);
       dispatch.on(Request.Localize.class, requests::localize);
       dispatch.on(Request.Require.class, requests::require);
@@ -57,7 +64,14 @@ public final class FunctionRequests {
   }
 
   private @Nullable FunctionDefinition function(Request.GetFunction request) {
-    return given.computeIfAbsent(request.name(), name -> pin(name).map(this::hold)).orElse(null);
+    return given
+        .computeIfAbsent(
+            request.name(),
+            name ->
+                pin(name)
+                    .map(this::hold)
+                    .or(() -> attached.definition(dispatch.invocation(), name)))
+        .orElse(null);
   }
 
   private Optional<PinnedFunction> pin(QualifiedName name) {

@@ -8,14 +8,13 @@ import dev.skep.model.ResultColumn;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.function.FunctionInfo;
-import dev.skep.registry.Catalog;
-import dev.skep.registry.table.Databases;
-import dev.skep.registry.table.StoredTable;
-import dev.skep.registry.table.Tables;
 import dev.skep.server.session.Command;
 import dev.skep.server.session.Command.Row;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
+import dev.skep.server.syntax.NamePattern;
+import dev.skep.server.table.Catalogs;
+import dev.skep.server.table.TableEntry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,14 +27,12 @@ import org.jspecify.annotations.Nullable;
  * everything. There are no catalogs, and a database is a schema.
  */
 public final class Metadata {
-  private final Databases databases;
-  private final Tables tables;
+  private final Catalogs catalogs;
   private final Function<Session, List<FunctionInfo>> functions;
 
   /** Takes every function that a session can call; a permanent one is named {@code db.name}. */
-  public Metadata(Catalog catalog, Function<Session, List<FunctionInfo>> functions) {
-    this.databases = new Databases(catalog);
-    this.tables = new Tables(catalog);
+  public Metadata(Catalogs catalogs, Function<Session, List<FunctionInfo>> functions) {
+    this.catalogs = catalogs;
     this.functions = functions;
   }
 
@@ -54,10 +51,13 @@ public final class Metadata {
   /** Types may be JDBC's or Hive's, such as {@code EXTERNAL_TABLE}; none means all. */
   public Command tables(
       @Nullable String schemaPattern, @Nullable String tablePattern, @Nullable List<String> types) {
+    var wanted = new NamePattern(tablePattern);
     return listing(
         Layouts.TABLES,
         session ->
-            matchingTables(session, schemaPattern, tablePattern)
+            databases(schemaPattern)
+                .flatMap(database -> catalogs.tables(session, database).stream())
+                .filter(table -> wanted.test(table.name().name()))
                 .filter(table -> types == null || types.isEmpty() || isOneOf(table, types))
                 .sorted(comparing(MetadataRows::tableType))
                 .map(MetadataRows::table));
@@ -71,7 +71,12 @@ public final class Metadata {
     return listing(
         Layouts.COLUMNS,
         session ->
-            matchingTables(session, schemaPattern, tablePattern)
+            databases(schemaPattern)
+                .flatMap(
+                    database ->
+                        catalogs
+                            .describe(session, database, new NamePattern(tablePattern))
+                            .stream())
                 .flatMap(table -> columnRows(table, wanted).stream()));
   }
 
@@ -123,24 +128,19 @@ public final class Metadata {
 
   /** Hive's clients send an empty pattern for all databases. */
   private Stream<String> databases(@Nullable String pattern) {
-    return databases.names().stream().filter(new NamePattern("".equals(pattern) ? null : pattern));
+    // A plain name is looked up, so that listing a database of Skep's own needs no other catalog.
+    return pattern != null && pattern.matches("[a-z0-9]+")
+        ? Stream.of(pattern).filter(catalogs::exists)
+        : catalogs.databases(_ -> {}).stream()
+            .filter(new NamePattern("".equals(pattern) ? null : pattern));
   }
 
-  private Stream<Table> matchingTables(
-      Session session, @Nullable String schemaPattern, @Nullable String tablePattern) {
-    var wanted = new NamePattern(tablePattern);
-    return databases(schemaPattern)
-        .flatMap(database -> tables.list(database, session.id()).stream())
-        .map(StoredTable::table)
-        .filter(table -> wanted.test(table.name().name()));
-  }
-
-  private static boolean isOneOf(Table table, List<String> types) {
+  private static boolean isOneOf(TableEntry table, List<String> types) {
     return types.stream()
         .anyMatch(
             type ->
                 type.equalsIgnoreCase(MetadataRows.tableType(table))
-                    || type.equalsIgnoreCase(table.kind().name()));
+                    || type.equalsIgnoreCase(table.type()));
   }
 
   private static List<Row> columnRows(Table table, NamePattern wanted) {

@@ -4,6 +4,7 @@ import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.server.session.Command.Row;
+import dev.skep.server.table.TableEntry;
 import java.sql.DatabaseMetaData;
 import org.jspecify.annotations.Nullable;
 
@@ -11,17 +12,17 @@ import org.jspecify.annotations.Nullable;
 final class MetadataRows {
   private MetadataRows() {}
 
-  static String tableType(Table table) {
-    return table.kind() == Table.Kind.VIRTUAL_VIEW ? "VIEW" : "TABLE";
+  static String tableType(TableEntry table) {
+    return table.isView() ? "VIEW" : "TABLE";
   }
 
-  static Row table(Table table) {
+  static Row table(TableEntry table) {
     return Row.of(
         null,
         table.name().database(),
         table.name().name(),
         tableType(table),
-        table.properties().get(Table.COMMENT),
+        table.comment(),
         null,
         null,
         null,

@@ -69,7 +69,7 @@ public record FileAccess(PathPolicy policy, Stores stores, Map<String, String> h
   }
 
   /** Empty unless the session signs in otherwise than the server, or elsewhere. */
-  private Map<String, String> ownKeys(Invocation statement) {
+  Map<String, String> ownKeys(Invocation statement) {
     Map<String, String> own = HadoopSettings.forDaemon(statement.session().settings().changed());
     own.putAll(HadoopSettings.forDaemon(statement.overlay()));
     own.entrySet().removeAll(hadoop.entrySet());

@@ -99,7 +99,7 @@ public final class Commit {
       pass.write(touched);
       storage.sweeper().requireClean(touched.all());
       listedAt = storage.catalog().revision();
-      folders.plan(files, invocation::warn);
+      folders.plan(files, connectors.databases(), invocation::warn);
       files.spare(storage.journal());
       connectors.listings().requireUnchanged(folders.emptied());
       apply(changes, touched.all());

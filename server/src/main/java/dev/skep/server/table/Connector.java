@@ -1,5 +1,6 @@
 package dev.skep.server.table;
 
+import com.google.common.collect.Lists;
 import dev.skep.model.Domain;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
@@ -9,6 +10,7 @@ import dev.skep.protocol.table.Shape;
 import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.table.WriteTarget;
+import dev.skep.registry.table.StoredTable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -41,15 +43,24 @@ public interface Connector {
               reason -> {
                 throw new SkepException(
                     ErrorCode.UNSUPPORTED,
-                    "%s %s: %s".formatted(words, connector.describe().table().name(), reason));
+                    "%s %s: %s".formatted(words, connector.stored().table().name(), reason));
               });
     }
   }
 
+  /** What its catalog says of it, also where its rows cannot be read. */
+  StoredTable stored();
+
+  /** Throws, naming the cause, if a worker could not read it. */
   TableSnapshot describe();
 
   /** Those that a domain of the partition columns allows, in the order of their names. */
   List<Partition> partitions(Domain domain);
+
+  /** Only the values of the same partitions. */
+  default List<List<String>> partitionValues(Domain domain) {
+    return Lists.transform(partitions(domain), Partition::values);
+  }
 
   /** The one that has exactly these values. */
   default Optional<Partition> partition(List<String> values) {

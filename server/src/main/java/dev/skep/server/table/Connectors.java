@@ -8,6 +8,7 @@ import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.table.WriteTarget;
 import dev.skep.protocol.wire.Request;
+import dev.skep.registry.table.Databases;
 import dev.skep.registry.table.Snapshots.Snapshot;
 import dev.skep.registry.table.TableCommit;
 import dev.skep.registry.table.Tables;
@@ -29,6 +30,8 @@ final class Connectors {
   private final Map<String, Connector> byId = new HashMap<>();
   private final Map<QualifiedName, Connector> created = new HashMap<>();
   private final Set<String> read = new HashSet<>();
+  private final Map<String, Optional<AttachedCatalog>> holders = new HashMap<>();
+  private final Map<AttachedCatalog, AttachedCatalog.Visit> visits = new HashMap<>();
   private final Listings listings;
   private final OwnLedger own;
 
@@ -45,7 +48,19 @@ final class Connectors {
         request,
         _ ->
             find(request)
-                .map(found -> byId.computeIfAbsent(found.stored().id(), _ -> own.connect(found))));
+                .map(found -> byId.computeIfAbsent(found.stored().id(), _ -> own.connect(found)))
+                .or(() -> openAttached(request.name())));
+  }
+
+  private Optional<Connector> openAttached(QualifiedName name) {
+    Optional<Connector> found =
+        holder(name.database()).flatMap(catalog -> visit(catalog).open(name));
+    found.ifPresent(
+        connector -> {
+          byId.put(connector.stored().id(), connector);
+          enter(Optional.ofNullable(connector.stored().table().location()).stream().toList());
+        });
+    return found;
   }
 
   /** A worker can ask only about the tables that were described to it. */
@@ -75,6 +90,9 @@ final class Connectors {
 
   /** The connector of a table that the statement creates. From now on, its name means this one. */
   Connector create(Table table) {
+    if (table.temporary() && !storage.catalogs().exists(table.name().database())) {
+      throw Databases.notFound(table.name().database());
+    }
     Connector connector =
         (table.temporary() ? own : ledger(table.name().database())).creating(table);
     created.put(table.name(), connector);
@@ -90,7 +108,21 @@ final class Connectors {
 
   /** The catalog that holds a database, or would hold a new one of that name. */
   Ledger ledger(String database) {
-    return own;
+    return holder(database)
+        .or(
+            () ->
+                storage.catalogs().attached().stream()
+                    .filter(
+                        catalog ->
+                            catalog.wouldHold(database) && !storage.databases().exists(database))
+                    .findFirst())
+        .<Ledger>map(this::visit)
+        .orElse(own);
+  }
+
+  /** Those that the statement has looked for in other catalogs. */
+  Set<String> databases() {
+    return holders.keySet();
   }
 
   Ledger ownLedger() {
@@ -102,8 +134,24 @@ final class Connectors {
   }
 
   void close() {
+    pass.leave();
     byId.values().forEach(Connector::close);
     created.values().forEach(Connector::close);
+    visits.values().forEach(AttachedCatalog.Visit::close);
+  }
+
+  private Optional<AttachedCatalog> holder(String database) {
+    return holders.computeIfAbsent(
+        database, _ -> storage.catalogs().attached(database).map(Catalogs.Attached::catalog));
+  }
+
+  private AttachedCatalog.Visit visit(AttachedCatalog catalog) {
+    return visits.computeIfAbsent(catalog, _ -> catalog.visit(invocation, listings));
+  }
+
+  private void enter(List<String> folders) {
+    pass.read(folders);
+    storage.sweeper().requireClean(folders);
   }
 
   private Optional<Snapshot> find(Request.GetTable request) {
@@ -114,8 +162,7 @@ final class Connectors {
     if (folders.isEmpty()) {
       return found;
     }
-    pass.read(folders);
-    storage.sweeper().requireClean(folders);
+    enter(folders);
     // A write that went first may have added partitions.
     return storage.snapshots().find(request.name(), scope);
   }

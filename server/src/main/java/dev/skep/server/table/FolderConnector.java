@@ -9,6 +9,7 @@ import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.table.WriteTarget;
 import dev.skep.registry.table.PartitionIndex;
 import dev.skep.registry.table.Snapshots.Snapshot;
+import dev.skep.registry.table.StoredTable;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashSet;
@@ -29,6 +30,11 @@ final class FolderConnector implements Connector {
     this.ledger = ledger;
     this.listings = listings;
     this.writes = new FolderWrites(this);
+  }
+
+  @Override
+  public StoredTable stored() {
+    return snapshot.stored();
   }
 
   @Override

@@ -3,12 +3,15 @@ package dev.skep.server.table;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.registry.table.Tables;
 import dev.skep.server.resource.FileAccess;
 import dev.skep.server.session.Invocation;
+import dev.skep.storage.FolderStore;
 import dev.skep.storage.LocalStore;
 import dev.skep.storage.PathPolicy.Use;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -97,8 +100,12 @@ public final class FolderEdits {
     return new FolderSet(all);
   }
 
-  void plan(FilePlan files, Consumer<String> warn) throws IOException {
-    var owners = new FolderOwners(storage, leaving);
+  /**
+   * @param databases those that the statement names
+   */
+  void plan(FilePlan files, Collection<String> databases, Consumer<String> warn)
+      throws IOException {
+    var owners = new FolderOwners(storage, leaving, attachedClaims(databases));
     for (String folder : removed) {
       Optional<String> reason = whyKept(folder, owners);
       if (reason.isPresent()) {
@@ -128,6 +135,27 @@ public final class FolderEdits {
     } else if (files.of(invocation).of(folder).find(folder).isEmpty()) {
       plan.makeFolder(storage.locations().checkWritable(invocation, folder));
     }
+  }
+
+  /** Other catalogs are asked only where one of their tables could be harmed. */
+  private List<Tables.Claim> attachedClaims(Collection<String> databases) throws IOException {
+    if (storage.catalogs().attached().isEmpty()) {
+      return List.of();
+    }
+    boolean needed = !removed.isEmpty();
+    for (String folder : emptied) {
+      needed =
+          needed
+              || storage.stores().of(folder).list(folder).stream()
+                  .anyMatch(entry -> entry.type() != FolderStore.Type.FILE && !entry.isHidden());
+    }
+    // A table's claim to its whole folder does not keep a partition that it drops.
+    return !needed
+        ? List.of()
+        : storage.catalogs().claims(databases).stream()
+            .filter(
+                claim -> leaving.stream().noneMatch(owner -> owner.table().equals(claim.tableId())))
+            .toList();
   }
 
   private Optional<String> whyKept(String folder, FolderOwners owners) {

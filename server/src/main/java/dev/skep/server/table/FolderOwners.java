@@ -1,6 +1,7 @@
 package dev.skep.server.table;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.registry.table.Tables;
@@ -39,13 +40,14 @@ final class FolderOwners {
 
   /**
    * @param leaving those whose claims end with this commit
+   * @param attached the claims of other catalogs' tables
    */
-  FolderOwners(TableStorage storage, Set<Owner> leaving) {
+  FolderOwners(TableStorage storage, Set<Owner> leaving, List<Claim> attached) {
     tables = storage.tables();
     places =
         Suppliers.memoize(
             () -> {
-              for (Claim claim : tables.claims()) {
+              for (Claim claim : Iterables.concat(tables.claims(), attached)) {
                 if (!leaving.contains(new Owner(claim.tableId(), null))
                     && !leaving.contains(new Owner(claim.tableId(), claim.partition()))) {
                   List<String> needed = linksOnTheWay(claim.location());

@@ -7,9 +7,11 @@ import dev.skep.registry.table.Journal;
 import dev.skep.server.session.Invocation;
 import dev.skep.storage.FolderStore.Entry;
 import dev.skep.storage.Stores;
+import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -59,6 +61,12 @@ public final class Listings {
                 throw conflict(folder);
               }
             });
+  }
+
+  /** Checks a folder that the worker is to list itself, and gives it as a split names it. */
+  public String readable(String folder) {
+    String uri = storage.locations().check(folder, false);
+    return Uris.localPath(uri) instanceof Path local ? local.toString() : uri;
   }
 
   private static List<Entry> within(List<Entry> files, FolderSet folders) {

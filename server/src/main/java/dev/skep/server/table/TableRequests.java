@@ -9,6 +9,7 @@ import dev.skep.protocol.table.SplitPage;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.table.WriteTarget;
 import dev.skep.protocol.wire.Request;
+import dev.skep.registry.table.Tables;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
@@ -17,6 +18,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -52,7 +54,7 @@ final class TableRequests implements AutoCloseable {
 
   @Nullable Database database(Request.GetDatabase request) {
     Database.refuseBuiltins(request.name());
-    return storage.databases().find(request.name()).map(storage.locations()::located).orElse(null);
+    return storage.database(request.name()).orElse(null);
   }
 
   @Nullable TableSnapshot table(Request.GetTable request) {
@@ -72,6 +74,14 @@ final class TableRequests implements AutoCloseable {
         .map(partition -> table.shape(partition.values()))
         .distinct()
         .toArray(Shape[]::new);
+  }
+
+  String[][] partitionValues(Request.GetPartitionValues request) {
+    return connectors.opened(request.table()).partitionValues(request.domain()).stream()
+        .skip(request.skip())
+        .limit(Request.PAGE)
+        .map(values -> values.toArray(String[]::new))
+        .toArray(String[][]::new);
   }
 
   SplitPage splits(Request.GetSplits request) {
@@ -94,7 +104,17 @@ final class TableRequests implements AutoCloseable {
   String freeFolder(Request.FreeFolder request) {
     session.user().require(Role.DEVELOPER, "creating a table");
     String usual = storage.locations().check(request.usual(), false);
-    return new FolderOwners(storage, Set.of()).isTaken(usual)
+    List<Tables.Claim> attached;
+    try {
+      attached =
+          storage.catalogs().attached().isEmpty()
+                  || storage.stores().of(usual).find(usual).isEmpty()
+              ? List.of()
+              : storage.catalogs().claims(connectors.databases());
+    } catch (IOException e) {
+      throw cannotWrite(e);
+    }
+    return new FolderOwners(storage, Set.of(), attached).isTaken(usual)
             || (request.empty() && !new Listings(storage, invocation).files(usual).isEmpty())
         ? usual + "-" + UUID.randomUUID()
         : usual;
@@ -134,7 +154,6 @@ final class TableRequests implements AutoCloseable {
   public void close() throws Exception {
     try (pin;
         Stages _ = stages) {
-      pass.leave();
       connectors.close();
     }
   }

@@ -1,5 +1,9 @@
 package dev.skep.server.table;
 
+import dev.skep.model.Database;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.QualifiedName;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.wire.Request;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.table.Databases;
@@ -10,10 +14,8 @@ import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Settings;
 import dev.skep.server.resource.FileAccess;
-import dev.skep.server.session.Grammar;
+import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Session;
-import dev.skep.server.table.show.Lookup;
-import dev.skep.server.table.show.ShowGrammar;
 import dev.skep.server.timer.Timers;
 import dev.skep.server.worker.Dispatch;
 import dev.skep.server.worker.RequestHandlers;
@@ -25,8 +27,10 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The daemon's side of databases and tables. */
@@ -44,6 +48,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
       Settings settings,
       Home home,
       Catalog catalog,
+      Catalogs catalogs,
       FileAccess files,
       BiPredicate<Session, String> isUpload,
       InstantSource clock)
@@ -54,6 +59,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
             CatalogSettings.warehouse(settings, home),
             settings.get(CatalogSettings.WAREHOUSE).orElse(null),
             catalog,
+            catalogs,
             files,
             clock),
         isUpload);
@@ -71,6 +77,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
       Path warehouse,
       @Nullable String remoteWarehouse,
       Catalog catalog,
+      Catalogs catalogs,
       FileAccess files,
       InstantSource clock)
       throws IOException {
@@ -80,6 +87,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
     return new TableStorage(
         server,
         catalog,
+        catalogs,
         new Databases(catalog),
         new Tables(catalog),
         new Snapshots(catalog, warehouse),
@@ -93,15 +101,27 @@ public final class TableService implements RequestHandlers, AutoCloseable {
         clock);
   }
 
-  /** SHOW and DESCRIBE of databases and tables. */
-  public Grammar grammar() {
-    return new ShowGrammar(
-        new Lookup(
-            storage.databases(),
-            storage.tables(),
-            storage.snapshots(),
-            storage.locations()::located,
-            storage.warehouse().remote().orElse(storage.warehouse().uri(""))));
+  public Optional<Database> database(String name) {
+    return storage.database(name);
+  }
+
+  /** Opens a table or view for a statement that the daemon answers by itself. */
+  public <T> T withTable(Invocation call, QualifiedName name, Function<Connector, T> use) {
+    var connectors = new Connectors(storage, call, storage.gate().new Pass(call::checkCancelled));
+    try {
+      return use.apply(
+          connectors
+              .open(new Request.GetTable(name, true))
+              .orElseThrow(
+                  () -> new SkepException(ErrorCode.TABLE_NOT_FOUND, "Table not found " + name)));
+    } finally {
+      connectors.close();
+    }
+  }
+
+  /** The URI of the folder for managed tables' new files. */
+  public String warehouse() {
+    return storage.warehouse().remote().orElse(storage.warehouse().uri(""));
   }
 
   @Override
@@ -113,6 +133,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
     dispatch.on(Request.GetTable.class, requests::table);
     dispatch.on(Request.GetPartitions.class, requests::partitions);
     dispatch.on(Request.GetShapes.class, requests::shapes);
+    dispatch.on(Request.GetPartitionValues.class, requests::partitionValues);
     dispatch.on(Request.GetSplits.class, requests::splits);
     dispatch.on(Request.CheckPath.class, requests::checkPath);
     dispatch.on(Request.FreeFolder.class, requests::freeFolder);

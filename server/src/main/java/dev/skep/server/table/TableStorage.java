@@ -1,5 +1,6 @@
 package dev.skep.server.table;
 
+import dev.skep.model.Database;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.table.Databases;
 import dev.skep.registry.table.Journal;
@@ -8,6 +9,7 @@ import dev.skep.registry.table.Tables;
 import dev.skep.storage.Stores;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.Optional;
 
 /**
  * The parts that all statements on tables share.
@@ -18,6 +20,7 @@ import java.time.InstantSource;
 record TableStorage(
     String server,
     Catalog catalog,
+    Catalogs catalogs,
     Databases databases,
     Tables tables,
     Snapshots snapshots,
@@ -28,4 +31,12 @@ record TableStorage(
     Sweeper sweeper,
     FolderGate gate,
     Path temporary,
-    InstantSource clock) {}
+    InstantSource clock) {
+  /** The database that a name means, in whichever catalog, with its location. */
+  Optional<Database> database(String name) {
+    return catalogs
+        .attached(name)
+        .map(Catalogs.Attached::database)
+        .or(() -> databases.find(name).map(locations::located));
+  }
+}

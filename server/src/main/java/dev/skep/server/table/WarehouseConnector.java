@@ -13,6 +13,7 @@ import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.table.WriteTarget;
 import dev.skep.registry.table.PartitionIndex;
 import dev.skep.registry.table.Snapshots.Snapshot;
+import dev.skep.registry.table.StoredTable;
 import dev.skep.storage.LocalStore;
 import dev.skep.storage.Uris;
 import java.io.IOException;
@@ -30,6 +31,11 @@ import java.util.stream.Stream;
  */
 record WarehouseConnector(Snapshot snapshot, FolderConnector folders, Warehouse warehouse)
     implements Connector {
+  @Override
+  public StoredTable stored() {
+    return snapshot.stored();
+  }
+
   @Override
   public TableSnapshot describe() {
     return snapshot.forWorker();

@@ -2,6 +2,7 @@ package dev.skep.server.worker;
 
 import dev.skep.server.auth.Security;
 import dev.skep.server.config.CatalogSettings;
+import dev.skep.server.config.HiveSite;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Installation;
 import dev.skep.server.config.Settings;
@@ -42,6 +43,7 @@ public final class PathRules {
     made.protectProgram(installation);
     ACCOUNT_SECRETS.forEach(name -> made.set(account.resolve(name), Access.NONE));
     settings.get(WorkerSettings.HIDDEN_PATHS).forEach(path -> made.set(Path.of(path), Access.NONE));
+    HiveSite.file(System.getenv()).ifPresent(file -> made.set(file, Access.NONE));
     Security.secretPaths(settings).forEach(path -> made.set(path, Access.NONE));
     Stream.of(installation.conf(), installation.settingsFile(), home.root(), home.store())
         .forEach(path -> made.set(path, Access.NONE));

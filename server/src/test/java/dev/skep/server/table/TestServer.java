@@ -56,6 +56,7 @@ final class TestServer {
             warehouse,
             null,
             catalog,
+            new Catalogs(catalog, List.of()),
             new FileAccess(
                 new PathPolicy(
                     Map.of(

@@ -18,15 +18,32 @@ import java.util.Map;
 /** One of Hive's servers, in a folder of its own. */
 record HiveProcess(Process process) implements AutoCloseable {
   /** Returns once it listens on the port. */
-  static HiveProcess start(Path folder, List<String> jars, Map<String, String> settings, int port, String... main) throws IOException {
+  static HiveProcess start(
+      Path folder, List<String> jars, Map<String, String> settings, int port, String... main)
+      throws IOException {
     var site = new StringBuilder("<configuration>\n");
-    settings.forEach((key, value) -> site.append("<property><name>%s</name><value>%s</value></property>\n".formatted(key, value)));
+    settings.forEach(
+        (key, value) ->
+            site.append(
+                "<property><name>%s</name><value>%s</value></property>\n".formatted(key, value)));
     site.append("</configuration>\n");
     Path conf = Files.createDirectories(folder.resolve("conf"));
-    for (String name : List.of("core", "hive", "tez")) { Files.writeString(conf.resolve(name + "-site.xml"), site); }
-    Files.writeString(conf.resolve("log4j2.properties"), "appender.out.type=Console\nappender.out.name=out\nrootLogger.level=WARN\nrootLogger.appenderRef.out.ref=out\n");
-    List<String> options = new ArrayList<>(List.of("-Xmx2g", "-Duser.timezone=UTC", "-Djava.io.tmpdir=" + folder, "-Dlog4j.configurationFile=" + conf.resolve("log4j2.properties")));
-    for (String open : "lang lang.reflect io net nio text time util util.concurrent util.concurrent.atomic util.regex".split(" ")) {
+    for (String name : List.of("core", "hive", "tez")) {
+      Files.writeString(conf.resolve(name + "-site.xml"), site);
+    }
+    Files.writeString(
+        conf.resolve("log4j2.properties"),
+        "appender.out.type=Console\nappender.out.name=out\nrootLogger.level=WARN\nrootLogger.appenderRef.out.ref=out\n");
+    List<String> options =
+        new ArrayList<>(
+            List.of(
+                "-Xmx2g",
+                "-Duser.timezone=UTC",
+                "-Djava.io.tmpdir=" + folder,
+                "-Dlog4j.configurationFile=" + conf.resolve("log4j2.properties")));
+    for (String open :
+        "lang lang.reflect io net nio text time util util.concurrent util.concurrent.atomic util.regex"
+            .split(" ")) {
       options.add("--add-opens=java.base/java." + open + "=ALL-UNNAMED");
     }
     options.addAll(List.of(main));
@@ -36,10 +53,19 @@ record HiveProcess(Process process) implements AutoCloseable {
     builder.environment().put("HADOOP_HOME", folder.toString());
     Process process = builder.redirectOutput(log.toFile()).start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
-    Await.until("Hive listens", Duration.ofMinutes(3), () -> {
-      if (!process.isAlive()) { throw new AssertionError(Project.textSoFar(log)); }
-      try (var _ = new Socket(InetAddress.getLoopbackAddress(), port)) { return true; } catch (IOException _) { return false; }
-    });
+    Await.until(
+        "Hive listens",
+        Duration.ofMinutes(3),
+        () -> {
+          if (!process.isAlive()) {
+            throw new AssertionError(Project.textSoFar(log));
+          }
+          try (var _ = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            return true;
+          } catch (IOException _) {
+            return false;
+          }
+        });
     return new HiveProcess(process);
   }
 
@@ -49,7 +75,9 @@ record HiveProcess(Process process) implements AutoCloseable {
     if (Files.isDirectory(Path.of("/usr/lib/jvm"))) {
       try (DirectoryStream<Path> jdks = Files.newDirectoryStream(Path.of("/usr/lib/jvm"), "*17*")) {
         for (Path jdk : jdks) {
-          if (command.isEmpty() && Files.isExecutable(jdk.resolve("bin/java"))) { command.add(jdk.resolve("bin/java").toString()); }
+          if (command.isEmpty() && Files.isExecutable(jdk.resolve("bin/java"))) {
+            command.add(jdk.resolve("bin/java").toString());
+          }
         }
       }
     }
@@ -60,5 +88,7 @@ record HiveProcess(Process process) implements AutoCloseable {
   }
 
   @Override
-  public void close() { process.destroyForcibly().onExit().join(); }
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
 }

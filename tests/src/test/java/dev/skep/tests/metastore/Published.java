@@ -28,16 +28,35 @@ final class Published {
   static Path unpacked(String artifact, String version) throws IOException {
     Path folder = FOLDER.resolve(artifact + "-" + version);
     if (!Files.exists(folder)) {
-      maven("unpack", "-Dartifact=org.apache.hive:%s:%s:tar.gz:bin".formatted(artifact, version), "-DoutputDirectory=" + folder, "-DmarkersDirectory=" + folder);
+      maven(
+          "unpack",
+          "-Dartifact=org.apache.hive:%s:%s:tar.gz:bin".formatted(artifact, version),
+          "-DoutputDirectory=" + folder,
+          "-DmarkersDirectory=" + folder);
     }
     return folder;
   }
 
   private static void maven(String goal, String... options) throws IOException {
     Path log = Files.createDirectories(FOLDER).resolve("maven.log");
-    List<String> command = new ArrayList<>(List.of("mvn", "-B", "-q", "-gs", ".mvn/central-only.xml", "-f", "tests/hive/pom.xml", "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:" + goal));
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "mvn",
+                "-B",
+                "-q",
+                "-gs",
+                ".mvn/central-only.xml",
+                "-f",
+                "tests/hive/pom.xml",
+                "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:" + goal));
     command.addAll(List.of(options));
-    Process maven = new ProcessBuilder(command).directory(Project.ROOT.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    Process maven =
+        new ProcessBuilder(command)
+            .directory(Project.ROOT.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
     assertThat(maven.onExit().join().exitValue()).as(Files.readString(log)).isZero();
   }
 }

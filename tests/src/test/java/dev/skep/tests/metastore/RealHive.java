@@ -13,7 +13,8 @@ import java.util.Map;
 
 /** HiveServer2 4.0.1 with transactions and a compactor, which runs its tasks in its own process. */
 public final class RealHive implements AutoCloseable {
-  private static final String SETTINGS = """
+  private static final String SETTINGS =
+      """
       hive.server2.thrift.bind.host=127.0.0.1
       hive.server2.webui.port=0
       hive.server2.enable.doAs=false
@@ -44,24 +45,46 @@ public final class RealHive implements AutoCloseable {
   private final int port = Ports.free();
   private final HiveProcess process;
 
-  public RealHive(RealMetastore metastore, Path folder, Map<String, String> more) throws IOException {
+  public RealHive(RealMetastore metastore, Path folder, Map<String, String> more)
+      throws IOException {
     Files.createDirectories(folder);
     Map<String, String> settings = new HashMap<>(more);
     SETTINGS.lines().map(line -> line.split("=")).forEach(pair -> settings.put(pair[0], pair[1]));
     settings.put("hive.metastore.uris", metastore.uri());
     settings.put("hive.server2.thrift.port", String.valueOf(port));
-    for (String key : List.of("hive.exec.scratchdir", "hive.user.install.directory", "hadoop.tmp.dir", "tez.staging-dir")) {
+    for (String key :
+        List.of(
+            "hive.exec.scratchdir",
+            "hive.user.install.directory",
+            "hadoop.tmp.dir",
+            "tez.staging-dir")) {
       settings.put(key, folder.resolve(key).toString());
     }
-    // Hive's dependencies bring second copies of Hadoop, of the connection pool and of the logger.
-    List<String> jars = Published.jars("hive4").stream().filter(jar -> !jar.matches(".*/(hadoop-client-(api|runtime)|HikariCP-java7|slf4j-(reload4j|log4j12)|logback-\\w+|log4j|spring-jcl)-[\\d.]+jar")).toList();
-    process = HiveProcess.start(folder, jars, settings, port, "org.apache.hive.service.server.HiveServer2");
+    process =
+        HiveProcess.start(
+            folder, jars(), settings, port, "org.apache.hive.service.server.HiveServer2");
   }
 
-  public String url() { return "jdbc:hive2://127.0.0.1:" + port; }
+  static List<String> jars() throws IOException {
+    // Hive's dependencies bring second copies of Hadoop, of the connection pool and of the logger.
+    return Published.jars("hive4").stream()
+        .filter(
+            jar ->
+                !jar.matches(
+                    ".*/(hadoop-client-(api|runtime)|HikariCP-java7|slf4j-(reload4j|log4j12)|logback-\\w+|log4j|spring-jcl)-[\\d.]+jar"))
+        .toList();
+  }
 
-  public Connection connect() throws SQLException { return HiveDriver.connect(url(), "hive", ""); }
+  public String url() {
+    return "jdbc:hive2://127.0.0.1:" + port;
+  }
+
+  public Connection connect() throws SQLException {
+    return HiveDriver.connect(url(), "hive", "");
+  }
 
   @Override
-  public void close() { process.close(); }
+  public void close() {
+    process.close();
+  }
 }

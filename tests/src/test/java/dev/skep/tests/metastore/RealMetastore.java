@@ -2,6 +2,7 @@ package dev.skep.tests.metastore;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skep.tests.Await;
 import dev.skep.tests.Ports;
 import dev.skep.tests.Project;
 import io.trino.hive.thrift.metastore.ThriftHiveMetastore;
@@ -26,6 +27,14 @@ public final class RealMetastore implements AutoCloseable {
 
   /** The version is 2.3.9, 3.1.3 or 4.0.1. */
   public RealMetastore(String version, Path folder, Map<String, String> more) throws IOException {
+    this(version, folder, more, List.of());
+  }
+
+  /**
+   * @param hive all of Hive's jars, which its cleaner needs; none to run on the tarball's
+   */
+  RealMetastore(String version, Path folder, Map<String, String> more, List<String> hive)
+      throws IOException {
     this.folder = Files.createDirectories(folder);
     String database = "jdbc:derby:" + folder.resolve("derby") + ";create=true";
     settings.put("javax.jdo.option.ConnectionURL", database);
@@ -37,21 +46,41 @@ public final class RealMetastore implements AutoCloseable {
       jars.addAll(Published.jars("metastore2"));
       settings.put("datanucleus.schema.autoCreateAll", "true");
     } else {
-      Path unpacked = Published.unpacked(version.startsWith("3") ? "hive-standalone-metastore" : "hive-standalone-metastore-server", version);
+      Path unpacked =
+          Published.unpacked(
+              version.startsWith("3")
+                  ? "hive-standalone-metastore"
+                  : "hive-standalone-metastore-server",
+              version);
       Project.filesUnder(unpacked, ".jar").forEach(jar -> jars.add(jar.toString()));
-      createSchema(database, Project.filesUnder(unpacked, "hive-schema-" + version.substring(0, 3) + ".0.derby.sql").getFirst());
+      createSchema(
+          database,
+          Project.filesUnder(unpacked, "hive-schema-" + version.substring(0, 3) + ".0.derby.sql")
+              .getFirst());
       // These name classes of hive-exec by default, which the tarballs lack.
-      settings.put("metastore.expression.proxy", "org.apache.hadoop.hive.metastore.DefaultPartitionExpressionProxy");
-      settings.put("metastore.task.threads.always", "org.apache.hadoop.hive.metastore.events.EventCleanerTask");
+      settings.put(
+          "metastore.expression.proxy",
+          "org.apache.hadoop.hive.metastore.DefaultPartitionExpressionProxy");
+      settings.put(
+          "metastore.task.threads.always",
+          "org.apache.hadoop.hive.metastore.events.EventCleanerTask");
     }
     jars.addAll(Published.jars("hadoop"));
+    if (!hive.isEmpty()) {
+      jars.clear();
+      jars.addAll(hive);
+    }
     settings.putAll(more);
     start();
   }
 
-  public String uri() { return "thrift://127.0.0.1:" + port; }
+  public String uri() {
+    return "thrift://127.0.0.1:" + port;
+  }
 
-  public Path warehouse() { return folder.resolve("warehouse"); }
+  public Path warehouse() {
+    return folder.resolve("warehouse");
+  }
 
   /** A connection of another program's, which lasts until the metastore stops. */
   public ThriftHiveMetastore.Client connect() throws TException {
@@ -61,15 +90,53 @@ public final class RealMetastore implements AutoCloseable {
   }
 
   public void start() throws IOException {
-    process = HiveProcess.start(folder, jars, settings, port, "-Dderby.system.durability=test", "org.apache.hadoop.hive.metastore.HiveMetaStore", "-p", String.valueOf(port));
+    process =
+        HiveProcess.start(
+            folder,
+            jars,
+            settings,
+            port,
+            "-Dderby.system.durability=test",
+            "org.apache.hadoop.hive.metastore.HiveMetaStore",
+            "-p",
+            String.valueOf(port));
+    // It listens some time before it serves.
+    Await.until(
+        "the metastore answers",
+        () -> {
+          assertThat(process.process().isAlive())
+              .as(Project.textSoFar(folder.resolve("log")))
+              .isTrue();
+          try {
+            return !connect().getAllDatabases().isEmpty();
+          } catch (TException _) {
+            return false;
+          }
+        });
   }
 
   @Override
-  public void close() { process.close(); }
+  public void close() {
+    process.close();
+  }
 
   private void createSchema(String database, Path script) throws IOException {
     Path log = folder.resolve("schema.log");
-    List<String> arguments = List.of("-Dderby.system.durability=test", "-cp", String.join(":", jars), "sqlline.SqlLine", "-u", database, "-n", "APP", "-p", "mine", "--silent=true", "-f", script.toString());
+    List<String> arguments =
+        List.of(
+            "-Dderby.system.durability=test",
+            "-cp",
+            String.join(":", jars),
+            "sqlline.SqlLine",
+            "-u",
+            database,
+            "-n",
+            "APP",
+            "-p",
+            "mine",
+            "--silent=true",
+            "-f",
+            script.toString());
     Process sqlline = HiveProcess.java(folder, arguments).redirectOutput(log.toFile()).start();
     assertThat(sqlline.onExit().join().exitValue()).as(Files.readString(log)).isZero();
   }

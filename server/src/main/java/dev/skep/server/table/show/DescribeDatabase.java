@@ -36,7 +36,7 @@ final class DescribeDatabase {
                   name,
                   database.comment(),
                   database.location(),
-                  lookup.warehouse(),
+                  lookup.service().warehouse(),
                   database.owner(),
                   "USER",
                   "",

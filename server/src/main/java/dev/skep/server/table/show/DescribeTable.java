@@ -6,12 +6,13 @@ import dev.skep.model.SkepException;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Partition;
-import dev.skep.registry.table.Snapshots.Snapshot;
+import dev.skep.protocol.table.Shape;
 import dev.skep.server.session.Command;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Role;
 import dev.skep.server.syntax.Name;
 import dev.skep.server.syntax.Tokens;
+import dev.skep.server.table.Connector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -52,9 +53,14 @@ final class DescribeTable implements Command {
 
   @Override
   public List<Row> run(Invocation call) {
-    Snapshot snapshot = lookup.snapshot(call, name);
-    Table table = snapshot.stored().table();
-    Partition partition = clause.isEmpty() ? null : clause.one(snapshot);
+    return lookup.with(call, name, this::describe);
+  }
+
+  private List<Row> describe(Connector connector) {
+    Partition partition = clause.isEmpty() ? null : clause.one(connector);
+    Table table =
+        (partition == null ? Shape.NONE : connector.shape(partition.values()))
+            .of(connector.stored().table());
     if (!columnPath.isEmpty()) {
       return column(table);
     }
@@ -65,9 +71,9 @@ final class DescribeTable implements Command {
       rows.addAll(rows(table.partitionColumns()));
     }
     if (formatted) {
-      rows.addAll(new FormattedDetails(snapshot, lookup).rows(partition));
+      rows.addAll(new FormattedDetails(connector, table, lookup).rows(partition));
     } else if (extended) {
-      rows.addAll(new ExtendedDetails(snapshot.stored(), lookup).rows(partition));
+      rows.addAll(new ExtendedDetails(connector.stored(), lookup).rows(partition));
     }
     return rows;
   }

@@ -1,11 +1,12 @@
 package dev.skep.server.table.show;
 
 import dev.skep.model.Constraint;
+import dev.skep.model.Domain;
 import dev.skep.model.Table;
 import dev.skep.protocol.table.Partition;
-import dev.skep.registry.table.Snapshots.Snapshot;
 import dev.skep.registry.table.StoredTable;
 import dev.skep.server.session.Command.Row;
+import dev.skep.server.table.Connector;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -21,16 +22,19 @@ final class FormattedDetails {
       DateTimeFormatter.ofPattern("EEE MMM dd HH:mm:ss zzz yyyy", Locale.US)
           .withZone(ZoneId.systemDefault());
 
-  private final Snapshot snapshot;
+  private final Connector connector;
   private final StoredTable stored;
   private final Table table;
   private final Lookup lookup;
   private final List<Row> rows = new ArrayList<>();
 
-  FormattedDetails(Snapshot snapshot, Lookup lookup) {
-    this.snapshot = snapshot;
-    this.stored = snapshot.stored();
-    this.table = stored.table();
+  /**
+   * @param table as the partition has it, if one is described
+   */
+  FormattedDetails(Connector connector, Table table, Lookup lookup) {
+    this.connector = connector;
+    this.stored = connector.stored();
+    this.table = table;
     this.lookup = lookup;
   }
 
@@ -68,10 +72,11 @@ final class FormattedDetails {
     Map<String, String> parameters = Shown.properties(stored);
     if (table.viewText() == null) {
       field("Location:", lookup.shown(table.location()));
-      parameters.putAll(sizes(snapshot.partitions().all()));
+      parameters.putAll(
+          table.location() == null ? sizes(connector.partitions(Domain.ALL)) : Map.of());
     }
     if (!table.partitionColumns().isEmpty()) {
-      parameters.put("numPartitions", String.valueOf(snapshot.partitions().all().size()));
+      parameters.put("numPartitions", String.valueOf(connector.partitionValues(Domain.ALL).size()));
     }
     field("Table Type:", table.typeName());
     parameters("Table Parameters:", parameters);
@@ -137,14 +142,15 @@ final class FormattedDetails {
   }
 
   private Map<String, String> sizes(List<Partition> partitions) {
-    var sizes = Shown.sizes(snapshot, partitions);
-    return table.location() == null && Shown.areListed(partitions)
-        ? Map.of(
-            "numFiles",
-            String.valueOf(sizes.getCount()),
-            "totalSize",
-            String.valueOf(sizes.getSum()))
-        : Map.of();
+    return Shown.sizes(connector, partitions)
+        .map(
+            sizes ->
+                Map.of(
+                    "numFiles",
+                    String.valueOf(sizes.getCount()),
+                    "totalSize",
+                    String.valueOf(sizes.getSum())))
+        .orElse(Map.of());
   }
 
   private void parameters(String title, Map<String, String> parameters) {

@@ -5,17 +5,16 @@ import dev.skep.model.PartitionNames;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
-import dev.skep.protocol.table.Partition;
-import dev.skep.registry.table.Snapshots.Snapshot;
 import dev.skep.registry.table.StoredTable;
-import dev.skep.server.metadata.NamePattern;
 import dev.skep.server.session.Command;
 import dev.skep.server.session.Command.Row;
 import dev.skep.server.session.Grammar;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Role;
 import dev.skep.server.syntax.Name;
+import dev.skep.server.syntax.NamePattern;
 import dev.skep.server.syntax.Tokens;
+import dev.skep.server.table.TableEntry;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +57,8 @@ public final class ShowGrammar implements Grammar {
     if (tokens.acceptAny("DATABASES", "SCHEMAS")) {
       Predicate<String> matches = pattern(tokens);
       return lines(
-          "database_name", _ -> lookup.databases().names().stream().filter(matches).toList());
+          "database_name",
+          call -> lookup.catalogs().databases(call::warn).stream().filter(matches).toList());
     } else if (tokens.peek("TABLES") || tokens.peek("EXTENDED", "TABLES") || tokens.peek("VIEWS")) {
       return tables(tokens);
     } else if (tokens.accept("MATERIALIZED", "VIEWS")) {
@@ -69,10 +69,10 @@ public final class ShowGrammar implements Grammar {
           Command.strings("mv_name", "rewrite_enabled", "mode", "incremental_rebuild"),
           call ->
               lookup.tablesIn(call, database).stream()
-                  .map(StoredTable::table)
                   .filter(
                       table ->
-                          table.materializedQuery() != null && matches.test(table.name().name()))
+                          table.type().equals("MATERIALIZED_VIEW")
+                              && matches.test(table.name().name()))
                   .map(
                       table -> Row.of(table.name().name(), "No", "Manual refresh", "Not available"))
                   .toList());
@@ -105,15 +105,14 @@ public final class ShowGrammar implements Grammar {
         extended ? Command.strings("tab_name", "table_type") : Command.strings("tab_name"),
         call ->
             lookup.tablesIn(call, database).stream()
-                .map(StoredTable::table)
                 .filter(
                     table ->
                         matches.test(table.name().name())
-                            && (kind == null || table.typeName().equalsIgnoreCase(kind)))
+                            && (kind == null || table.type().equalsIgnoreCase(kind)))
                 .map(
                     table ->
                         extended
-                            ? Row.of(table.name().name(), table.typeName())
+                            ? Row.of(table.name().name(), table.type())
                             : Row.of(table.name().name()))
                 .toList());
   }
@@ -165,25 +164,27 @@ public final class ShowGrammar implements Grammar {
     long limit = tokens.accept("LIMIT") ? tokens.integer() : Long.MAX_VALUE;
     return lines(
         "partition",
-        call -> {
-          Snapshot snapshot = lookup.snapshot(call, name);
-          Table table = snapshot.stored().table();
-          if (table.partitionColumns().isEmpty()) {
-            throw new SkepException(
-                ErrorCode.NOT_PARTITIONED, "Table " + name + " is not a partitioned table");
-          }
-          Comparator<Partition> order = (_, _) -> 0;
-          for (var key : descending.entrySet()) {
-            Comparator<Partition> byKey = PartitionClause.orderBy(table, key.getKey());
-            order = order.thenComparing(key.getValue() ? byKey.reversed() : byKey);
-          }
-          return snapshot.partitions().all().stream()
-              .filter(clause.filter(table))
-              .sorted(order)
-              .limit(limit)
-              .map(partition -> PartitionNames.name(table.partitionColumns(), partition.values()))
-              .toList();
-        });
+        call ->
+            lookup.with(
+                call,
+                name,
+                connector -> {
+                  Table table = connector.stored().table();
+                  if (table.partitionColumns().isEmpty()) {
+                    throw new SkepException(
+                        ErrorCode.NOT_PARTITIONED, "Table " + name + " is not a partitioned table");
+                  }
+                  Comparator<List<String>> order = (_, _) -> 0;
+                  for (var key : descending.entrySet()) {
+                    Comparator<List<String>> byKey = PartitionClause.orderBy(table, key.getKey());
+                    order = order.thenComparing(key.getValue() ? byKey.reversed() : byKey);
+                  }
+                  return connector.partitionValues(clause.domain(table)).stream()
+                      .sorted(order)
+                      .limit(limit)
+                      .map(values -> PartitionNames.name(table.partitionColumns(), values))
+                      .toList();
+                }));
   }
 
   private Command properties(Tokens tokens) {
@@ -222,14 +223,15 @@ public final class ShowGrammar implements Grammar {
         "tab_name",
         call ->
             lookup.tablesIn(call, database).stream()
-                .map(stored -> stored.table().name())
+                .map(TableEntry::name)
                 .filter(name -> matches.test(name.name()))
                 .flatMap(
                     name ->
-                        TableStatus.lines(
-                            lookup.snapshot(call, new Name(name.database(), name.name())),
-                            clause,
-                            lookup)
+                        lookup
+                            .with(
+                                call,
+                                new Name(name.database(), name.name()),
+                                connector -> TableStatus.lines(connector, clause, lookup))
                             .stream())
                 .toList());
   }

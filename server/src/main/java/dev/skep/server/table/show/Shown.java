@@ -1,14 +1,17 @@
 package dev.skep.server.table.show;
 
+import com.google.common.collect.Lists;
 import dev.skep.model.Buckets;
+import dev.skep.model.Domain;
 import dev.skep.model.Table;
-import dev.skep.protocol.table.DataFile;
 import dev.skep.protocol.table.Partition;
-import dev.skep.registry.table.Snapshots.Snapshot;
+import dev.skep.protocol.table.Split;
 import dev.skep.registry.table.StoredTable;
+import dev.skep.server.table.Connector;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** What Hive shows of a table beyond what was declared. */
@@ -33,18 +36,15 @@ final class Shown {
     return properties;
   }
 
-  static boolean areListed(List<Partition> partitions) {
-    return partitions.stream().allMatch(partition -> partition.location() == null);
-  }
-
-  /** The sizes of the files that the catalog lists. */
-  static LongSummaryStatistics sizes(Snapshot snapshot, List<Partition> partitions) {
-    return partitions.stream()
-        .flatMap(
-            partition ->
-                snapshot.partitions().find(partition.values()).orElseThrow().files().stream())
-        .mapToLong(DataFile::size)
-        .summaryStatistics();
+  /** The sizes of their files, if the catalog lists them all. */
+  static Optional<LongSummaryStatistics> sizes(Connector connector, List<Partition> partitions) {
+    return partitions.stream().anyMatch(partition -> partition.location() != null)
+        ? Optional.empty()
+        : Optional.of(
+            connector
+                .splits(Lists.transform(partitions, Partition::values), Domain.ALL)
+                .mapToLong(Split::size)
+                .summaryStatistics());
   }
 
   static int bucketCount(Table table) {

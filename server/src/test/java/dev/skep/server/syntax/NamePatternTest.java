@@ -1,4 +1,4 @@
-package dev.skep.server.metadata;
+package dev.skep.server.syntax;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.skep.server.metadata;
+package dev.skep.server.syntax;
 
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +16,7 @@ public final class NamePattern implements Predicate<String> {
 
   private final String pattern;
 
-  NamePattern(@Nullable String text) {
+  public NamePattern(@Nullable String text) {
     String source = text == null ? "%" : text.toLowerCase(Locale.ROOT).replace(".*", "%");
     StringBuilder marked = new StringBuilder();
     for (int i = 0; i < source.length(); i++) {

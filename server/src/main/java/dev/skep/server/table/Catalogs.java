@@ -1,0 +1,153 @@
+package dev.skep.server.table;
+
+import dev.skep.model.Database;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
+import dev.skep.model.Table;
+import dev.skep.registry.Catalog;
+import dev.skep.registry.table.Databases;
+import dev.skep.registry.table.StoredTable;
+import dev.skep.registry.table.Tables;
+import dev.skep.server.session.Session;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Says which catalog a database's name means. One of Skep's own comes first unless it is empty, so
+ * a statement on it asks no other catalog. Temporary tables are always Skep's own.
+ */
+public final class Catalogs implements AutoCloseable {
+  /** A database of an attached catalog. */
+  public record Attached(AttachedCatalog catalog, Database database) {}
+
+  private final Databases databases;
+  private final Tables tables;
+  private final List<AttachedCatalog> attached;
+
+  /** Of two attached catalogs with a database of one name, the first counts. */
+  public Catalogs(Catalog own, List<AttachedCatalog> attached) {
+    this.databases = new Databases(own);
+    this.tables = new Tables(own);
+    this.attached = attached;
+  }
+
+  public List<AttachedCatalog> attached() {
+    return attached;
+  }
+
+  /** Empty if the name means a database of Skep's own, or none. */
+  public Optional<Attached> attached(String database) {
+    if (attached.isEmpty() || Database.isBuiltins(database) || databases.holdsAnything(database)) {
+      return Optional.empty();
+    }
+    for (AttachedCatalog catalog : attached) {
+      if (catalog.database(database).orElse(null) instanceof Database found) {
+        return Optional.of(new Attached(catalog, found));
+      }
+    }
+    return Optional.empty();
+  }
+
+  public boolean exists(String database) {
+    return databases.exists(database) || attached(database).isPresent();
+  }
+
+  /** Refuses to keep something in Skep's own catalog that would then hide another's database. */
+  public void requireOwn(String database, String what) {
+    attached(database)
+        .ifPresent(
+            found -> {
+              throw new SkepException(
+                  ErrorCode.UNSUPPORTED,
+                  "%s in %s, a database of %s. Create it in one of Skep's own"
+                      .formatted(what, database, found.catalog().title()));
+            });
+  }
+
+  /**
+   * All names, sorted.
+   *
+   * @param warn is told of each database that another hides
+   */
+  public List<String> databases(Consumer<String> warn) {
+    SortedSet<String> names = new TreeSet<>(databases.names());
+    for (AttachedCatalog catalog : attached) {
+      for (String name : catalog.databases()) {
+        if (!names.add(name) && databases.holdsAnything(name)) {
+          warn.accept(
+              "Skep's own database %s hides the one in %s, until it is dropped or empty."
+                  .formatted(name, catalog.title()));
+        }
+      }
+    }
+    return List.copyOf(names);
+  }
+
+  /** What a session sees in a database, sorted by name. */
+  public List<TableEntry> tables(Session session, String database) {
+    Map<String, TableEntry> byName = new TreeMap<>();
+    attached(database)
+        .ifPresent(
+            found ->
+                found
+                    .catalog()
+                    .tables(database)
+                    .forEach(entry -> byName.put(entry.name().name(), entry)));
+    tables
+        .list(database, session.id())
+        .forEach(stored -> byName.put(stored.table().name().name(), TableEntry.of(stored.table())));
+    return List.copyOf(byName.values());
+  }
+
+  /** The same with their descriptions, for those whose names are wanted. */
+  public List<Table> describe(Session session, String database, Predicate<String> wanted) {
+    List<StoredTable> found = new ArrayList<>();
+    attached(database)
+        .map(Attached::catalog)
+        .ifPresent(
+            catalog ->
+                found.addAll(
+                    catalog.describe(
+                        database,
+                        catalog.tables(database).stream()
+                            .map(entry -> entry.name().name())
+                            .filter(wanted)
+                            .toList())));
+    found.addAll(tables.list(database, session.id()));
+    Map<String, Table> byName = new TreeMap<>();
+    found.forEach(stored -> byName.put(stored.table().name().name(), stored.table()));
+    byName.keySet().removeIf(wanted.negate());
+    return List.copyOf(byName.values());
+  }
+
+  /**
+   * The folders of attached catalogs' tables, without those of their partitions. This is slow.
+   *
+   * @param near the databases to ask about where there are too many tables to ask about all
+   */
+  List<Tables.Claim> claims(Collection<String> near) {
+    List<Tables.Claim> claims = new ArrayList<>();
+    for (AttachedCatalog catalog : attached) {
+      for (StoredTable stored : catalog.describeMany(near)) {
+        if (stored.table().location() instanceof String folder) {
+          claims.add(
+              new Tables.Claim(stored.id(), stored.table().name().toString(), List.of(), folder));
+        }
+      }
+    }
+    return claims;
+  }
+
+  @Override
+  public void close() {
+    attached.forEach(AttachedCatalog::close);
+  }
+}
