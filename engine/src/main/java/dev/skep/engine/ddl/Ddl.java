@@ -111,9 +111,7 @@ public final class Ddl {
           Optional.of(
               (ddl, t) ->
                   new LoadData(ddl.context, ddl.reader, ddl.writer, ddl.verifier, t).changes());
-      case HiveParser.TOK_UPDATE_TABLE -> acid("UPDATE");
-      case HiveParser.TOK_DELETE_FROM -> acid("DELETE");
-      case HiveParser.TOK_MERGE -> acid("MERGE");
+
       // Every statement has committed by itself.
       case HiveParser.TOK_COMMIT -> Optional.of((_, _) -> List.of());
       case HiveParser.TOK_START_TRANSACTION,
@@ -131,9 +129,7 @@ public final class Ddl {
   private static Optional<BiFunction<Ddl, ASTNode, List<Change>>> acid(String statement) {
     return Optional.of(
         (_, _) -> {
-          throw Syntax.unsupported(
-              statement
-                  + ", which is an ACID statement. Each statement commits by itself; change rows with INSERT OVERWRITE");
+          throw Syntax.unsupported(statement + ", since each statement commits by itself");
         });
   }
 

@@ -66,10 +66,7 @@ public record TableRules(StatementContext context, StatementCode code, TableRead
 
   private void checkProperties(TableFormat format) {
     Map<String, String> settings = format.settings();
-    if (Boolean.parseBoolean(settings.get("transactional"))) {
-      throw Syntax.unsupported(
-          "transactional (ACID) tables. Leave the clause out: every write is all or nothing");
-    }
+
     if (settings.containsKey("storage_handler")) {
       throw Syntax.unsupported("storage handlers (" + settings.get("storage_handler") + ")");
     }

@@ -6,8 +6,6 @@ import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.duckdb.RowSource;
 import dev.skep.engine.duckdb.VectorWriter;
 import dev.skep.engine.plan.Column;
-import dev.skep.model.ErrorCode;
-import dev.skep.model.SkepException;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
@@ -25,6 +23,12 @@ public final class FileSource implements RowSource {
   private static final long SAMPLED_BYTES = 256 << 10;
 
   private static final int GUESSED_BYTES_PER_VALUE = 8;
+
+  /**
+   * Where a format cannot tell how many rows precede a split, each split has so many bits of
+   * positions to itself.
+   */
+  private static final int POSITION_BITS = 40;
 
   private final StatementContext context;
   private final Scan scan;
@@ -58,11 +62,7 @@ public final class FileSource implements RowSource {
     if (files.isEmpty()) {
       return List.of();
     }
-    if (scan.withRowPosition() && !format.givesRowPositions()) {
-      throw new SkepException(
-          ErrorCode.UNSUPPORTED,
-          "row positions in " + scan.format().name() + ", which is neither ORC nor Parquet");
-    }
+
     var source = new FileSource(context, scan, format, files);
     List<String> names = Lists.transform(source.columns, Column::sqlName);
     int width = scan.columns().size();
@@ -99,9 +99,12 @@ public final class FileSource implements RowSource {
       int index = i;
       TableFile file = files.get(index);
       List<Split> all = file.read(() -> format.splits(file));
-      for (Split split :
-          all.subList((int) scan.slice().start(all.size()), (int) scan.slice().end(all.size()))) {
-        splits.add(() -> new FileReader(index, file.read(split::open)));
+      for (long number = scan.slice().start(all.size());
+          number < scan.slice().end(all.size());
+          number++) {
+        Split split = all.get((int) number);
+        long position = number << POSITION_BITS;
+        splits.add(() -> new FileReader(index, file.read(split::open), position));
       }
     }
     return splits;
@@ -115,8 +118,10 @@ public final class FileSource implements RowSource {
   private final class FileReader implements Reader {
     private final int index;
     private final Reader rows;
+    private long position;
 
-    FileReader(int index, Reader rows) {
+    FileReader(int index, Reader rows, long position) {
+      this.position = position;
       this.index = index;
       this.rows = rows;
     }
@@ -124,6 +129,12 @@ public final class FileSource implements RowSource {
     @Override
     public int read(VectorWriter[] vectors, int capacity) {
       int count = files.get(index).read(() -> rows.read(vectors, capacity));
+      if (scan.withRowPosition() && !format.givesRowPositions()) {
+        VectorWriter positions = vectors[scan.columns().size()];
+        for (int row = 0; row < count; row++) {
+          positions.setLong(row, position++);
+        }
+      }
       if (scan.withFileIndex()) {
         VectorWriter indexes = vectors[vectors.length - 1];
         for (int row = 0; row < count; row++) {

@@ -14,7 +14,7 @@ import java.util.Set;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 
-/** EXPLAIN of a query, an INSERT or a CREATE TABLE AS. */
+/** EXPLAIN of a query, or of a statement that writes the rows of one. */
 final class Explain implements Statement {
   private static final Set<Integer> OPTIONS =
       Set.of(HiveParser.KW_EXTENDED, HiveParser.KW_ANALYZE, HiveParser.KW_DEPENDENCY);
@@ -72,6 +72,9 @@ final class Explain implements Statement {
       return Insert.writes(statement)
           ? new Insert(statement, workspace)
           : new Query(statement, workspace);
+    }
+    if (ChangeRows.handles(statement)) {
+      return new ChangeRows(statement, workspace);
     }
     if (statement.getType() == HiveParser.TOK_CREATETABLE && !Ddl.handles(statement)) {
       return new CreateTableAs(statement, workspace);

@@ -23,6 +23,9 @@ public interface Statement {
     if (Ddl.handles(tree)) {
       return _ -> workspace.runDdl(tree);
     }
+    if (ChangeRows.handles(tree)) {
+      return new ChangeRows(tree, workspace);
+    }
     return switch (tree.getType()) {
       case HiveParser.TOK_QUERY ->
           Insert.writes(tree) ? new Insert(tree, workspace) : new Query(tree, workspace);

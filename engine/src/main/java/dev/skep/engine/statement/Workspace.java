@@ -3,6 +3,7 @@ package dev.skep.engine.statement;
 import com.google.common.base.Suppliers;
 import dev.skep.engine.bind.Binder;
 import dev.skep.engine.bind.Constraints;
+import dev.skep.engine.context.ResultSink;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.ddl.Ddl;
 import dev.skep.engine.ddl.TableDefinition;
@@ -23,11 +24,14 @@ import dev.skep.engine.stage.Stages;
 import dev.skep.engine.table.TableReader;
 import dev.skep.engine.table.TableWriter;
 import dev.skep.model.Constraint;
+import dev.skep.model.ResultColumn;
 import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Split;
 import dev.skep.protocol.wire.Request;
+import dev.skep.rows.Batch;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
@@ -92,6 +96,32 @@ public final class Workspace {
 
   PhysicalPlan planForFiles(Plan bound) {
     return planner.forFiles(optimizer.optimize(bound));
+  }
+
+  Plan optimized(Plan bound) {
+    return optimizer.optimize(bound);
+  }
+
+  /** Runs a query whose rows the statement itself needs. */
+  void read(Plan bound, Consumer<Batch> reader) {
+    runner()
+        .deliver(
+            planForClient(bound),
+            new ResultSink() {
+              @Override
+              public void rows(Batch batch) {
+                reader.accept(batch);
+              }
+
+              @Override
+              public void columns(List<ResultColumn> columns) {}
+
+              @Override
+              public void updateCount(long count) {}
+
+              @Override
+              public void progress(double fraction) {}
+            });
   }
 
   CallPlacement placement() {

@@ -3,7 +3,11 @@ package dev.skep.engine.table;
 import static org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory.javaStringObjectInspector;
 import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo;
 
+import com.google.common.collect.Streams;
+import dev.skep.engine.plan.Types;
+import dev.skep.model.Table;
 import dev.skep.protocol.table.Partition;
+import java.util.List;
 import org.apache.hadoop.hive.serde2.io.HiveCharWritable;
 import org.apache.hadoop.hive.serde2.io.HiveDecimalWritable;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
@@ -32,6 +36,15 @@ public final class PartitionValues {
   /** What a query sees. As in Hive, a string column shows the default partition's name. */
   public static @Nullable Object read(String text, TypeInfo type) {
     return type.equals(TypeInfoFactory.stringTypeInfo) ? new Text(text) : parse(text, type);
+  }
+
+  /** The values of the partition to which a row goes that has these, however they are spelled. */
+  public static List<String> written(Table table, List<String> values) {
+    return Streams.zip(
+            table.partitionColumns().stream().map(column -> Types.of(column.type())),
+            values.stream(),
+            (type, text) -> format(parse(text, type), type))
+        .toList();
   }
 
   /** NULL and the empty string both go to the default partition. */

@@ -43,7 +43,10 @@ public final class TableReader {
   /** The position of INPUT__FILE__NAME, a string. */
   public static final int FILE_NAME = -1;
 
-  /** The position of the count of the rows before a row in its ORC or Parquet file, a bigint. */
+  /**
+   * The position of a bigint that tells the rows of a file apart. In ORC and Parquet, it counts the
+   * rows before.
+   */
   public static final int ROW_POSITION = -2;
 
   private final Execution execution;

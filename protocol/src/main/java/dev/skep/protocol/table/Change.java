@@ -35,6 +35,14 @@ public sealed interface Change {
       boolean overwrite)
       implements Change {}
 
+  /**
+   * Takes some files from a partition, and fails if another statement has taken one of them.
+   *
+   * @param files as their splits name them
+   */
+  record RemoveFiles(QualifiedName table, long revision, List<String> partition, List<String> files)
+      implements Change {}
+
   /** Moves the files of a staged folder into the folder of a partition, creating it if need be. */
   record WriteFolder(
       QualifiedName table, long revision, List<String> partition, String staged, boolean overwrite)

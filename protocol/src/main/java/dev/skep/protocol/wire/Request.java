@@ -135,6 +135,15 @@ public sealed interface Request<R> {
     }
   }
 
+  /**
+   * Becomes the one statement of this server that changes a table's rows. From then on it sees all
+   * tables afresh.
+   *
+   * @param insists whether to wait, and to fail if the rows cannot be changed, where the answer
+   *     would be no
+   */
+  record TakeTurn(QualifiedName table, boolean insists) implements Request<Boolean> {}
+
   /** Commits the statement's changes. */
   record Commit(List<Change> changes) implements Request<Void> {}
 }

@@ -110,6 +110,19 @@ final class PartitionRows {
         .list();
   }
 
+  /** False if the partition lacks one of them. */
+  boolean removeFiles(String table, List<String> values, List<String> files) {
+    for (String file : files) {
+      if (retire(ONE + " AND path = ?", table, Json.write(values), file) == 0) {
+        return false;
+      }
+    }
+    if (!files.isEmpty()) {
+      touch(table, values);
+    }
+    return true;
+  }
+
   void emptyAll(String table) {
     retire("table_id = ?", table);
   }
@@ -162,11 +175,11 @@ final class PartitionRows {
         Json.write(values));
   }
 
-  private void retire(String condition, Object... arguments) {
+  private int retire(String condition, Object... arguments) {
     handle.execute(
         "INSERT INTO retired_files SELECT path, %d, %d FROM table_files WHERE %s"
             .formatted(revision, now.toEpochMilli(), condition),
         arguments);
-    handle.execute("DELETE FROM table_files WHERE " + condition, arguments);
+    return handle.execute("DELETE FROM table_files WHERE " + condition, arguments);
   }
 }

@@ -62,6 +62,13 @@ public final class TableCommit {
               "UPDATE table_definitions SET owner = ? WHERE id = ?", owner, table(name, seen).id());
       case Change.DropTable(var name, long seen) -> drop(table(name, seen));
       case Change.WriteFiles write -> writeFiles(write);
+      case Change.RemoveFiles(var name, long seen, var values, var files) -> {
+        StoredTable stored = table(name, seen);
+        if (partition(stored, values).isEmpty()
+            || !partitions.removeFiles(stored.id(), values, files)) {
+          throw conflict(name, "written");
+        }
+      }
       case Change.FillPartition fill -> fillPartition(fill);
       case Change.Reshape(var name, long seen, var values, Shape shape) -> {
         StoredTable stored = table(name, seen);

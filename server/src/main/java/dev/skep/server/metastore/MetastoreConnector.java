@@ -135,6 +135,9 @@ final class MetastoreConnector implements Connector {
     if (hive.isTransactional()) {
       return Optional.of("it is a transactional table of Hive's, which Skep only reads");
     }
+    if (action == Action.CHANGE_ROWS) {
+      return Optional.of("it is not transactional. Use INSERT OVERWRITE");
+    }
     if ("MATERIALIZED_VIEW".equals(hive.record().getTableType())) {
       return Optional.of("it is a materialized view");
     }

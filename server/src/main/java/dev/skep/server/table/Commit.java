@@ -120,6 +120,7 @@ public final class Commit {
       case Change.DropTable drop -> ofTable(drop.table(), Action.DROP, change);
       case Change.WriteFiles write -> ofTable(write.table(), Action.WRITE, change);
       case Change.WriteFolder write -> ofTable(write.table(), Action.WRITE, change);
+      case Change.RemoveFiles remove -> ofTable(remove.table(), Action.CHANGE_ROWS, change);
       case Change.Truncate truncate -> ofTable(truncate.table(), Action.TRUNCATE, change);
       case Change.AddPartition add -> ofTable(add.table(), Action.CHANGE_PARTITIONS, change);
       case Change.AlterPartition alter -> ofTable(alter.table(), Action.CHANGE_PARTITIONS, change);

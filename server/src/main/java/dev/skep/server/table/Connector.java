@@ -24,6 +24,7 @@ public interface Connector {
   /** What a statement may ask of a table besides its rows. */
   enum Action {
     WRITE("writing to"),
+    CHANGE_ROWS("changing the rows of"),
     TRUNCATE("truncating"),
     ALTER("altering"),
     CHANGE_PARTITIONS("changing the partitions of"),

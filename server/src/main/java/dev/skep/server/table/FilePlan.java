@@ -84,6 +84,13 @@ final class FilePlan {
     }
   }
 
+  void removeFile(String uri) throws IOException {
+    stores
+        .of(uri)
+        .find(uri)
+        .ifPresent(file -> old.add(new Leftover(Leftover.Kind.OLD_FILE, uri, file.modified())));
+  }
+
   void removeFolder(String folder) throws IOException {
     empty(folder, true);
     old.add(new Leftover(Leftover.Kind.EMPTY_FOLDER, folder, 0));

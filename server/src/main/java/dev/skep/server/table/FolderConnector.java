@@ -1,6 +1,7 @@
 package dev.skep.server.table;
 
 import dev.skep.model.Domain;
+import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Shape;
@@ -98,7 +99,11 @@ final class FolderConnector implements Connector {
 
   @Override
   public Optional<String> refusal(Action action) {
-    return Optional.empty();
+    return action == Action.CHANGE_ROWS
+            && snapshot.stored().table().kind() == Table.Kind.EXTERNAL_TABLE
+        ? Optional.of(
+            "it is an external table, and so not transactional. Use INSERT OVERWRITE, or a managed table")
+        : Optional.empty();
   }
 
   @Override

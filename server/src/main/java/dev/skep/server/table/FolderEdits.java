@@ -1,5 +1,6 @@
 package dev.skep.server.table;
 
+import com.google.common.collect.Sets;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.table.TableSnapshot;
@@ -9,7 +10,9 @@ import dev.skep.server.session.Invocation;
 import dev.skep.storage.FolderStore;
 import dev.skep.storage.LocalStore;
 import dev.skep.storage.PathPolicy.Use;
+import dev.skep.storage.Uris;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -33,6 +36,7 @@ public final class FolderEdits {
   private final List<String> used = new ArrayList<>();
   private final List<Transfer> moves = new ArrayList<>();
   private final Set<String> emptied = new LinkedHashSet<>();
+  private final Set<String> deleted = new LinkedHashSet<>();
   private final Set<String> removed = new LinkedHashSet<>();
   private final Set<FolderOwners.Owner> leaving = new HashSet<>();
 
@@ -74,6 +78,13 @@ public final class FolderEdits {
     emptied.add(storage.locations().check(folder, true));
   }
 
+  /** Removes one file that the statement has read, by the location in its split. */
+  public void delete(String file) {
+    String uri = file.startsWith("/") ? LocalStore.uri(Path.of(file)) : file;
+    storage.locations().check(Uris.parent(uri), true);
+    deleted.add(uri);
+  }
+
   /**
    * Removes a folder with all that it holds, unless another table or partition reads it.
    *
@@ -88,14 +99,16 @@ public final class FolderEdits {
     return storage.stores().of(folder).find(folder).isPresent();
   }
 
+  /** The folders and single files whose rows go. */
   FolderSet emptied() {
-    return new FolderSet(emptied);
+    return new FolderSet(Sets.union(emptied, deleted));
   }
 
   /** All in which files come or go. */
   FolderSet touched() {
     List<String> all = new ArrayList<>(emptied);
     all.addAll(removed);
+    deleted.forEach(file -> all.add(Uris.parent(file)));
     moves.forEach(move -> all.add(move.to()));
     return new FolderSet(all);
   }
@@ -118,6 +131,9 @@ public final class FolderEdits {
       if (files.empty(folder, false)) {
         owners.requireNoneInside(folder, emptied);
       }
+    }
+    for (String file : deleted) {
+      files.removeFile(file);
     }
     for (String folder : used) {
       make(folder, files);

@@ -9,6 +9,7 @@ import dev.skep.model.Storage;
 import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
+import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.table.WriteTarget;
 import dev.skep.protocol.table.WriteTarget.Format;
@@ -21,8 +22,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
  * The write side of a connector whose partitions are folders, whichever catalog describes them. As
@@ -95,6 +98,26 @@ public final class FolderWrites {
           folders.empty(folder);
         }
         return List.of(filled(write.revision(), partition, write.overwrite(), commit));
+      }
+      case Change.RemoveFiles(var name, long revision, var values, var files) -> {
+        Partition partition = connector.partition(values).orElse(null);
+        if (partition == null || partition.location() == null) {
+          throw misplaced();
+        }
+        Set<String> listed =
+            connector
+                .splits(List.of(values), Domain.ALL)
+                .map(Split::location)
+                .collect(Collectors.toSet());
+        if (!listed.containsAll(files)) {
+          throw misplaced();
+        }
+        files.forEach(folders::delete);
+        // Files that others add meanwhile do no harm, and the commit checks that these are still
+        // there.
+        return List.of(
+            new Change.RemoveFiles(name, revision, values, List.of()),
+            new Change.FillPartition(name, revision, partition, true, false));
       }
       case Change.Truncate(var _, long revision, var values) -> {
         Partition partition = connector.partition(values).orElse(null);

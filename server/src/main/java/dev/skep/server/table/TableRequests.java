@@ -34,7 +34,7 @@ final class TableRequests implements AutoCloseable {
   private final AutoCloseable pin;
   private final FolderGate.Pass pass;
   private final Path workerFolder;
-  private final Connectors connectors;
+  private Connectors connectors;
   private @Nullable Stages stages;
 
   TableRequests(
@@ -120,6 +120,29 @@ final class TableRequests implements AutoCloseable {
         : usual;
   }
 
+  boolean takeTurn(Request.TakeTurn request) {
+    session.user().require(Role.DEVELOPER, "changing rows");
+    connectors.close();
+    connectors = new Connectors(storage, invocation, pass);
+    // Sessions may have temporary tables of one name.
+    Object table =
+        storage
+            .snapshots()
+            .find(request.table(), TemporaryTables.scope(session))
+            .<Object>map(found -> found.stored().id())
+            .orElse(request.table());
+    if (request.insists()) {
+      storage.turns().await(table, this, invocation::checkCancelled);
+    } else if (!storage.turns().take(table, this)) {
+      return false;
+    }
+    Optional<Connector> found = connectors.open(new Request.GetTable(request.table(), true));
+    if (request.insists()) {
+      found.ifPresent(Connector.Action.CHANGE_ROWS::requireOf);
+    }
+    return found.filter(each -> each.refusal(Connector.Action.CHANGE_ROWS).isEmpty()).isPresent();
+  }
+
   WriteTarget beginWrite(Request.BeginWrite request) {
     session.user().require(Role.DEVELOPER, "writing a table");
     return connectors.beginWrite(request);
@@ -154,6 +177,7 @@ final class TableRequests implements AutoCloseable {
   public void close() throws Exception {
     try (pin;
         Stages _ = stages) {
+      storage.turns().leave(this);
       connectors.close();
     }
   }

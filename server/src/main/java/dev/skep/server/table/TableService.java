@@ -97,6 +97,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
         stores,
         new Sweeper(journal, stores),
         new FolderGate(clock),
+        new Turns(),
         Files.createDirectories(home.temporary()),
         clock);
   }
@@ -137,6 +138,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
     dispatch.on(Request.GetSplits.class, requests::splits);
     dispatch.on(Request.CheckPath.class, requests::checkPath);
     dispatch.on(Request.FreeFolder.class, requests::freeFolder);
+    dispatch.on(Request.TakeTurn.class, requests::takeTurn);
     dispatch.on(Request.BeginWrite.class, requests::beginWrite);
     dispatch.on(Request.Stage.class, stage -> requests.stage(stage.root(), false));
     dispatch.on(Request.StageForExecutors.class, stage -> requests.stage(stage.root(), true));

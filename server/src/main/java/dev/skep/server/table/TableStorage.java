@@ -30,6 +30,7 @@ record TableStorage(
     Stores stores,
     Sweeper sweeper,
     FolderGate gate,
+    Turns turns,
     Path temporary,
     InstantSource clock) {
   /** The database that a name means, in whichever catalog, with its location. */

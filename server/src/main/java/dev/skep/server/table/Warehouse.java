@@ -84,6 +84,11 @@ final class Warehouse implements AutoCloseable {
         + suffix.substring(Math.max(0, suffix.length() - SUFFIX_CHARACTERS));
   }
 
+  /** The name of a file that a split gives by its location. */
+  String name(String location) {
+    return location.contains("://") ? location : root.relativize(root.resolve(location)).toString();
+  }
+
   String uri(String name) {
     return name.contains("://") ? name : LocalStore.uri(root.resolve(name));
   }

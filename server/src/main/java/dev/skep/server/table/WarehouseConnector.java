@@ -78,9 +78,9 @@ record WarehouseConnector(Snapshot snapshot, FolderConnector folders, Warehouse 
   @Override
   public Optional<String> refusal(Action action) {
     return snapshot.stored().table().kind() == Table.Kind.VIRTUAL_VIEW
-            && (action == Action.WRITE || action == Action.TRUNCATE)
+            && (action == Action.WRITE || action == Action.TRUNCATE || action == Action.CHANGE_ROWS)
         ? Optional.of("it is a view")
-        : Optional.empty();
+        : folders.refusal(action);
   }
 
   @Override
@@ -105,6 +105,12 @@ record WarehouseConnector(Snapshot snapshot, FolderConnector folders, Warehouse 
                     adopted,
                     write.overwrite())),
             write);
+      }
+      case Change.RemoveFiles(var name, long revision, var values, var files)
+          when !hasFolder(values) -> {
+        return List.of(
+            new Change.RemoveFiles(
+                name, revision, values, files.stream().map(warehouse::name).toList()));
       }
       case Change.MoveFiles _ -> {
         return List.of(change);
