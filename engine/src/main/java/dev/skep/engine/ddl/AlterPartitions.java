@@ -3,16 +3,21 @@ package dev.skep.engine.ddl;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
+import dev.skep.engine.syntax.TypeTrees;
 import dev.skep.engine.table.TableParts;
+import dev.skep.model.Domain;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
+import dev.skep.model.TableColumn;
+import dev.skep.model.TableDraft;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
@@ -78,6 +83,21 @@ final class AlterPartitions {
     Partition old = one(spec);
 
     return alter(old, old.values(), location(Syntax.child(clause, 0)));
+  }
+
+  /** PARTITION COLUMN: another comment, or a type in which every partition keeps its name. */
+  void retype(ASTNode clause, TableDraft draft) {
+    TableColumn key = TypeTrees.columns(clause).getFirst();
+    int position = PartitionSpec.position(table, Syntax.child(clause, 0));
+    for (Partition partition : new TableParts(context, snapshot).partitions(Domain.ALL)) {
+      String value = partition.values().get(position);
+      if (!PartitionSpec.canonical(key, value).equals(Optional.of(value))) {
+        throw StoredFiles.wouldMisread(
+            table,
+            "the partition value '%s' is not how a %s is written".formatted(value, key.type()));
+      }
+    }
+    draft.partitionColumns.set(position, key);
   }
 
   private Partition one(PartitionSpec spec) {

@@ -211,7 +211,7 @@ final class AlterTable {
           tuning("SKEWED BY only tunes Hive's joins, and is not recorded.");
       case HiveParser.TOK_ALTERTABLE_EXCHANGEPARTITION -> rows.exchange(snapshot, clause);
       case HiveParser.TOK_ALTERTABLE_PARTCOLTYPE ->
-          throw Syntax.unsupported("ALTER TABLE PARTITION COLUMN");
+          edit(draft -> new AlterPartitions(context, snapshot).retype(clause, draft));
       case HiveParser.TOK_ALTERTABLE_UPDATESTATS,
           HiveParser.TOK_ALTERTABLE_UPDATECOLSTATS,
           HiveParser.TOK_ALTERPARTITION_UPDATESTATS,
