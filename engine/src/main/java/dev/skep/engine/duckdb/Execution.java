@@ -68,6 +68,11 @@ public final class Execution {
     connections.expectInput(bytes);
   }
 
+  /** Notes files of other writers that DuckDB will read, for the message if it fails on one. */
+  public void suspect(String files) {
+    errors.suspect(files);
+  }
+
   public String literal(Expr.Literal literal) {
     return Literals.sql(literal.type(), literal.value());
   }

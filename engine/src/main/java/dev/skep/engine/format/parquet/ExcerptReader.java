@@ -11,6 +11,8 @@ import dev.skep.engine.format.FileSystems;
 import dev.skep.engine.format.FormatReader;
 import dev.skep.engine.format.Scan;
 import dev.skep.engine.format.TableFile;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -94,6 +96,22 @@ record ExcerptReader(Execution execution, FileSystems files, Scan scan, Meaning 
 
     @Override
     public int read(VectorWriter[] vectors, int capacity) throws IOException {
+      try {
+        return next(vectors);
+      } catch (SkepException e) {
+        if (e.code() == ErrorCode.CANCELLED
+            || e.code() == ErrorCode.TIMED_OUT
+            || e.code() == ErrorCode.LIMIT_EXCEEDED) {
+          throw e;
+        }
+        // DuckDB knows only the excerpt, and the caller names the file.
+        var failure = new IOException(e.detail());
+        failure.addSuppressed(e);
+        throw failure;
+      }
+    }
+
+    private int next(VectorWriter[] vectors) throws IOException {
       if (chunk != null) {
         chunk.close();
       }

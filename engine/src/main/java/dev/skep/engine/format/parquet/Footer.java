@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a Parquet file says about itself. */
 final class Footer {
-  private static final byte[] MAGIC = "PAR1".getBytes(US_ASCII);
+  static final byte[] MAGIC = "PAR1".getBytes(US_ASCII);
   private static final int TRAILER_BYTES = 8;
 
   /** Most footers fit, and so take one request. */

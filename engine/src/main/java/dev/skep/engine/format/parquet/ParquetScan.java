@@ -59,6 +59,9 @@ public final class ParquetScan implements ExcerptReader.Meaning {
     List<ScanPart> parts = new ArrayList<>();
     shapes.forEach(
         (shape, same) -> {
+          execution.suspect(
+              same.getFirst().location()
+                  + (same.size() == 1 ? "" : " and " + (same.size() - 1) + " more like it"));
           ScanPart part = ReadParquet.part(same, shape.columns().size(), true, shape.values());
           parts.add(
               scan.slice().count() == 1

@@ -13,6 +13,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -23,25 +25,31 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.io.parquet.write.DataWritableWriteSupport;
 import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.ListTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
 
 /**
  * Has DuckDB's writer, which is several times quicker, stand in for Hive's.
  *
  * @param select the data columns, under their names in a file
  * @param options of a COPY
- * @param precisions of the decimals, in the order of a file's schema
+ * @param precisions of the decimals and timestamps, in the order of a file's schema
  */
 public record PlainParquet(String select, String options, List<Integer> precisions) {
   private static final String COMPRESSION = "parquet.compression";
   private static final Set<String> CODECS = Set.of("uncompressed", "snappy", "gzip", "zstd");
 
-  /** DuckDB cannot write INT96, the only timestamps that every Hive reads. */
+  /** Stands among the precisions for a timestamp, which DuckDB holds as a decimal. */
+  private static final int TIMESTAMP = 0;
+
   private static final Pattern HIVES_ONLY =
       Pattern.compile("(^|[<:,])(timestamp|uniontype|interval|void)");
 
@@ -56,10 +64,20 @@ public record PlainParquet(String select, String options, List<Integer> precisio
             .settings()
             .getOrDefault(COMPRESSION, conf.get(COMPRESSION, "snappy"))
             .toLowerCase(Locale.ROOT);
+    // Elsewhere, Hive's writer must move timestamps to UTC.
+    boolean asInt96 =
+        codec.equals("snappy")
+            && ZoneId.systemDefault().normalized().equals(ZoneOffset.UTC)
+            && !HiveConf.getBoolVar(conf, HiveConf.ConfVars.HIVE_PARQUET_WRITE_INT64_TIMESTAMP);
     if (format.kind() != TableFormat.Kind.PARQUET
         || !CODECS.contains(codec)
         || data.stream()
-            .anyMatch(column -> HIVES_ONLY.matcher(column.type().getTypeName()).find())) {
+            .map(Column::type)
+            .anyMatch(
+                type ->
+                    type.equals(TypeInfoFactory.timestampTypeInfo)
+                        ? !asInt96
+                        : HIVES_ONLY.matcher(type.getTypeName()).find())) {
       return Optional.empty();
     }
     List<Integer> precisions = new ArrayList<>();
@@ -77,12 +95,15 @@ public record PlainParquet(String select, String options, List<Integer> precisio
     return Optional.of(
         new PlainParquet(
             select.toString(),
-            "FORMAT parquet, COMPRESSION %s, KV_METADATA {'%s': 'true'}"
-                .formatted(codec, WRITER_DATE_PROLEPTIC),
+            "FORMAT parquet, COMPRESSION %s, KV_METADATA {'%s': 'true', '%s': 'UTC'}"
+                .formatted(codec, WRITER_DATE_PROLEPTIC, DataWritableWriteSupport.WRITER_TIMEZONE),
             precisions));
   }
 
-  /** Gives the decimals of a file that was just written their own precisions again. */
+  /**
+   * Gives the decimals of a file that was just written their own precisions, and makes its
+   * timestamps INT96.
+   */
   public void finish(Path file) throws IOException {
     if (precisions.stream().allMatch(precision -> precision >= LEAST_PRECISION)) {
       return;
@@ -94,11 +115,25 @@ public record PlainParquet(String select, String options, List<Integer> precisio
     Iterator<Integer> next = precisions.iterator();
     for (SchemaElement element : Objects.requireNonNull(footer.metadata().getSchema())) {
       if (element.isSetPrecision()) {
-        element.setPrecision(next.next());
-        Objects.requireNonNull(element.getLogicalType())
-            .getDECIMAL()
-            .setPrecision(element.getPrecision());
+        int precision = next.next();
+        if (precision == TIMESTAMP) {
+          element
+              .setType(Type.INT96)
+              .setConverted_type(null)
+              .setLogicalType(null)
+              .unsetType_length();
+          element.unsetPrecision();
+          element.unsetScale();
+        } else {
+          Objects.requireNonNull(element.setPrecision(precision).getLogicalType())
+              .getDECIMAL()
+              .setPrecision(precision);
+        }
       }
+    }
+    if (precisions.contains(TIMESTAMP)) {
+      Int96Pages.rewrite(file, footer);
+      return;
     }
     try (FileChannel out = FileChannel.open(file, StandardOpenOption.WRITE)) {
       Footer.write(footer.metadata(), out.position(footer.start()));
@@ -157,7 +192,12 @@ public record PlainParquet(String select, String options, List<Integer> precisio
         }
         yield fields.toString();
       }
-      default -> "CAST(" + sql + " AS " + DuckTypes.sql(type) + ")";
+      default -> {
+        if (type.equals(TypeInfoFactory.timestampTypeInfo)) {
+          precisions.add(TIMESTAMP);
+        }
+        yield "CAST(" + sql + " AS " + DuckTypes.sql(type) + ")";
+      }
     };
   }
 }

@@ -42,8 +42,9 @@ final class Times {
     this.conf = conf;
     maybeHives =
         !byFieldIds
-            && footer.writer().startsWith("parquet-mr")
-            && !footer.writer().contains("trino");
+            && !footer.writer().contains("trino")
+            && (footer.writer().startsWith("parquet-mr")
+                || footer.properties().containsKey(WRITER_TIMEZONE));
   }
 
   /** Whether a top-level column's dates are the same in either calendar. */

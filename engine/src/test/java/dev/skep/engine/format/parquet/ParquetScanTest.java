@@ -9,6 +9,8 @@ import dev.skep.engine.duckdb.SqlText;
 import dev.skep.engine.format.FieldId;
 import dev.skep.engine.table.TableFixture;
 import dev.skep.engine.table.TestTable;
+import dev.skep.model.Storage;
+import dev.skep.model.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.common.type.CalendarUtils;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
@@ -32,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ParquetScanTest {
   private TableFixture tables;
@@ -162,6 +166,48 @@ class ParquetScanTest {
               "fixed_len_byte_array(16) d (DECIMAL(9,2))",
               "fixed_len_byte_array(16) element (DECIMAL(3,1))");
     }
+  }
+
+  /** Takes the table to Hive's own reader. */
+  public static final class HivesInput
+      extends org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat {}
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3000})
+  void writesTimestampsAsHiveReadsThem(int distinct) throws IOException {
+    String columns = "a array<int>; t timestamp; s string; u timestamp";
+    Stream<String> odd =
+        Stream.of(
+            "\\N",
+            "0001-01-01 00:00:00.000000001",
+            "1969-12-31 23:59:59.999999999",
+            "9999-12-31 23:59:59");
+    TestTable source =
+        tables.lines(
+            columns,
+            Stream.concat(
+                    odd,
+                    IntStream.range(0, Math.max(50, distinct))
+                        .mapToObj(i -> "2020-02-29 01:02:03." + (i % distinct) + "1"))
+                .map(time -> "1|" + time + "|x|2000-01-01 00:00:00")
+                .toArray(String[]::new));
+    TestTable written = tables.insert(table("parquet", columns, "", data), source);
+    Storage usual = written.table().storage();
+    Table hives =
+        written
+            .table()
+            .edited(
+                draft ->
+                    draft.storage =
+                        new Storage(
+                            usual.serde(),
+                            HivesInput.class.getName(),
+                            usual.outputFormat(),
+                            Map.of()));
+    List<String> expected = tables.read(source).stream().sorted().toList();
+    assertThat(tables.read(written).stream().sorted().toList()).isEqualTo(expected);
+    assertThat(tables.read(written.describedAs(hives)).stream().sorted().toList())
+        .isEqualTo(expected);
   }
 
   @Test
