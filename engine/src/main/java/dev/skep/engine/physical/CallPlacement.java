@@ -1,5 +1,6 @@
 package dev.skep.engine.physical;
 
+import com.google.common.collect.Lists;
 import dev.skep.engine.builtin.AggregateRenderings;
 import dev.skep.engine.builtin.Rendering;
 import dev.skep.engine.builtin.Renderings;
@@ -14,6 +15,8 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPAnd;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPOr;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDTFExplode;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDTFInline;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDTFPosExplode;
@@ -29,6 +32,8 @@ public final class CallPlacement {
   private static final int MAX_DEPTH = 40;
 
   private static final int MAX_OPERANDS = 1000;
+
+  private static final int GROUP_SIZE = 100;
 
   private final boolean nativeBuiltins;
   private final IdentityHashMap<Expr, Optional<Rendering>> decided = new IdentityHashMap<>();
@@ -68,6 +73,25 @@ public final class CallPlacement {
       case NATIVE ->
           operands.stream().allMatch(each -> isNative(each, false) && !Exprs.hasSubquery(each));
     };
+  }
+
+  /** Regroups an AND or OR that is too wide for DuckDB, which then computes each group for Java. */
+  public static Expr inGroups(Expr expr) {
+    if (expr instanceof Expr.Call call
+        && call.arguments().size() > MAX_OPERANDS
+        && (Exprs.isCallOf(call, GenericUDFOPOr.class)
+            || Exprs.isCallOf(call, GenericUDFOPAnd.class))) {
+      List<Expr> groups =
+          Lists.partition(call.arguments(), GROUP_SIZE).stream()
+              .map(
+                  group ->
+                      group.size() == 1
+                          ? group.getFirst()
+                          : new Expr.Call(call.function(), group, call.type()))
+              .toList();
+      return new Expr.Call(call.function(), groups, call.type());
+    }
+    return expr;
   }
 
   /** Whether DuckDB computes this operand of a Java call. */

@@ -107,7 +107,7 @@ final class ExpressionSql {
       variables.add(let.variable());
     }
     return Exprs.mapChildren(
-        node,
+        CallPlacement.inGroups(node),
         child -> {
           boolean free =
               variables.isEmpty() || Collections.disjoint(Exprs.columns(child), variables);
