@@ -135,7 +135,7 @@ final class CsvText {
     String sql =
         """
         SELECT * FROM read_csv(%s, auto_detect=false, header=false, delim=%s, quote=%s, escape=%s, new_line='\\n',
-          columns={%s}, nullstr='no %s', null_padding=true, parallel=false, strict_mode=true,
+          columns={%s}, nullstr='no%s', null_padding=true, parallel=false, strict_mode=true,
           hive_partitioning=false, max_line_size=%d, buffer_size=%d)"""
             .formatted(
                 SqlText.string(path.toString()),
