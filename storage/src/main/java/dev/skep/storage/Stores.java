@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.GlobExpander;
 import org.apache.hadoop.fs.GlobPattern;
 import org.jspecify.annotations.Nullable;
 
@@ -101,8 +102,21 @@ public final class Stores implements Closeable {
     if (named.isPresent() || !pattern.matches("(?s).*[*?\\[{].*")) {
       return named.stream().toList();
     }
-    var names = new GlobPattern(Uris.name(pattern));
     List<Entry> matches = new ArrayList<>();
+    // Alternatives may hold slashes, as in {2025/12,2026/01}.
+    for (String alternative : GlobExpander.expand(pattern)) {
+      match(alternative, matches);
+    }
+    return matches.stream().distinct().sorted(Comparator.comparing(Entry::uri)).toList();
+  }
+
+  private void match(String pattern, List<Entry> matches) throws IOException {
+    GlobPattern names;
+    try {
+      names = new GlobPattern(Uris.name(pattern));
+    } catch (RuntimeException e) {
+      throw new IOException("Illegal file pattern: " + e.getMessage(), e);
+    }
     for (Entry folder : glob(Uris.parent(pattern))) {
       if (folder.type() == FolderStore.Type.FOLDER) {
         for (Entry entry : of(pattern).list(folder.uri())) {
@@ -115,8 +129,6 @@ public final class Stores implements Closeable {
         }
       }
     }
-    matches.sort(Comparator.comparing(Entry::uri));
-    return matches;
   }
 
   private void collect(Entry entry, Runnable progress, List<Entry> files) throws IOException {

@@ -11,15 +11,10 @@ import dev.skep.storage.FolderStore;
 import dev.skep.storage.FolderStore.Entry;
 import dev.skep.storage.Uris;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
 
 /** Finds the files that LOAD DATA names: one file, those of a folder, or the matches of a glob. */
 public record LoadSources(StatementContext context, FileSystems files) {
@@ -31,8 +26,7 @@ public record LoadSources(StatementContext context, FileSystems files) {
           "LOAD DATA LOCAL takes a path on the server, not " + uri + ". Leave out LOCAL.");
     }
     try {
-      List<Entry> found =
-          path != null && Files.isRegularFile(path) ? List.of(plainFile(uri)) : matches(uri);
+      List<Entry> found = matches(uri);
       if (found.isEmpty()) {
         throw Syntax.invalid(
             "Invalid path '%s': No files matching path %s%s"
@@ -51,50 +45,40 @@ public record LoadSources(StatementContext context, FileSystems files) {
   }
 
   private List<Entry> matches(String uri) throws IOException {
-    FileSystem system = files.hadoop(uri);
-    var pattern = Uris.hadoopPath(uri);
-    FileStatus[] matches =
-        system.exists(pattern)
-            ? new FileStatus[] {system.getFileStatus(pattern)}
-            : Objects.requireNonNullElse(
-                system.globStatus(pattern, LoadSources::isVisible), new FileStatus[0]);
-    List<FileStatus> statuses = new ArrayList<>();
-    for (FileStatus match : matches) {
-      statuses.addAll(
-          match.isDirectory()
-              ? Arrays.asList(system.listStatus(match.getPath(), LoadSources::isVisible))
-              : List.of(match));
+    List<Entry> named = new ArrayList<>();
+    for (Entry match : files.glob(uri)) {
+      if (match.isHidden() && !match.uri().equals(uri)) {
+        continue;
+      }
+      if (match.type() == FolderStore.Type.FOLDER) {
+        files.store(uri).list(match.uri()).stream()
+            .filter(entry -> !entry.isHidden())
+            .forEach(named::add);
+      } else {
+        named.add(match);
+      }
     }
-    statuses.sort(Comparator.comparing(FileStatus::getPath));
+    named.sort(Comparator.comparing(Entry::uri));
     List<Entry> found = new ArrayList<>();
-    for (FileStatus status : statuses) {
-      found.add(checked(status));
+    for (Entry entry : named) {
+      found.add(plainFile(entry.uri()));
     }
     return found;
   }
 
-  private Entry checked(FileStatus status) throws IOException {
-    String uri = status.getPath().toString();
-    if (status.isDirectory()) {
+  private Entry plainFile(String uri) throws IOException {
+    // A match may be a link that leads where the pattern itself does not.
+    context.ask(new Request.CheckPath(uri, false));
+    Entry file = files.store(uri).follow(uri).orElse(null);
+    if (file != null && file.type() == FolderStore.Type.FOLDER) {
       throw Syntax.invalid(
           "Invalid path: the source contains the directory "
               + uri
               + ". Name its files, as in folder/*/*");
     }
-    // A match may be a link that leads where the pattern itself does not.
-    context.ask(new Request.CheckPath(uri, false));
-    return plainFile(uri);
-  }
-
-  private Entry plainFile(String uri) throws IOException {
-    return files
-        .store(uri)
-        .follow(uri)
-        .filter(entry -> entry.type() == FolderStore.Type.FILE)
-        .orElseThrow(() -> Syntax.invalid("Invalid path: " + uri + " is not a plain file"));
-  }
-
-  private static boolean isVisible(org.apache.hadoop.fs.Path path) {
-    return Uris.isVisible(path.getName());
+    if (file == null || file.type() != FolderStore.Type.FILE) {
+      throw Syntax.invalid("Invalid path: " + uri + " is not a plain file");
+    }
+    return file;
   }
 }

@@ -14,6 +14,7 @@ import dev.skep.model.TableColumn;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.storage.FolderStore;
 import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -25,7 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.jspecify.annotations.Nullable;
@@ -113,13 +113,19 @@ final class Repair {
       return;
     }
     TableColumn column = table.partitionColumns().get(values.size());
-    for (FileStatus child : files.hadoop(folder).listStatus(Uris.hadoopPath(folder))) {
-      String name = child.getPath().getName();
-      Optional<String> value = child.isDirectory() ? value(column, name) : Optional.empty();
+    FolderStore store = files.store(folder);
+    for (FolderStore.Entry listed : store.list(folder)) {
+      String name = listed.name();
+      FolderStore.Entry child =
+          listed.type() == FolderStore.Type.OTHER
+              ? store.follow(listed.uri()).orElse(listed)
+              : listed;
+      boolean isFolder = child.type() == FolderStore.Type.FOLDER;
+      Optional<String> value = isFolder ? value(column, name) : Optional.empty();
       if (value.isPresent()) {
         search(folder + "/" + name, Stream.concat(values.stream(), value.stream()).toList());
       } else if (Uris.isVisible(name)) {
-        stray(folder + "/" + name, column, child.isDirectory());
+        stray(folder + "/" + name, column, isFolder);
       }
     }
   }
@@ -143,7 +149,7 @@ final class Repair {
   }
 
   private boolean exists(String folder) throws IOException {
-    return files.hadoop(folder).exists(Uris.hadoopPath(folder));
+    return files.store(folder).follow(folder).isPresent();
   }
 
   private void report(String what, List<Partition> partitions) {

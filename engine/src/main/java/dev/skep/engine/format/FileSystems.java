@@ -35,6 +35,12 @@ public final class FileSystems {
     return stores.of(location);
   }
 
+  /** As {@link Stores#glob}. */
+  public List<FolderStore.Entry> glob(String pattern) throws IOException {
+    store(pattern);
+    return stores.glob(pattern);
+  }
+
   /** Whether a table on this folder would have any file. */
   public boolean holdsData(String folder) {
     return !dataFiles(folder).isEmpty();
@@ -69,7 +75,7 @@ public final class FileSystems {
     return store(file.location()).open(file.location(), offset);
   }
 
-  /** Hadoop's file system for a location. */
+  /** Hadoop's file system for a location, for the libraries of formats. */
   public FileSystem hadoop(String location) throws IOException {
     FileSystem remote = stores.hadoop(location);
     // Its threads must not outlive the statement.

@@ -7,10 +7,7 @@ import dev.skep.model.PartitionNames;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.wire.Request;
-import dev.skep.storage.Uris;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -59,12 +56,7 @@ final class StagedFolders {
         stages.computeIfAbsent(root, _ -> context.ask(new Request.Stage(root)).orElseThrow());
     if (!values.isEmpty()) {
       staged += "/" + changes.size();
-      Path local = Uris.localPath(staged);
-      if (local != null) {
-        Files.createDirectory(local);
-      } else {
-        files.hadoop(staged).mkdirs(Uris.hadoopPath(staged));
-      }
+      files.store(staged).makeFolder(staged);
     }
     changes.add(
         destination instanceof Destination.IntoTable into

@@ -44,7 +44,7 @@ final class FileOutput {
       context.own(() -> Folders.delete(local));
       return local.toString();
     } else {
-      systems.hadoop(own).mkdirs(Uris.hadoopPath(own));
+      systems.store(own).makeFolder(own);
     }
     return own;
   }
@@ -75,7 +75,7 @@ final class FileOutput {
     }
     context.checkCancelled();
     String target = stage + "/" + UUID.randomUUID() + "-rows.parquet";
-    try (OutputStream out = systems.hadoop(target).create(Uris.hadoopPath(target), false)) {
+    try (OutputStream out = systems.store(target).create(target)) {
       Files.copy(Path.of(file.path()), out);
     }
     return new DataFile(target, file.size(), file.writtenColumns());
