@@ -108,6 +108,10 @@ public final class Evolution {
   }
 
   private String primitive(String sql, TypeInfo from, TypeInfo to) {
+    if (from instanceof CharTypeInfo fixed && format.isText()) {
+      // A text file would hold the padding.
+      return convert("rpad(%s, %d, ' ')".formatted(sql, fixed.getLength()), stringTypeInfo, to, 0);
+    }
     if (Types.isText(to) && (Types.isText(from) || Types.isIntegral(from))) {
       return cut("CAST(" + sql + " AS VARCHAR)", to);
     }
@@ -121,7 +125,7 @@ public final class Evolution {
     String target = " AS " + DuckTypes.sql(to) + ")";
     if ((Types.isIntegral(from) && Types.isNumeric(to))
         || (from instanceof DecimalTypeInfo && to instanceof DecimalTypeInfo)
-        || (format.isParquet() && Types.isApproximate(from) && Types.isApproximate(to))) {
+        || (!format.isText() && Types.isApproximate(from) && Types.isApproximate(to))) {
       return "TRY_CAST(" + sql + target;
     }
     if (Types.isNumeric(from) && Types.isIntegral(to) && !format.isText()) {
@@ -146,15 +150,16 @@ public final class Evolution {
 
   private String hives(String sql, TypeInfo from, TypeInfo to) {
     var input = new Column(0, from);
-    // Text would hold the value's digits, and ORC widens a float by way of them.
-    boolean spelled = format.isText() || (format.isOrc() && from.equals(floatTypeInfo));
+    // Text would hold the value's digits, and ORC reads a float as a double.
+    TypeInfo read =
+        format.isText()
+            ? stringTypeInfo
+            : format.isOrc() && from.equals(floatTypeInfo) ? TypeInfoFactory.doubleTypeInfo : from;
     return calls.computeIfAbsent(
         List.of(sql, from, to),
         _ ->
             execution.scalar(
-                cast(cast(new Expr.Ref(input), spelled ? stringTypeInfo : from), to),
-                List.of(input),
-                List.of(sql)));
+                cast(cast(new Expr.Ref(input), read), to), List.of(input), List.of(sql)));
   }
 
   private static String cut(String text, TypeInfo type) {

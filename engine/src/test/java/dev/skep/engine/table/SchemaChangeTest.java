@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +37,26 @@ class SchemaChangeTest {
     var tables = new TableFixture(folder);
     assertThat(readAs(tables, format, null, after)).containsExactly(expected);
     assertThat(readAs(tables, format, tables.newFolder(), after)).containsExactly(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+    orc      # a double; b string; c string # 0.2199999988079071|"0.2199999988079071"|"x"
+    textfile # a double; b string; c string # 0.22|"0.22"|"x  "
+    """)
+  void floatsAndPaddingChangeAsInTheFormat(String format, String after, String expected)
+      throws IOException {
+    var tables = new TableFixture(folder);
+    String before = "a float; b float; c char(3)";
+    for (Path location : Arrays.asList(tables.newFolder(), null)) {
+      TestTable written =
+          tables.insert(table(format, before, "", location), tables.lines(before, "0.22|0.22|x"));
+      assertThat(tables.read(written.describedAs(table(format, after, "", location))))
+          .containsExactly(expected);
+    }
   }
 
   @Test
