@@ -97,8 +97,7 @@ final class AlterTable {
           new AlterPartitions(context, snapshot).rename(spec, clause);
       case HiveParser.TOK_ALTERPARTITION_LOCATION ->
           new AlterPartitions(context, snapshot).move(spec, clause);
-      case HiveParser.TOK_ALTERTABLE_COMPACT,
-          HiveParser.TOK_ALTERPARTITION_MERGEFILES,
+      case
           HiveParser.TOK_ALTERPARTITION_UPDATESTATS,
           HiveParser.TOK_ALTERPARTITION_UPDATECOLSTATS -> {
         spec.existing(new TableParts(context, snapshot));
@@ -202,11 +201,7 @@ final class AlterTable {
           new AlterPartitions(context, snapshot).add(clause);
       case HiveParser.TOK_ALTERTABLE_DROPPARTS, HiveParser.TOK_ALTERVIEW_DROPPARTS ->
           new AlterPartitions(context, snapshot).drop(clause);
-      case HiveParser.TOK_ALTERTABLE_COMPACT ->
-          throw Syntax.unsupported("ALTER TABLE COMPACT, which is an ACID statement");
-      case HiveParser.TOK_ALTERTABLE_MERGEFILES, HiveParser.TOK_ALTERPARTITION_MERGEFILES ->
-          tuning(
-              "CONCATENATE left the files as they are. INSERT OVERWRITE from the table itself merges them.");
+      
       case HiveParser.TOK_ALTERTABLE_SKEWED, HiveParser.TOK_ALTERTABLE_SKEWED_LOCATION ->
           tuning("SKEWED BY only tunes Hive's joins, and is not recorded.");
       case HiveParser.TOK_ALTERTABLE_EXCHANGEPARTITION -> rows.exchange(snapshot, clause);

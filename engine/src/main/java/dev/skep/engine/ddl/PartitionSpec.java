@@ -95,7 +95,7 @@ public final class PartitionSpec {
   }
 
   /** The partitions that have these values. If the clause names a single one, it must exist. */
-  List<Partition> existing(TableParts parts) {
+  public List<Partition> existing(TableParts parts) {
     List<Partition> matching =
         parts.partitions(
             values.entrySet().stream()

@@ -51,7 +51,8 @@ public final class Workspace {
   private final CallPlacement placement;
   private final PhysicalPlanner planner;
   private final LocalRunner local;
-  private Supplier<PlanRunner> runner = this::local;
+  private final Supplier<Workspace> another;
+private Supplier<PlanRunner> runner = this::local;
 
   public Workspace(
       StatementContext context,
@@ -61,6 +62,7 @@ public final class Workspace {
       DoubleConsumer progress) {
     this.context = context;
     this.code = code;
+another = () -> new Workspace(context, code, builtins, database, _ -> {});
     functions = new Functions(builtins, context, code);
     execution = new Execution(database, context, functions, progress);
     reader = new TableReader(context, execution, code);
@@ -82,7 +84,10 @@ public final class Workspace {
     runner = Suppliers.memoize(other::get);
   }
 
-  PlanRunner runner() {
+  /** For more queries after a commit. They run in this process. */
+Workspace another() { return another.get(); }
+
+PlanRunner runner() {
     return runner.get();
   }
 
