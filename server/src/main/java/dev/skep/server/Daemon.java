@@ -1,5 +1,6 @@
 package dev.skep.server;
 
+import dev.skep.server.metadata.InformationSchema;
 import com.google.common.net.InetAddresses;
 import dev.skep.protocol.Resources;
 import dev.skep.registry.Catalog;
@@ -124,7 +125,8 @@ final class Daemon implements AutoCloseable {
             new TableService(
                 settings, home, catalog, catalogs, files, functions.uploads()::isStaged, clock));
     grammars.add(new ShowGrammar(new Lookup(catalogs, tables)));
-    requestHandlers.add(tables);
+    catalogs.addUnlisted(new InformationSchema(catalogs, functions.listing()::all));
+requestHandlers.add(tables);
     tables.tidyOn(timers);
 
     // Sessions and their statements.

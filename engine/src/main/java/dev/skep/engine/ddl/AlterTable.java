@@ -196,7 +196,8 @@ final class AlterTable {
           List.of(
               new Change.SetOwner(
                   table.name(), snapshot.revision(), Names.user(Syntax.child(clause, 0))));
-      case HiveParser.TOK_ALTERTABLE_TOUCH -> commit(table);
+      case HiveParser.TOK_ALTERTABLE_UPDATECOLUMNS -> edit(_ -> {});
+case HiveParser.TOK_ALTERTABLE_TOUCH -> commit(table);
       case HiveParser.TOK_ALTERTABLE_ADDPARTS, HiveParser.TOK_ALTERVIEW_ADDPARTS ->
           new AlterPartitions(context, snapshot).add(clause);
       case HiveParser.TOK_ALTERTABLE_DROPPARTS, HiveParser.TOK_ALTERVIEW_DROPPARTS ->

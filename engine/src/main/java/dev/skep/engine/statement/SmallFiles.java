@@ -12,7 +12,7 @@ final class SmallFiles {
   /** Up to this size, writing a file again costs no more than opening it. */
   private static final long TINY_BYTES = 256 << 10;
 
-  private static final long GROUP_BYTES = 64 << 20;
+  private static final long GROUP_BYTES = 32 << 20;
   private static final int TOLERATED = 7;
 
   private SmallFiles() {}

@@ -20,7 +20,10 @@ import java.util.stream.IntStream;
 /** Writes rows for a managed table: Parquet files that hold each value just as DuckDB does. */
 final class ManagedWrite {
 
-  private final StatementContext context;
+  /** About what a change to one row has to write anew. */
+private static final long FILE_BYTES = 32 << 20;
+
+private final StatementContext context;
   private final Execution execution;
   private final Destination.IntoTable target;
   private final List<TableColumn> columns;
@@ -39,14 +42,16 @@ final class ManagedWrite {
   Written write(Rows rows) throws IOException {
     Path stage = Path.of(context.ask(new Request.Stage(target.usual().root())).orElseThrow());
     DynamicPartitions partitions = rows.partitions();
-    if (partitions.isStatic()) {
+    // DuckDB keeps an order only within one file. With a size, it writes a folder of them.
+String options = "FORMAT parquet" + (rows.sorted() ? "" : ", FILE_SIZE_BYTES " + FILE_BYTES);
+if (partitions.isStatic()) {
       Path file = stage.resolve("rows.parquet");
-      long count = execution.run(rows.copy(rows.namedAs(namesInFiles()), file, "FORMAT parquet"));
-      List<Path> files = count == 0 ? List.of() : List.of(file);
+long count = execution.run(rows.copy(rows.namedAs(namesInFiles()), file, options));
+List<Path> files = count == 0 ? List.of() : rows.sorted() ? List.of(file) : Rows.list(file);
       return new Written(count, List.of(change(partitions.staticValues(), files)));
     }
     Rows.Partitioned written =
-        rows.copyByPartition(execution, rows.namedAs(namesInFiles()), stage, "FORMAT parquet");
+        rows.copyByPartition(execution, rows.namedAs(namesInFiles()), stage, options);
     List<Change> changes = new ArrayList<>();
     for (var partition : written.files().entrySet()) {
       changes.add(change(partition.getKey(), partition.getValue()));

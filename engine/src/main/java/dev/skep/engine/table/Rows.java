@@ -65,7 +65,7 @@ record Rows(String sql, boolean sorted, List<Column> data, DynamicPartitions par
     return new Partitioned(count, files);
   }
 
-  private static List<Path> list(Path folder) throws IOException {
+  static List<Path> list(Path folder) throws IOException {
     try (Stream<Path> paths = Files.list(folder)) {
       return paths.sorted(AS_NUMBERED).toList();
     }

@@ -114,7 +114,7 @@ public final class Metadata {
     return listing(Layouts.FOREIGN_KEYS, _ -> Stream.of());
   }
 
-  private record ListedFunction(String database, String name, FunctionInfo info) {
+  record ListedFunction(String database, String name, FunctionInfo info) {
     static ListedFunction of(FunctionInfo info) {
       int dot = info.name().indexOf('.');
       return new ListedFunction(

@@ -1,5 +1,7 @@
 package dev.skep.server.table;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import dev.skep.model.Database;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
@@ -31,6 +33,7 @@ public final class Catalogs implements AutoCloseable {
   private final Databases databases;
   private final Tables tables;
   private final List<AttachedCatalog> attached;
+private final List<AttachedCatalog> unlisted = new CopyOnWriteArrayList<>();
 
   /** Of two attached catalogs with a database of one name, the first counts. */
   public Catalogs(Catalog own, List<AttachedCatalog> attached) {
@@ -39,24 +42,32 @@ public final class Catalogs implements AutoCloseable {
     this.attached = attached;
   }
 
-  public List<AttachedCatalog> attached() {
+  /** Adds databases that have no files, and that are found only by their names. */
+public void addUnlisted(AttachedCatalog catalog) { unlisted.add(catalog); }
+
+public List<AttachedCatalog> attached() {
     return attached;
   }
 
   /** Empty if the name means a database of Skep's own, or none. */
   public Optional<Attached> attached(String database) {
-    if (attached.isEmpty() || Database.isBuiltins(database) || databases.holdsAnything(database)) {
+    List<AttachedCatalog> candidates = Stream.concat(unlisted.stream().filter(catalog -> catalog.database(database).isPresent()), attached.stream()).toList();
+if (candidates.isEmpty() || Database.isBuiltins(database) || databases.holdsAnything(database)) {
       return Optional.empty();
     }
-    for (AttachedCatalog catalog : attached) {
-      if (catalog.database(database).orElse(null) instanceof Database found) {
+    for (AttachedCatalog catalog : candidates) { if (catalog.database(database).orElse(null) instanceof Database found) {
         return Optional.of(new Attached(catalog, found));
       }
     }
     return Optional.empty();
   }
 
-  public boolean exists(String database) {
+  /** Empty if the database has none, or is gone. */
+public String owner(String database) {
+return attached(database).map(Attached::database).or(() -> databases.find(database)).map(Database::owner).orElse("");
+}
+
+public boolean exists(String database) {
     return databases.exists(database) || attached(database).isPresent();
   }
 

@@ -57,7 +57,7 @@ class ConcurrentStatementsTest {
   private int lastValue;
 
   @ParameterizedTest
-  @ValueSource(strings = {"TABLE", "EXTERNAL TABLE"})
+  @ValueSource(strings = {"TABLE", "MANAGED TABLE", "EXTERNAL TABLE"})
   void aFewRounds(String kind) throws Exception {
     play(kind, 12, SkepServer.shared(), SkepServer.shared());
   }
@@ -76,7 +76,7 @@ class ConcurrentStatementsTest {
                 "--no-auth",
                 "--set=catalog.url=" + postgres.url(),
                 "--set=catalog.store=" + store)) {
-      for (String kind : List.of("TABLE", "EXTERNAL TABLE")) {
+      for (String kind : List.of("TABLE", "MANAGED TABLE", "EXTERNAL TABLE")) {
         play(kind, Integer.getInteger("rounds", 300), first, first);
         play(kind, Integer.getInteger("rounds", 300), first, second);
       }
@@ -104,7 +104,7 @@ class ConcurrentStatementsTest {
       for (int round = 0; round < rounds; round++) {
         List<Callable<Optional<Outcome>>> calls = new ArrayList<>();
         for (Connection client : clients) {
-          Statement statement = next();
+          Statement statement = next(!kind.equals("EXTERNAL TABLE"));
           calls.add(() -> attempt(client, statement));
         }
         List<Outcome> outcomes = new ArrayList<>();
@@ -123,13 +123,13 @@ class ConcurrentStatementsTest {
     }
   }
 
-  private Statement next() {
+  private Statement next(boolean changesRows) {
     int p = random.nextInt(PARTITIONS);
     List<Row> added = List.of(new Row(p, ++lastValue), new Row((p + 1) % PARTITIONS, ++lastValue));
     String values =
         "VALUES (%d, %d), (%d, %d)"
             .formatted(added.get(0).value, p, added.get(1).value, added.get(1).partition);
-    return switch (random.nextInt(10)) {
+    return switch (random.nextInt(changesRows ? 16 : 10)) {
       case 0, 1, 2 ->
           new Statement("INSERT INTO t PARTITION (p) " + values, rows -> rows.addAll(added));
       case 3 ->
@@ -151,7 +151,10 @@ class ConcurrentStatementsTest {
               : new Statement(
                   "ALTER TABLE t DROP IF EXISTS PARTITION (p=" + p + ")",
                   rows -> rows.removeIf(row -> row.partition == p));
-      default -> new Statement(READ, _ -> {});
+      case 10, 11 -> new Statement("UPDATE t SET v = v + 1000000 WHERE p = " + p, rows -> rows.replaceAll(row -> row.partition == p ? new Row(p, row.value + 1000000) : row));
+case 12 -> new Statement("DELETE FROM t WHERE v % 3 = 0 AND p = " + p, rows -> rows.removeIf(row -> row.partition == p && row.value % 3 == 0));
+case 13, 14 -> new Statement("ALTER TABLE t COMPACT 'major'", _ -> {});
+default -> new Statement(READ, _ -> {});
     };
   }
 
