@@ -1,6 +1,5 @@
 package dev.skep.server;
 
-import dev.skep.server.metadata.InformationSchema;
 import com.google.common.net.InetAddresses;
 import dev.skep.protocol.Resources;
 import dev.skep.registry.Catalog;
@@ -19,6 +18,7 @@ import dev.skep.server.function.FunctionArea;
 import dev.skep.server.hive2.Hive2;
 import dev.skep.server.http.HttpServer;
 import dev.skep.server.http.Port;
+import dev.skep.server.metadata.InformationSchema;
 import dev.skep.server.metadata.Metadata;
 import dev.skep.server.metastore.Metastore;
 import dev.skep.server.monitor.Monitoring;
@@ -126,7 +126,7 @@ final class Daemon implements AutoCloseable {
                 settings, home, catalog, catalogs, files, functions.uploads()::isStaged, clock));
     grammars.add(new ShowGrammar(new Lookup(catalogs, tables)));
     catalogs.addUnlisted(new InformationSchema(catalogs, functions.listing()::all));
-requestHandlers.add(tables);
+    requestHandlers.add(tables);
     tables.tidyOn(timers);
 
     // Sessions and their statements.

@@ -97,8 +97,7 @@ final class AlterTable {
           new AlterPartitions(context, snapshot).rename(spec, clause);
       case HiveParser.TOK_ALTERPARTITION_LOCATION ->
           new AlterPartitions(context, snapshot).move(spec, clause);
-      case
-          HiveParser.TOK_ALTERPARTITION_UPDATESTATS,
+      case HiveParser.TOK_ALTERPARTITION_UPDATESTATS,
           HiveParser.TOK_ALTERPARTITION_UPDATECOLSTATS -> {
         spec.existing(new TableParts(context, snapshot));
         yield tableChanges();
@@ -197,12 +196,12 @@ final class AlterTable {
               new Change.SetOwner(
                   table.name(), snapshot.revision(), Names.user(Syntax.child(clause, 0))));
       case HiveParser.TOK_ALTERTABLE_UPDATECOLUMNS -> edit(_ -> {});
-case HiveParser.TOK_ALTERTABLE_TOUCH -> commit(table);
+      case HiveParser.TOK_ALTERTABLE_TOUCH -> commit(table);
       case HiveParser.TOK_ALTERTABLE_ADDPARTS, HiveParser.TOK_ALTERVIEW_ADDPARTS ->
           new AlterPartitions(context, snapshot).add(clause);
       case HiveParser.TOK_ALTERTABLE_DROPPARTS, HiveParser.TOK_ALTERVIEW_DROPPARTS ->
           new AlterPartitions(context, snapshot).drop(clause);
-      
+
       case HiveParser.TOK_ALTERTABLE_SKEWED, HiveParser.TOK_ALTERTABLE_SKEWED_LOCATION ->
           tuning("SKEWED BY only tunes Hive's joins, and is not recorded.");
       case HiveParser.TOK_ALTERTABLE_EXCHANGEPARTITION -> rows.exchange(snapshot, clause);

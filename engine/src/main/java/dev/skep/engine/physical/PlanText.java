@@ -132,9 +132,11 @@ public final class PlanText {
             (position, column) ->
                 names.put(
                     column,
-                    position == TableReader.FILE_NAME
-                        ? "input__file__name"
-                        : all.get(position).name()));
+                    position == TableReader.ROW_POSITION
+                        ? "row position"
+                        : position == TableReader.FILE_NAME
+                            ? "input__file__name"
+                            : all.get(position).name()));
     Table table = scan.table().table();
     if (scan.splits() == null) {
       return "Scan " + table.name() + ": " + list(scan.columns(), this::name);

@@ -70,11 +70,18 @@ final class ChangeRows implements Planned {
       workspace.read(changes.repeated(), ChangeRows::refuseRepeated);
     }
     workspace.read(changes.summary(), batch -> note(batch, changes.table()));
-    if (count == 0) { workspace.execution().finish(); sink.updateCount(0); return; }
-List<Change> stored = switch (into.usual().format()) { case WAREHOUSE, DECLARED -> rewrite(changes, into); };
-workspace.commit(stored);
-sink.updateCount(count);
-Compaction.after(stored, workspace);
+    if (count == 0) {
+      workspace.execution().finish();
+      sink.updateCount(0);
+      return;
+    }
+    List<Change> stored =
+        switch (into.usual().format()) {
+          case WAREHOUSE, DECLARED -> rewrite(changes, into);
+        };
+    workspace.commit(stored);
+    sink.updateCount(count);
+    Compaction.after(stored, workspace);
   }
 
   private RowChanges bind() {

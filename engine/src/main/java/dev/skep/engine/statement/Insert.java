@@ -226,6 +226,6 @@ final class Insert implements Planned {
     }
     workspace.commit(changes);
     sink.updateCount(rows);
-Compaction.after(changes, workspace);
+    Compaction.after(changes, workspace);
   }
 }

@@ -36,9 +36,9 @@ final class SmallFiles {
   }
 
   /**
-   * The newest ones, once they are too many, so that rows keep their order. A file waits until those
-   * after it have half its size, and so a row is written only a few times. Loaded files and those
-   * from before an ALTER may hold more than the table shows, and are left alone.
+   * The newest ones, once they are too many, so that rows keep their order. A file waits until
+   * those after it have half its size, and so a row is written only a few times. Loaded files and
+   * those from before an ALTER may hold more than the table shows, and are left alone.
    */
   static List<List<Split>> newest(List<Split> files) {
     List<Split> group = new ArrayList<>();

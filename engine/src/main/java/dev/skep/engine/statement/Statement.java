@@ -20,8 +20,10 @@ public interface Statement {
 
   static Statement of(Syntax syntax, Workspace workspace) {
     ASTNode tree = syntax.tree();
-    if (Compaction.handles(tree)) { return new Compaction(tree, workspace); }
-if (Ddl.handles(tree)) {
+    if (Compaction.handles(tree)) {
+      return new Compaction(tree, workspace);
+    }
+    if (Ddl.handles(tree)) {
       return _ -> workspace.runDdl(tree);
     }
     if (ChangeRows.handles(tree)) {

@@ -52,7 +52,7 @@ public final class Workspace {
   private final PhysicalPlanner planner;
   private final LocalRunner local;
   private final Supplier<Workspace> another;
-private Supplier<PlanRunner> runner = this::local;
+  private Supplier<PlanRunner> runner = this::local;
 
   public Workspace(
       StatementContext context,
@@ -62,7 +62,7 @@ private Supplier<PlanRunner> runner = this::local;
       DoubleConsumer progress) {
     this.context = context;
     this.code = code;
-another = () -> new Workspace(context, code, builtins, database, _ -> {});
+    another = () -> new Workspace(context, code, builtins, database, _ -> {});
     functions = new Functions(builtins, context, code);
     execution = new Execution(database, context, functions, progress);
     reader = new TableReader(context, execution, code);
@@ -85,9 +85,11 @@ another = () -> new Workspace(context, code, builtins, database, _ -> {});
   }
 
   /** For more queries after a commit. They run in this process. */
-Workspace another() { return another.get(); }
+  Workspace another() {
+    return another.get();
+  }
 
-PlanRunner runner() {
+  PlanRunner runner() {
     return runner.get();
   }
 

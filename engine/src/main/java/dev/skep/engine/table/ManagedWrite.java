@@ -21,9 +21,9 @@ import java.util.stream.IntStream;
 final class ManagedWrite {
 
   /** About what a change to one row has to write anew. */
-private static final long FILE_BYTES = 32 << 20;
+  private static final long FILE_BYTES = 32 << 20;
 
-private final StatementContext context;
+  private final StatementContext context;
   private final Execution execution;
   private final Destination.IntoTable target;
   private final List<TableColumn> columns;
@@ -43,11 +43,11 @@ private final StatementContext context;
     Path stage = Path.of(context.ask(new Request.Stage(target.usual().root())).orElseThrow());
     DynamicPartitions partitions = rows.partitions();
     // DuckDB keeps an order only within one file. With a size, it writes a folder of them.
-String options = "FORMAT parquet" + (rows.sorted() ? "" : ", FILE_SIZE_BYTES " + FILE_BYTES);
-if (partitions.isStatic()) {
+    String options = "FORMAT parquet" + (rows.sorted() ? "" : ", FILE_SIZE_BYTES " + FILE_BYTES);
+    if (partitions.isStatic()) {
       Path file = stage.resolve("rows.parquet");
-long count = execution.run(rows.copy(rows.namedAs(namesInFiles()), file, options));
-List<Path> files = count == 0 ? List.of() : rows.sorted() ? List.of(file) : Rows.list(file);
+      long count = execution.run(rows.copy(rows.namedAs(namesInFiles()), file, options));
+      List<Path> files = count == 0 ? List.of() : rows.sorted() ? List.of(file) : Rows.list(file);
       return new Written(count, List.of(change(partitions.staticValues(), files)));
     }
     Rows.Partitioned written =

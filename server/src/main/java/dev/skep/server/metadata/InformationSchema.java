@@ -53,7 +53,10 @@ public record InformationSchema(
   public List<TableEntry> tables(String database) {
     return SchemaRows.TABLES.keySet().stream()
         .sorted()
-        .map(name -> new TableEntry(new QualifiedName(NAME, name), Table.Kind.EXTERNAL_TABLE.name(), null))
+        .map(
+            name ->
+                new TableEntry(
+                    new QualifiedName(NAME, name), Table.Kind.EXTERNAL_TABLE.name(), null))
         .toList();
   }
 
@@ -83,7 +86,12 @@ public record InformationSchema(
             : Optional.of(
                 new ComputedTable(
                     ComputedTable.description(name, table.columns()),
-                    domain -> table.rows().apply(new SchemaRows(catalogs, functionsOf, invocation.session(), domain)),
+                    domain ->
+                        table
+                            .rows()
+                            .apply(
+                                new SchemaRows(
+                                    catalogs, functionsOf, invocation.session(), domain)),
                     this));
       }
 

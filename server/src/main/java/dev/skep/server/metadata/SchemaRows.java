@@ -1,5 +1,7 @@
 package dev.skep.server.metadata;
 
+import com.google.common.base.Strings;
+import com.google.common.collect.Streams;
 import dev.skep.model.Allowed;
 import dev.skep.model.Constraint;
 import dev.skep.model.Domain;
@@ -11,8 +13,6 @@ import dev.skep.server.session.Command.Row;
 import dev.skep.server.session.Session;
 import dev.skep.server.table.Catalogs;
 import dev.skep.server.table.TableEntry;
-import com.google.common.base.Strings;
-import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,11 +23,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The tables of the information schema. In each, the second column is a database and the third a name
- * in it, and no catalog is asked about those that the domain rules out.
+ * The tables of the information schema. In each, the second column is a database and the third a
+ * name in it, and no catalog is asked about those that the domain rules out.
  */
 record SchemaRows(
-    Catalogs catalogs, Function<Session, List<FunctionInfo>> functions, Session session, Domain domain) {
+    Catalogs catalogs,
+    Function<Session, List<FunctionInfo>> functions,
+    Session session,
+    Domain domain) {
   record Definition(List<TableColumn> columns, Function<SchemaRows, Stream<Row>> rows) {}
 
   /** Hive's name for its only catalog. */
@@ -38,7 +41,8 @@ record SchemaRows(
   static final Map<String, Definition> TABLES =
       Map.of(
           "schemata", define("catalog_name schema_name schema_owner", SchemaRows::schemata),
-          "tables", define(TABLE + "table_type is_insertable_into table_comment", SchemaRows::tables),
+          "tables",
+              define(TABLE + "table_type is_insertable_into table_comment", SchemaRows::tables),
           "columns",
               define(
                   TABLE
@@ -54,13 +58,17 @@ record SchemaRows(
   private static Definition define(String columns, Function<SchemaRows, Stream<Row>> rows) {
     return new Definition(
         Stream.of(columns.split(" "))
-            .map(name -> new TableColumn(name.replace(":int", ""), name.endsWith(":int") ? "int" : "string", ""))
+            .map(
+                name ->
+                    new TableColumn(
+                        name.replace(":int", ""), name.endsWith(":int") ? "int" : "string", ""))
             .toList(),
         rows);
   }
 
   private Stream<Row> schemata() {
-    return databases().map(name -> Row.of(CATALOG, name, Strings.emptyToNull(catalogs.owner(name))));
+    return databases()
+        .map(name -> Row.of(CATALOG, name, Strings.emptyToNull(catalogs.owner(name))));
   }
 
   private Stream<Row> tables() {
@@ -82,7 +90,9 @@ record SchemaRows(
         .flatMap(database -> catalogs.describe(session, database, wanted(2)).stream())
         .flatMap(
             table ->
-                Streams.mapWithIndex(table.allColumns().stream(), (column, index) -> column(table, column, index + 1)));
+                Streams.mapWithIndex(
+                    table.allColumns().stream(),
+                    (column, index) -> column(table, column, index + 1)));
   }
 
   private static Row column(Table table, TableColumn column, long position) {
@@ -106,9 +116,12 @@ record SchemaRows(
         Strings.emptyToNull(column.comment()));
   }
 
-  private static Optional<Constraint> constraint(Table table, TableColumn column, Constraint.Kind kind) {
+  private static Optional<Constraint> constraint(
+      Table table, TableColumn column, Constraint.Kind kind) {
     return table.constraints().stream()
-        .filter(each -> each.kind() == kind && each.enforced() && each.columns().contains(column.name()))
+        .filter(
+            each ->
+                each.kind() == kind && each.enforced() && each.columns().contains(column.name()))
         .findFirst();
   }
 
@@ -141,7 +154,8 @@ record SchemaRows(
                     "FUNCTION",
                     function.info().kind().name(),
                     function.info().className(),
-                    Strings.emptyToNull(function.info().description().replace("_FUNC_", function.name()))));
+                    Strings.emptyToNull(
+                        function.info().description().replace("_FUNC_", function.name()))));
   }
 
   private Stream<String> databases() {

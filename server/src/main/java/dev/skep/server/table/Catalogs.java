@@ -1,7 +1,5 @@
 package dev.skep.server.table;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 import dev.skep.model.Database;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
@@ -19,8 +17,10 @@ import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Says which catalog a database's name means. One of Skep's own comes first unless it is empty, so
@@ -33,7 +33,7 @@ public final class Catalogs implements AutoCloseable {
   private final Databases databases;
   private final Tables tables;
   private final List<AttachedCatalog> attached;
-private final List<AttachedCatalog> unlisted = new CopyOnWriteArrayList<>();
+  private final List<AttachedCatalog> unlisted = new CopyOnWriteArrayList<>();
 
   /** Of two attached catalogs with a database of one name, the first counts. */
   public Catalogs(Catalog own, List<AttachedCatalog> attached) {
@@ -43,19 +43,28 @@ private final List<AttachedCatalog> unlisted = new CopyOnWriteArrayList<>();
   }
 
   /** Adds databases that have no files, and that are found only by their names. */
-public void addUnlisted(AttachedCatalog catalog) { unlisted.add(catalog); }
+  public void addUnlisted(AttachedCatalog catalog) {
+    unlisted.add(catalog);
+  }
 
-public List<AttachedCatalog> attached() {
+  public List<AttachedCatalog> attached() {
     return attached;
   }
 
   /** Empty if the name means a database of Skep's own, or none. */
   public Optional<Attached> attached(String database) {
-    List<AttachedCatalog> candidates = Stream.concat(unlisted.stream().filter(catalog -> catalog.database(database).isPresent()), attached.stream()).toList();
-if (candidates.isEmpty() || Database.isBuiltins(database) || databases.holdsAnything(database)) {
+    List<AttachedCatalog> candidates =
+        Stream.concat(
+                unlisted.stream().filter(catalog -> catalog.database(database).isPresent()),
+                attached.stream())
+            .toList();
+    if (candidates.isEmpty()
+        || Database.isBuiltins(database)
+        || databases.holdsAnything(database)) {
       return Optional.empty();
     }
-    for (AttachedCatalog catalog : candidates) { if (catalog.database(database).orElse(null) instanceof Database found) {
+    for (AttachedCatalog catalog : candidates) {
+      if (catalog.database(database).orElse(null) instanceof Database found) {
         return Optional.of(new Attached(catalog, found));
       }
     }
@@ -63,11 +72,15 @@ if (candidates.isEmpty() || Database.isBuiltins(database) || databases.holdsAnyt
   }
 
   /** Empty if the database has none, or is gone. */
-public String owner(String database) {
-return attached(database).map(Attached::database).or(() -> databases.find(database)).map(Database::owner).orElse("");
-}
+  public String owner(String database) {
+    return attached(database)
+        .map(Attached::database)
+        .or(() -> databases.find(database))
+        .map(Database::owner)
+        .orElse("");
+  }
 
-public boolean exists(String database) {
+  public boolean exists(String database) {
     return databases.exists(database) || attached(database).isPresent();
   }
 

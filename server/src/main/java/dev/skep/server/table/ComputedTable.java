@@ -28,7 +28,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table whose rows the daemon works out when a statement reads it. They reach the worker as a file.
+ * A table whose rows the daemon works out when a statement reads it. They reach the worker as a
+ * file.
  *
  * @param rows may leave out those that a domain rules out
  */
@@ -44,7 +45,16 @@ public record ComputedTable(StoredTable stored, Function<Domain, Stream<Row>> ro
 
   public static StoredTable description(QualifiedName name, List<TableColumn> columns) {
     var table =
-        new Table(name, Table.Kind.EXTERNAL_TABLE, false, columns, List.of(), JSON_LINES, Map.of(), null, null);
+        new Table(
+            name,
+            Table.Kind.EXTERNAL_TABLE,
+            false,
+            columns,
+            List.of(),
+            JSON_LINES,
+            Map.of(),
+            null,
+            null);
     return new StoredTable(name.toString(), table, "", Instant.EPOCH, Instant.EPOCH, 0, 0);
   }
 

@@ -85,9 +85,13 @@ final class TableRequests implements AutoCloseable {
   }
 
   SplitPage splits(Request.GetSplits request) {
-if (connectors.opened(request.table()) instanceof ComputedTable computed) {
-try { return SplitPage.of(computed.write(request.domain(), stages().forWarehouse())); } catch (IOException e) { throw cannotWrite(e); }
-}
+    if (connectors.opened(request.table()) instanceof ComputedTable computed) {
+      try {
+        return SplitPage.of(computed.write(request.domain(), stages().forWarehouse()));
+      } catch (IOException e) {
+        throw cannotWrite(e);
+      }
+    }
     return SplitPage.of(connectors.splits(request).skip(request.skip()).limit(Request.PAGE));
   }
 

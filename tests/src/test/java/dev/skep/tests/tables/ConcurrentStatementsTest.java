@@ -151,10 +151,18 @@ class ConcurrentStatementsTest {
               : new Statement(
                   "ALTER TABLE t DROP IF EXISTS PARTITION (p=" + p + ")",
                   rows -> rows.removeIf(row -> row.partition == p));
-      case 10, 11 -> new Statement("UPDATE t SET v = v + 1000000 WHERE p = " + p, rows -> rows.replaceAll(row -> row.partition == p ? new Row(p, row.value + 1000000) : row));
-case 12 -> new Statement("DELETE FROM t WHERE v % 3 = 0 AND p = " + p, rows -> rows.removeIf(row -> row.partition == p && row.value % 3 == 0));
-case 13, 14 -> new Statement("ALTER TABLE t COMPACT 'major'", _ -> {});
-default -> new Statement(READ, _ -> {});
+      case 10, 11 ->
+          new Statement(
+              "UPDATE t SET v = v + 1000000 WHERE p = " + p,
+              rows ->
+                  rows.replaceAll(
+                      row -> row.partition == p ? new Row(p, row.value + 1000000) : row));
+      case 12 ->
+          new Statement(
+              "DELETE FROM t WHERE v % 3 = 0 AND p = " + p,
+              rows -> rows.removeIf(row -> row.partition == p && row.value % 3 == 0));
+      case 13, 14 -> new Statement("ALTER TABLE t COMPACT 'major'", _ -> {});
+      default -> new Statement(READ, _ -> {});
     };
   }
 
