@@ -24,6 +24,9 @@ final class ConnectionOptions {
       List.of(
           "user",
           "password",
+          "principal",
+          "jwt",
+          "proxyUser",
           "ssl",
           "trustStore",
           "trustStorePassword",
@@ -68,6 +71,9 @@ final class ConnectionOptions {
     }
     if (!verifiesHost() && get("trustStore").isEmpty()) {
       throw bad("The property verifyHost=false needs a trustStore with the server's certificate");
+    }
+    if (!get("jwt").strip().matches("[\\w.~+/=-]*")) {
+      throw bad("The property jwt must be a token and nothing else");
     }
     if (!get("connectTimeout").matches("\\d{0,6}")) {
       throw bad("The property connectTimeout must be a number of seconds");

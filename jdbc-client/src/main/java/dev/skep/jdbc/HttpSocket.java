@@ -106,6 +106,11 @@ final class HttpSocket implements Closeable {
       connection.receiveResponseEntity(response);
       InputStream body = response.getEntity().getContent();
       DriverReply reply = DriverReply.read(body);
+      for (Header cookie : response.getHeaders(HttpHeaders.SET_COOKIE)) {
+        if (cookie.getValue().startsWith(DriverReply.COOKIE + "=")) {
+          reply.cookie = cookie.getValue().split(";", 2)[0];
+        }
+      }
       reusable =
           DefaultConnectionReuseStrategy.INSTANCE.keepAlive(
                   request, response, HttpCoreContext.create())

@@ -7,10 +7,10 @@ import dev.skep.jdbc.wire.Call;
 import dev.skep.jdbc.wire.DriverReply;
 import dev.skep.jdbc.wire.DriverRequest;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Deque;
 import java.util.List;
 import java.util.UUID;
@@ -33,11 +33,12 @@ final class Link {
 
   private final ConnectionOptions options;
   private final @Nullable SSLSocketFactory tls;
-  private final String authorization;
+  private final String path;
   private final String connectionId = UUID.randomUUID().toString();
   private final AtomicInteger lastStatementId = new AtomicInteger();
   private final Deque<HttpSocket> idle = new ConcurrentLinkedDeque<>();
   private volatile String database = "";
+  private volatile String cookie = "";
   private volatile int timeoutMillis;
   private volatile int maxRequestBytes;
   private volatile boolean closed;
@@ -48,13 +49,15 @@ final class Link {
         options.usesTls()
             ? TrustStore.sockets(options.get("trustStore"), options.get("trustStorePassword"))
             : null;
-    String credentials = options.get("user") + ":" + options.get("password");
-    this.authorization = "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8));
+    String other = options.get("proxyUser");
+    this.path =
+        DriverRequest.PATH + (other.isEmpty() ? "" : "?doAs=" + URLEncoder.encode(other, UTF_8));
   }
 
   /** Opens the session. */
   DriverReply open() throws SQLException {
     int timeout = options.connectMillis();
+    ClassicHttpRequest login = signedPost();
     try {
       HttpSocket socket = connect(timeout);
       if (tls == null && !socket.isLoopback()) {
@@ -65,8 +68,9 @@ final class Link {
       }
       DriverRequest open =
           new DriverRequest(Call.OPEN, connectionId, 0, options.sessionValues(), 0, 0);
-      DriverReply opened = checked(exchange(socket, signedPost(), open.toBytes(), null, timeout));
+      DriverReply opened = checked(exchange(socket, login, open.toBytes(), null, timeout));
       maxRequestBytes = opened.maxRequestBytes;
+      cookie = opened.cookie;
       return opened;
     } catch (IOException e) {
       disconnect();
@@ -111,7 +115,8 @@ final class Link {
                 + maxRequestBytes
                 + " (it derives that from statement.max-length)");
       }
-      return exchange(take(wait), signedPost(), message, upload, wait);
+      ClassicHttpRequest post = signedPost();
+      return exchange(take(wait), post, message, upload, wait);
     } catch (IOException e) {
       throw Errors.of(
           Errors.LINK_FAILED,
@@ -148,15 +153,20 @@ final class Link {
   }
 
   private ClassicHttpRequest post() {
-    ClassicHttpRequest post = new BasicClassicHttpRequest(Method.POST, DriverRequest.PATH);
+    ClassicHttpRequest post = new BasicClassicHttpRequest(Method.POST, path);
     post.setHeader(HttpHeaders.HOST, options.address());
     post.setHeader(HttpHeaders.CONTENT_TYPE, DriverReply.CONTENT_TYPE);
     return post;
   }
 
-  private ClassicHttpRequest signedPost() {
+  /** The server's cookie spares each later call a new ticket, and outlasts a token. */
+  private ClassicHttpRequest signedPost() throws SQLException {
     ClassicHttpRequest post = post();
-    post.setHeader(HttpHeaders.AUTHORIZATION, authorization);
+    if (cookie.isEmpty()) {
+      post.setHeader(HttpHeaders.AUTHORIZATION, Credentials.authorization(options));
+    } else {
+      post.setHeader(HttpHeaders.COOKIE, cookie);
+    }
     return post;
   }
 

@@ -107,7 +107,7 @@ final class Daemon implements AutoCloseable {
         parts.own(
             new Catalogs(
                 catalog, Metastore.of(settings, System.getenv(), clock).stream().toList()));
-    Security security = Security.open(settings, home, catalog, clock);
+    Security security = Security.open(settings, home, catalog, hadoop, clock);
     grammars.add(security.grammar());
     grammars.add(new DfsGrammar(files));
     FunctionArea functions =
@@ -150,14 +150,7 @@ final class Daemon implements AutoCloseable {
     Monitoring monitoring =
         parts.own(
             new Monitoring(
-                catalog,
-                functions.catalog(),
-                runner,
-                sessions,
-                pool,
-                security.authenticator(),
-                timers,
-                clock));
+                catalog, functions.catalog(), runner, sessions, pool, security, timers, clock));
     grammars.addAll(monitoring.grammars());
     functions.builtinLoader().refresh(sessions);
     timers.every(Duration.ofSeconds(1), () -> functions.builtinLoader().refresh(sessions));

@@ -12,6 +12,12 @@ import java.util.List;
 public final class DriverReply {
   public static final String CONTENT_TYPE = "application/vnd.skep.driver";
 
+  /** Hive's clients, too, send no credentials while they hold a cookie of this name. */
+  public static final String COOKIE = "hive.server2.auth";
+
+  /** That cookie as {@code name=value}, if the reply's headers set it. */
+  public String cookie = "";
+
   /** Empty unless the call failed. */
   public String sqlState = "";
 

@@ -24,6 +24,9 @@ import org.slf4j.LoggerFactory;
 
 /** The users and their roles. Each change names who made it, for the audit log. */
 public final class Accounts {
+  static final String NAME_RULE =
+      "A user's name is up to 128 ASCII letters, digits and the signs _ . @ -";
+
   private static final Logger LOG = LoggerFactory.getLogger(Accounts.class);
   private static final String FIRST_ADMIN = "admin";
   private static final Pattern NAME = Pattern.compile("\\w[\\w.@-]{0,127}");
@@ -134,10 +137,7 @@ public final class Accounts {
   }
 
   private static String checked(String name) {
-    return canonical(name)
-        .orElseThrow(
-            () ->
-                invalid("A user's name is up to 128 ASCII letters, digits and the signs _ . @ -"));
+    return canonical(name).orElseThrow(() -> invalid(NAME_RULE));
   }
 
   private static String hash(String password) {

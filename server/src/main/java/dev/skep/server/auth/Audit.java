@@ -1,11 +1,16 @@
 package dev.skep.server.auth;
 
 import dev.skep.server.session.Session;
+import dev.skep.server.session.User;
 import java.net.InetAddress;
+import java.util.Locale;
 
 /** The record of who did what. Details must hold no secret. */
 @FunctionalInterface
 public interface Audit {
+  /** In the place of a user who is not known. */
+  String UNKNOWN = "(unknown)";
+
   /**
    * Records what has happened.
    *
@@ -15,9 +20,15 @@ public interface Audit {
 
   /** Records that a protocol has opened a session. */
   default void login(Session session, InetAddress peer, String protocol) {
+    User user = session.user();
+    String proof =
+        user.proxy() == null
+            ? user.proof().name().toLowerCase(Locale.ROOT)
+            : "proxy " + user.proxy().name();
     record(
-        session.user().name(),
+        user.name(),
         "login",
-        "from " + peer.getHostAddress() + " over " + protocol + ", session " + session.id());
+        "from %s over %s, session %s, by %s"
+            .formatted(peer.getHostAddress(), protocol, session.id(), proof));
   }
 }

@@ -24,12 +24,65 @@ public final class AuthSettings {
   public static final Setting<Optional<List<String>>> LDAP_USER_PATTERNS =
       new Setting<>("ldap.user-dn-pattern", "", AuthSettings::patterns).optional();
 
+  /** Where users are searched for. Without it, the directory is not asked for groups. */
+  static final Setting<Optional<String>> LDAP_BASE = Setting.optionalText("ldap.base-dn");
+
+  static final Setting<Optional<String>> LDAP_GROUP_BASE =
+      Setting.optionalText("ldap.group-base-dn");
+  static final Setting<String> LDAP_USER_FILTER =
+      Setting.text("ldap.user-filter", "(|(uid={0})(sAMAccountName={0}))");
+  static final Setting<String> LDAP_GROUP_FILTER =
+      Setting.text("ldap.group-filter", "(|(member={1})(uniqueMember={1})(memberUid={0}))");
+  static final Setting<Optional<String>> LDAP_BIND_NAME = Setting.optionalText("ldap.bind-dn");
+  static final Setting<Optional<Path>> LDAP_BIND_PASSWORD_FILE =
+      Setting.optionalPath("ldap.bind-password-file");
+
+  static final Setting<List<String>> ADMIN_GROUPS = Setting.list("auth.admin-groups", "");
+  static final Setting<List<String>> DEVELOPER_GROUPS = Setting.list("auth.developer-groups", "");
+  static final Setting<List<String>> READER_GROUPS = Setting.list("auth.reader-groups", "");
+  static final Setting<List<String>> PROXY_USERS = Setting.list("auth.proxy-users", "");
+
+  public static final Setting<Optional<String>> KERBEROS_PRINCIPAL =
+      Setting.optionalText("kerberos.principal");
+  public static final Setting<Optional<Path>> KERBEROS_KEYTAB =
+      Setting.optionalPath("kerberos.keytab");
+  static final Setting<Optional<String>> KERBEROS_RULES =
+      Setting.optionalText("kerberos.auth-to-local");
+  static final Setting<String> KERBEROS_PROTECTION =
+      new Setting<>("kerberos.protection", "auth-conf,auth-int,auth", AuthSettings::protection);
+
+  static final Setting<Optional<URI>> OIDC_ISSUER =
+      new Setting<>("oidc.issuer", "", AuthSettings::issuer).optional();
+  static final Setting<Optional<String>> OIDC_CLIENT = Setting.optionalText("oidc.client-id");
+  static final Setting<Optional<Path>> OIDC_SECRET_FILE =
+      Setting.optionalPath("oidc.client-secret-file");
+  static final Setting<List<String>> OIDC_AUDIENCES = Setting.list("oidc.audiences", "");
+  static final Setting<String> OIDC_SCOPES = Setting.text("oidc.scopes", "profile email");
+  static final Setting<String> OIDC_USER_CLAIM = Setting.text("oidc.user-claim", "sub");
+  static final Setting<String> OIDC_GROUPS_CLAIM = Setting.text("oidc.groups-claim", "groups");
+
   public static final Setting<Optional<Path>> TLS_CERTIFICATE =
       Setting.optionalPath("tls.certificate");
   public static final Setting<Optional<Path>> TLS_KEY = Setting.optionalPath("tls.key");
   public static final Setting<String> TLS_PASSWORD = Setting.text("tls.password", "");
 
   private AuthSettings() {}
+
+  private static String protection(String text) {
+    if (!text.matches("auth(-int|-conf)?( *, *auth(-int|-conf)?)*")) {
+      throw new IllegalArgumentException(
+          "expected auth, auth-int or auth-conf, or several with commas between");
+    }
+    return text;
+  }
+
+  private static URI issuer(String text) {
+    if (!text.matches("https?://[^@?#\\s]+")) {
+      throw new IllegalArgumentException(
+          "expected a URL such as https://login.example.com/realms/main");
+    }
+    return URI.create(text);
+  }
 
   private static URI ldapUrl(String text) {
     if (!text.matches("ldaps?://[^/@\\s]+/?")) {

@@ -4,6 +4,7 @@ import dev.skep.model.SkepException;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.User;
 import java.net.InetAddress;
+import java.util.Set;
 
 /** Turns credentials into a user. */
 @FunctionalInterface
@@ -22,4 +23,9 @@ public interface Authenticator {
 
   /** Throws {@code LOGIN_FAILED} if the user has been removed or demoted since logging in. */
   default void confirm(User user) {}
+
+  /** The user for whom a proxy user asks to act. Throws {@code LOGIN_FAILED} if it may not. */
+  default User actAs(User proxy, String name, InetAddress peer) {
+    return new User(name, proxy.role(), Set.of(), User.Proof.PROXY, proxy);
+  }
 }

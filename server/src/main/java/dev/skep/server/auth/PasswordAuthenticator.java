@@ -12,7 +12,6 @@ import dev.skep.model.SkepException;
 import dev.skep.registry.AccountCatalog.Account;
 import dev.skep.server.session.User;
 import java.net.InetAddress;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
@@ -20,6 +19,7 @@ import java.util.function.BooleanSupplier;
 /** Checks a password against the user's stored hash or, where there is none, a directory. */
 final class PasswordAuthenticator implements Authenticator {
   private final Accounts accounts;
+  private final Identities identities;
   private final Optional<LdapDirectory> directory;
   private final LoginThrottle throttle;
   private final Audit audit;
@@ -33,15 +33,17 @@ final class PasswordAuthenticator implements Authenticator {
   private final Cache<HashCode, Boolean> matchedHash =
       CacheBuilder.newBuilder().maximumSize(100_000).build();
   private final Cache<HashCode, Boolean> matchedDirectory =
-      CacheBuilder.newBuilder()
-          .maximumSize(100_000)
-          .expireAfterWrite(Duration.ofMinutes(1))
-          .build();
+      CacheBuilder.newBuilder().maximumSize(100_000).expireAfterWrite(LdapDirectory.MEMORY).build();
 
   PasswordAuthenticator(
-      Accounts accounts, Optional<LdapDirectory> directory, LoginThrottle throttle, Audit audit) {
+      Accounts accounts,
+      Identities identities,
+      Optional<LdapDirectory> directory,
+      LoginThrottle throttle,
+      Audit audit) {
+    this.identities = identities;
     this.accounts = accounts;
-    this.directory = directory;
+    this.directory = directory.filter(LdapDirectory::checksPasswords);
     this.throttle = throttle;
     this.audit = audit;
   }
@@ -66,23 +68,27 @@ final class PasswordAuthenticator implements Authenticator {
 
   @Override
   public void confirm(User user) {
-    Optional<Account> account = accounts.find(user.name());
-    if ((account.isEmpty() && directory.isEmpty())
-        || !accounts.user(user.name(), account).has(user.role())) {
-      throw new SkepException(
-          ErrorCode.LOGIN_FAILED,
-          "User " + user.name() + " has been removed or given a lower role; connect again");
-    }
+    identities.confirm(user);
+  }
+
+  @Override
+  public User actAs(User proxy, String name, InetAddress peer) {
+    return name.equalsIgnoreCase(proxy.name()) ? proxy : identities.actAs(proxy, name, peer);
   }
 
   private Optional<User> check(String name, String password, InetAddress peer) {
     Optional<Account> account = accounts.find(name);
     if (!name.isEmpty() && isRight(name, password, account)) {
-      return Optional.of(accounts.user(name, account));
+      return Optional.of(
+          account.map(Account::passwordHash).isPresent()
+              ? accounts.user(name, account)
+              : identities.admit(name, User.Proof.LDAP, peer));
     }
     // An unknown name is often a password that was typed into the wrong field.
     audit.record(
-        account.isPresent() ? name : "(unknown)", "login-failed", "from " + peer.getHostAddress());
+        account.isPresent() ? name : Audit.UNKNOWN,
+        "login-failed",
+        "from " + peer.getHostAddress());
     return Optional.empty();
   }
 

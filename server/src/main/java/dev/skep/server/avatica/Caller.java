@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.server.auth.Authenticator;
+import dev.skep.server.auth.HttpLogin;
 import dev.skep.server.http.Presence;
-import dev.skep.server.http.Requests;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.User;
 import java.time.Duration;
@@ -39,21 +39,13 @@ final class Caller {
   }
 
   Client open(String connectionId, String database, Map<String, String> properties) {
-    client = clients.open(user, Requests.peer(request), connectionId, database, properties);
+    client = clients.open(user, HttpLogin.peer(request), connectionId, database, properties);
     return client;
   }
 
   /** This user's connection of that id. */
   Client client(String connectionId) {
-    client =
-        clients
-            .find(user, connectionId)
-            .orElseThrow(
-                () ->
-                    new SkepException(
-                        ErrorCode.SESSION_LOST,
-                        "The session was closed, was idle for too long, or the server restarted;"
-                            + " connect again"));
+    client = clients.find(user, connectionId).orElseThrow(Session::lost);
     authenticator.confirm(client.session().owner());
     client.session().touch();
     return client;

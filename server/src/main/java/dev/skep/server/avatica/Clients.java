@@ -59,7 +59,8 @@ final class Clients {
   }
 
   Optional<Client> find(User user, String connectionId) {
-    return Optional.ofNullable(open.get(new Key(user.name(), connectionId)));
+    return Optional.ofNullable(open.get(new Key(user.name(), connectionId)))
+        .filter(client -> user.mayUseSessionOf(client.session().owner()));
   }
 
   void use(Session session, String database) {

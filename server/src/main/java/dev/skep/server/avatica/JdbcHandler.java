@@ -1,12 +1,11 @@
 package dev.skep.server.avatica;
 
 import com.google.common.io.ByteStreams;
+import dev.skep.jdbc.wire.Call;
 import dev.skep.jdbc.wire.DriverReply;
 import dev.skep.jdbc.wire.DriverRequest;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
-import dev.skep.server.auth.Authenticator;
-import dev.skep.server.auth.Credentials;
 import dev.skep.server.auth.Security;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
@@ -16,7 +15,6 @@ import dev.skep.server.metadata.Metadata;
 import dev.skep.server.resource.ResourceSettings;
 import dev.skep.server.resource.Uploads;
 import dev.skep.server.session.Sessions;
-import dev.skep.server.session.User;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -36,7 +34,7 @@ import org.eclipse.jetty.util.Callback;
 public final class JdbcHandler extends Handler.Abstract {
 
   private final Clients clients;
-  private final Authenticator authenticator;
+  private final Security security;
   private final Listings listings;
   private final DriverCalls driverCalls;
   private final int maxBytes;
@@ -44,7 +42,7 @@ public final class JdbcHandler extends Handler.Abstract {
   public JdbcHandler(
       Settings settings, Sessions sessions, Security security, Metadata metadata, Uploads uploads) {
     this.clients = new Clients(sessions, security.audit());
-    this.authenticator = security.authenticator();
+    this.security = security;
     this.listings = new Listings(metadata);
     this.driverCalls = new DriverCalls(listings, uploads, settings.get(ResourceSettings.MAX_SIZE));
     this.maxBytes = ServerSettings.requestBytes(settings);
@@ -75,8 +73,12 @@ public final class JdbcHandler extends Handler.Abstract {
     reply.maxRequestBytes = maxBytes;
     InputStream body = new BufferedInputStream(Content.Source.asInputStream(request), 1024);
     try {
-      Caller caller = identify(request);
-      driverCalls.answer(caller, readCall(request, body), body, reply);
+      Caller caller = identify(request, response);
+      DriverRequest call = readCall(request, body);
+      driverCalls.answer(caller, call, body, reply);
+      if (call.call == Call.OPEN) {
+        security.http().remember(request, response, caller.client(call.connectionId).session());
+      }
       caller.finish();
     } catch (IOException | RuntimeException e) {
       SkepException failure = Requests.explain(e);
@@ -84,9 +86,7 @@ public final class JdbcHandler extends Handler.Abstract {
       reply.errorCode = failure.code().vendorCode();
       reply.errorMessage = failure.getMessage();
       reply.batches = List.of();
-      if (failure.code() == ErrorCode.LOGIN_FAILED) {
-        challenge(response);
-      }
+
       discard(body);
     }
     byte[] head = reply.head();
@@ -115,32 +115,26 @@ public final class JdbcHandler extends Handler.Abstract {
     Caller caller;
     byte[] body;
     try {
-      caller = identify(request);
+      caller = identify(request, response);
       body = request.getLength() > maxBytes ? null : in.readNBytes(maxBytes + 1);
       if (body == null || body.length > maxBytes) {
         throw tooLarge();
       }
     } catch (SkepException e) {
       discard(in);
-      if (e.code() == ErrorCode.LOGIN_FAILED) {
-        challenge(response);
-      }
       int status =
-          e.code() == ErrorCode.LOGIN_FAILED
-              ? HttpStatus.UNAUTHORIZED_401
-              : HttpStatus.PAYLOAD_TOO_LARGE_413;
+          e.code() == ErrorCode.LIMIT_EXCEEDED
+              ? HttpStatus.PAYLOAD_TOO_LARGE_413
+              : HttpStatus.UNAUTHORIZED_401;
       Replies.text(response, status, e.detail(), callback);
       return;
     }
     new AvaticaExchange(response, body).answer(caller, listings, callback);
   }
 
-  private Caller identify(Request request) {
-    Credentials credentials = Credentials.of(request);
-    User user =
-        authenticator.authenticate(
-            credentials.name(), credentials.password(), Requests.peer(request));
-    return new Caller(request, user, clients, authenticator);
+  private Caller identify(Request request, Response response) {
+    return new Caller(
+        request, security.http().identify(request, response), clients, security.authenticator());
   }
 
   /** A client reads the answer only once it has sent all, so a refusal must let it finish. */
@@ -153,10 +147,5 @@ public final class JdbcHandler extends Handler.Abstract {
         ErrorCode.LIMIT_EXCEEDED,
         "A request may have %d bytes, four times %s"
             .formatted(maxBytes, ServerSettings.STATEMENT_LENGTH.name()));
-  }
-
-  private static void challenge(Response response) {
-    response.setStatus(HttpStatus.UNAUTHORIZED_401);
-    response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Basic realm=\"Skep\", charset=UTF-8");
   }
 }

@@ -1,10 +1,14 @@
 package dev.skep.server.console;
 
+import static com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.server.auth.Authenticator;
+import dev.skep.server.auth.HttpLogin;
+import dev.skep.server.auth.OpenId;
 import dev.skep.server.auth.Security;
 import dev.skep.server.config.Installation;
 import dev.skep.server.config.ServerSettings;
@@ -13,11 +17,14 @@ import dev.skep.server.http.Requests;
 import dev.skep.server.resource.Uploads;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;
+import dev.skep.server.session.User;
 import dev.skep.server.syntax.Parameter;
 import dev.skep.server.syntax.Script;
 import dev.skep.server.timer.Timers;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -45,14 +52,14 @@ final class ConsoleCalls {
   private static final int MOST_SIGN_IN_BYTES = 16 << 10;
 
   private final ObjectMapper json = new ObjectMapper();
-  private final Authenticator authenticator;
+  private final Security security;
   private final Visits visits;
   private final Uploads uploads;
   private final int mostBytes;
 
   ConsoleCalls(
       Settings settings, Sessions sessions, Security security, Uploads uploads, Timers timers) {
-    this.authenticator = security.authenticator();
+    this.security = security;
     this.visits = new Visits(sessions, security, timers);
     this.uploads = uploads;
     this.mostBytes = ServerSettings.requestBytes(settings);
@@ -69,13 +76,13 @@ final class ConsoleCalls {
         throw new SkepException(
             ErrorCode.NOT_ALLOWED, "only the console's own pages may call this");
       }
-      Requests.checkHost(request, authenticator);
+      Requests.checkHost(request, security.authenticator());
       if (call.equals("csv")) {
         download(visits.find(token), request, response);
         callback.succeeded();
         return;
       }
-      answer = answer(call, token, request);
+      answer = answer(call, token, request, response);
     } catch (IOException | RuntimeException thrown) {
       if (response.isCommitted()) {
         // Breaking off keeps part of a download from passing for the whole.
@@ -95,16 +102,46 @@ final class ConsoleCalls {
     response.write(true, ByteBuffer.wrap(json.writeValueAsBytes(answer)), callback);
   }
 
-  private Object answer(String call, String token, Request request) throws IOException {
+  private User signIn(JsonNode body, Request request, Response response) throws IOException {
+    InetAddress peer = HttpLogin.peer(request);
+    if (body.has("code")) {
+      return provider()
+          .finish(
+              json.readerFor(OpenId.Attempt.class)
+                  .with(FAIL_ON_NULL_CREATOR_PROPERTIES)
+                  .readValue(body.path("attempt")),
+              body.path("code").asText(),
+              peer);
+    }
+    return body.has("kerberos")
+        ? security.http().negotiate(request, response)
+        : security
+            .authenticator()
+            .authenticate(body.path("user").asText(), body.path("password").asText(), peer);
+  }
+
+  private OpenId provider() {
+    return security
+        .openId()
+        .filter(OpenId::servesConsole)
+        .orElseThrow(() -> new SkepException(ErrorCode.LOGIN_FAILED, "oidc.client-id is not set"));
+  }
+
+  private Object answer(String call, String token, Request request, Response response)
+      throws IOException {
     if (call.equals("about")) {
-      return Map.of("passwords", !authenticator.equals(Authenticator.TRUSTING));
+      return Map.of(
+          "passwords", !security.authenticator().equals(Authenticator.TRUSTING),
+          "kerberos", security.kerberos().isPresent(),
+          "provider", security.openId().filter(OpenId::servesConsole).isPresent());
+    }
+    if (call.equals("provider")) {
+      return provider()
+          .begin(json.treeToValue(read(request, MOST_SIGN_IN_BYTES).path("page"), URI.class));
     }
     if (call.equals("sign-in")) {
-      JsonNode body = read(request, MOST_SIGN_IN_BYTES);
-      return Map.of(
-          "token",
-          visits.signIn(
-              body.path("user").asText(), body.path("password").asText(), Requests.peer(request)));
+      User user = signIn(read(request, MOST_SIGN_IN_BYTES), request, response);
+      return Map.of("token", visits.signIn(user, HttpLogin.peer(request)));
     }
     Visit visit = visits.find(token);
     Session session = visit.session();

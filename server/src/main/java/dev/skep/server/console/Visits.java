@@ -31,8 +31,7 @@ final class Visits {
   }
 
   /** Gives the token. */
-  String signIn(String name, String password, InetAddress peer) {
-    User user = security.authenticator().authenticate(name, password, peer);
+  String signIn(User user, InetAddress peer) {
     Session session = sessions.open(user, "", Map.of(), Map.of());
     byte[] secret = new byte[32];
     random.nextBytes(secret);

@@ -3,6 +3,8 @@ package dev.skep.server.hive2;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.server.auth.Authenticator;
+import dev.skep.server.auth.Kerberos;
+import dev.skep.server.auth.Security;
 import dev.skep.server.session.Operation;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;
@@ -10,6 +12,7 @@ import dev.skep.server.session.User;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Who is calling: a binary connection, or one HTTP request. Its calls come one at a time. */
 final class Caller {
   private final Authenticator authenticator;
+  private final Optional<Kerberos> kerberos;
   private final InetAddress peer;
   private final BooleanSupplier hasLeft;
   private final Map<String, Session> opened = new HashMap<>();
@@ -26,8 +30,9 @@ final class Caller {
   private @Nullable Session lastSession;
   private boolean transportLoggedIn;
 
-  Caller(Authenticator authenticator, SocketAddress peer, BooleanSupplier hasLeft) {
-    this.authenticator = authenticator;
+  Caller(Security security, SocketAddress peer, BooleanSupplier hasLeft) {
+    this.authenticator = security.authenticator();
+    this.kerberos = security.kerberos();
     this.peer = ((InetSocketAddress) peer).getAddress();
     this.hasLeft = hasLeft;
   }
@@ -36,10 +41,22 @@ final class Caller {
     return peer;
   }
 
-  /** Logs in with the credentials of the transport, which hold for all of its sessions. */
-  void logIn(String name, String password) {
-    user = authenticator.authenticate(name, password, peer);
+  Optional<Kerberos> kerberos() {
+    return kerberos;
+  }
+
+  /** Logs in as the transport has proved, which holds for all of its sessions. */
+  void logIn(User proved) {
+    user = proved;
     transportLoggedIn = true;
+  }
+
+  void logIn(String name, String password) {
+    logIn(authenticator.authenticate(name, password, peer));
+  }
+
+  User actAs(User proxy, String name) {
+    return authenticator.actAs(proxy, name, peer);
   }
 
   boolean isLoggedIn() {
@@ -58,6 +75,10 @@ final class Caller {
             name == null ? "" : name, password == null ? "" : password, peer);
     user = known;
     return known;
+  }
+
+  Collection<Session> opened() {
+    return opened.values();
   }
 
   void own(Session session) {

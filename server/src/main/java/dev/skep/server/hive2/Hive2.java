@@ -1,6 +1,5 @@
 package dev.skep.server.hive2;
 
-import dev.skep.server.auth.Authenticator;
 import dev.skep.server.auth.Security;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
@@ -21,13 +20,11 @@ import org.eclipse.jetty.util.Callback;
 public final class Hive2 {
   private final Settings settings;
   private final Security security;
-  private final Authenticator authenticator;
   private final Methods methods;
 
   public Hive2(Settings settings, Security security, Sessions sessions, Metadata metadata) {
     this.settings = settings;
     this.security = security;
-    this.authenticator = security.authenticator();
     this.methods = new Methods(settings.get(Hive2Settings.MESSAGE_SIZE));
     new SessionMethods(sessions, security.audit()).addTo(methods);
     new StatementMethods(sessions).addTo(methods);
@@ -47,7 +44,7 @@ public final class Hive2 {
   }
 
   public Handler httpTransport() {
-    return new ThriftHttpHandler(methods, authenticator);
+    return new ThriftHttpHandler(methods, security);
   }
 
   /** For the HTTP port: tells a client of the binary transport that it has the wrong port. */
@@ -58,7 +55,7 @@ public final class Hive2 {
   private ConnectionFactory.Detecting binaryTransport(boolean isServed) {
     return new BinaryTransport(
         (connector, endPoint) ->
-            new ThriftConnection(connector, endPoint, methods, authenticator, isServed));
+            new ThriftConnection(connector, endPoint, methods, security, isServed));
   }
 
   private static final class WrongPath extends Handler.Abstract {

@@ -1,6 +1,7 @@
 package dev.skep.server.hive2;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static javax.security.sasl.Sasl.QOP;
 
 import com.google.common.collect.ObjectArrays;
 import dev.skep.model.SkepException;
@@ -60,8 +61,16 @@ final class Sasl extends TSaslServerTransport {
     return sendAndThrowMessage(NegotiationStatus.BAD, reason);
   }
 
-  /** In place of {@code write} and {@code flush}, which would copy a large reply several times. */
-  void writeFrame(ByteBuffer[] parts) throws IOException {
+  void writeFrame(ByteBuffer[] parts) throws IOException, TTransportException {
+    if (getSaslServer().getNegotiatedProperty(QOP) instanceof String level
+        && !level.equals("auth")) {
+      for (ByteBuffer part : parts) {
+        write(part.array(), part.arrayOffset() + part.position(), part.remaining());
+      }
+      flush();
+      return;
+    }
+    // Thrift's own way would copy a large reply several times, which only protection needs.
     int length = Math.toIntExact(BufferUtil.remaining(parts));
     stream.write(ObjectArrays.concat(ByteBuffer.allocate(Integer.BYTES).putInt(0, length), parts));
   }
@@ -70,12 +79,17 @@ final class Sasl extends TSaslServerTransport {
   @Override
   protected void handleSaslStartMessage() throws TTransportException, SaslException {
     String mechanism = new String(receiveSaslMessage().payload, UTF_8);
-    if (!mechanism.equals("PLAIN")) {
+    if (mechanism.equals("PLAIN")) {
+      setSaslServer(new PlainLogin(caller));
+    } else if (mechanism.equals("GSSAPI") && caller.kerberos().isPresent()) {
+      setSaslServer(caller.kerberos().get().saslServer(caller.peer(), caller::logIn));
+    } else {
       String name = mechanism.matches("[A-Z0-9_-]{1,20}") ? mechanism : "(unreadable)";
       throw refuse(
-          "Unsupported mechanism type " + name + ": Skep takes a user and password (SASL PLAIN)");
+          "Unsupported mechanism type "
+              + name
+              + ": Skep takes PLAIN, and GSSAPI if kerberos.principal is set");
     }
-    setSaslServer(new PlainLogin(caller));
   }
 
   private final class Calls extends InputStream {

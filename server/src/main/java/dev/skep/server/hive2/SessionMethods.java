@@ -2,8 +2,6 @@ package dev.skep.server.hive2;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.skep.model.ErrorCode;
-import dev.skep.model.SkepException;
 import dev.skep.server.auth.Audit;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;
@@ -92,7 +90,7 @@ final class SessionMethods {
     String database = settings.remove("use:database");
     String proxied = settings.remove(PROXY_USER);
     if (proxied != null && !proxied.equals(user.name())) {
-      throw new SkepException(ErrorCode.UNSUPPORTED, "acting as another user (" + PROXY_USER + ")");
+      user = caller.actAs(user, proxied);
     }
     Session session = sessions.open(user, database == null ? "" : database, settings, hivevars);
     caller.own(session);

@@ -1,6 +1,6 @@
 package dev.skep.server.hive2;
 
-import dev.skep.server.auth.Authenticator;
+import dev.skep.server.auth.Security;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ProtocolException;
@@ -34,7 +34,7 @@ final class ThriftConnection extends AbstractConnection implements Connection.Up
       Connector connector,
       EndPoint endPoint,
       Methods methods,
-      Authenticator authenticator,
+      Security security,
       boolean isServed) {
     super(endPoint, connector.getExecutor());
     this.connector = connector;
@@ -42,7 +42,7 @@ final class ThriftConnection extends AbstractConnection implements Connection.Up
     this.isServed = isServed;
     this.stream = new EndPointStream(endPoint);
     this.peer = endPoint.getRemoteSocketAddress();
-    this.caller = new Caller(authenticator, peer, stream::hasEnded);
+    this.caller = new Caller(security, peer, stream::hasEnded);
   }
 
   @Override

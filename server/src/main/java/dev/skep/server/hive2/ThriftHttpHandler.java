@@ -1,8 +1,7 @@
 package dev.skep.server.hive2;
 
 import dev.skep.model.SkepException;
-import dev.skep.server.auth.Authenticator;
-import dev.skep.server.auth.Credentials;
+import dev.skep.server.auth.Security;
 import dev.skep.server.http.Presence;
 import dev.skep.server.http.Replies;
 import java.io.IOException;
@@ -21,17 +20,17 @@ import org.eclipse.jetty.util.Callback;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The HTTP transport: each POST carries one call, and Basic credentials. */
+/** The HTTP transport: each POST carries one call, and credentials or a cookie. */
 final class ThriftHttpHandler extends Handler.Abstract {
   private static final Logger LOG = LoggerFactory.getLogger(ThriftHttpHandler.class);
   private static final Set<String> PATHS = Set.of("/cliservice", "/cliservice/");
 
   private final Methods methods;
-  private final Authenticator authenticator;
+  private final Security security;
 
-  ThriftHttpHandler(Methods methods, Authenticator authenticator) {
+  ThriftHttpHandler(Methods methods, Security security) {
     this.methods = methods;
-    this.authenticator = authenticator;
+    this.security = security;
   }
 
   static void refuse(
@@ -54,19 +53,19 @@ final class ThriftHttpHandler extends Handler.Abstract {
 
     var peer = request.getConnectionMetaData().getRemoteSocketAddress();
     try (InputStream body = Content.Source.asInputStream(request)) {
-      var caller = new Caller(authenticator, peer, () -> hasLeft(request, body));
-      var credentials = Credentials.of(request);
-      caller.logIn(credentials.name(), credentials.password());
+      var caller = new Caller(security, peer, () -> hasLeft(request, body));
+      caller.logIn(security.http().identify(request, response));
       ByteBuffer[] reply = methods.answer(caller, body);
       if (body.read() >= 0) {
         throw new ProtocolException("The request holds more than one call");
       }
+      caller.opened().forEach(session -> security.http().remember(request, response, session));
       caller.lastSession().ifPresent(session -> Presence.watch(request, session));
       response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/x-thrift");
       response.getHeaders().put(HttpHeader.CONTENT_LENGTH, BufferUtil.remaining(reply));
       Content.copy(Content.Source.from(reply), response, callback);
     } catch (SkepException e) {
-      response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Basic realm=\"Skep\"");
+
       refuse(request, response, callback, HttpStatus.UNAUTHORIZED_401, e.getMessage());
     } catch (ProtocolException e) {
       refuse(

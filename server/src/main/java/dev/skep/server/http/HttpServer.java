@@ -31,6 +31,8 @@ public final class HttpServer implements AutoCloseable {
     server = new Server(threads);
     HttpConfiguration configuration = new HttpConfiguration();
     configuration.setSendServerVersion(false);
+    // A Kerberos ticket or a token lists all the groups of its user.
+    configuration.setRequestHeaderSize(80 << 10);
     List<ConnectionFactory> layers =
         new ArrayList<>(
             List.of(

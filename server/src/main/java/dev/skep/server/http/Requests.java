@@ -5,8 +5,6 @@ import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.server.auth.Authenticator;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import org.eclipse.jetty.server.Request;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,11 +29,6 @@ public final class Requests {
           ErrorCode.NOT_ALLOWED,
           "a server without passwords must be reached as localhost or 127.0.0.1");
     }
-  }
-
-  public static InetAddress peer(Request request) {
-    return ((InetSocketAddress) request.getConnectionMetaData().getRemoteSocketAddress())
-        .getAddress();
   }
 
   /** A request's failure as its client should see it. */

@@ -1,8 +1,7 @@
 package dev.skep.server.monitor;
 
 import dev.skep.model.SkepException;
-import dev.skep.server.auth.Authenticator;
-import dev.skep.server.auth.Credentials;
+import dev.skep.server.auth.Security;
 import dev.skep.server.http.Replies;
 import dev.skep.server.http.Requests;
 import java.util.function.Supplier;
@@ -16,11 +15,11 @@ import org.eclipse.jetty.util.Callback;
 
 /** Answers {@code /metrics} to any user, since it names functions. */
 final class MetricsHandler extends Handler.Abstract {
-  private final Authenticator authenticator;
+  private final Security security;
   private final Supplier<Metrics> metrics;
 
-  MetricsHandler(Authenticator authenticator, Supplier<Metrics> metrics) {
-    this.authenticator = authenticator;
+  MetricsHandler(Security security, Supplier<Metrics> metrics) {
+    this.security = security;
     this.metrics = metrics;
   }
 
@@ -30,12 +29,10 @@ final class MetricsHandler extends Handler.Abstract {
       return false;
     }
     try {
-      Requests.checkHost(request, authenticator);
-      Credentials credentials = Credentials.of(request);
-      authenticator.authenticate(
-          credentials.name(), credentials.password(), Requests.peer(request));
+      Requests.checkHost(request, security.authenticator());
+      security.authenticator().confirm(security.http().identify(request, response));
     } catch (SkepException refusal) {
-      response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Basic realm=\"Skep\", charset=UTF-8");
+
       Replies.text(response, HttpStatus.UNAUTHORIZED_401, refusal.detail(), callback);
       return true;
     }

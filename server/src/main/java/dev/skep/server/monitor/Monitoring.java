@@ -4,7 +4,7 @@ import com.google.common.base.Suppliers;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.FunctionCatalog;
 import dev.skep.registry.StatsCatalog;
-import dev.skep.server.auth.Authenticator;
+import dev.skep.server.auth.Security;
 import dev.skep.server.http.Health;
 import dev.skep.server.operation.StatementRunner;
 import dev.skep.server.session.Grammar;
@@ -30,7 +30,7 @@ public final class Monitoring implements AutoCloseable {
       StatementRunner runner,
       Sessions sessions,
       WorkerPool pool,
-      Authenticator authenticator,
+      Security security,
       Timers timers,
       InstantSource clock) {
     StatsCatalog stats = new StatsCatalog(catalog);
@@ -48,7 +48,7 @@ public final class Monitoring implements AutoCloseable {
         List.of(
             new Health(new Readiness(runner, pool, catalog)),
             new MetricsHandler(
-                authenticator, Suppliers.memoize(() -> new Metrics(tallies, sessions, pool))));
+                security, Suppliers.memoize(() -> new Metrics(tallies, sessions, pool))));
   }
 
   public List<Grammar> grammars() {

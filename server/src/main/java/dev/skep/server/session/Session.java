@@ -1,5 +1,7 @@
 package dev.skep.server.session;
 
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.protocol.Resources;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.function.FunctionDefinition;
@@ -69,12 +71,12 @@ public final class Session implements AutoCloseable {
   /** Acts in that role from now on, if the owner has it. */
   public void assume(Role role) {
     owner.require(role, "SET ROLE");
-    user = new User(owner.name(), role);
+    user = owner.withRole(role);
   }
 
   /** Runs the operator's own statements as an admin. No client may know the session yet. */
   void prepare(Consumer<Session> preparation) {
-    user = new User(owner.name(), Role.ADMIN);
+    user = owner.withRole(Role.ADMIN);
     try {
       preparation.accept(this);
     } finally {
@@ -213,6 +215,13 @@ public final class Session implements AutoCloseable {
     open.forEach(Operation::close);
     open.forEach(operation -> operation.awaitStopped(Duration.ofSeconds(10)));
     owned.close(failure -> LOG.warn("Could not clean up after session {}", id, failure));
+  }
+
+  /** For a client that names its session by something other than a handle. */
+  public static SkepException lost() {
+    return new SkepException(
+        ErrorCode.SESSION_LOST,
+        "The session was closed, was idle for too long, or the server restarted; connect again");
   }
 
   private void checkOpen() {

@@ -90,7 +90,7 @@ public final class Sessions implements AutoCloseable {
   /** An open session of that user's. Another user's is as unknown as a closed one. */
   public Session find(String id, User user) {
     Session session = open.get(id);
-    if (session == null || !session.user().name().equals(user.name())) {
+    if (session == null || !user.mayUseSessionOf(session.owner())) {
       throw lost(id);
     }
     session.touch();

@@ -18,6 +18,7 @@
 
 // Each tab has a session of its own. Unlike a cookie, the token reaches no other port of this host.
 const TOKEN = "skep.token";
+const ATTEMPT = "skep.attempt";
 const ALL_ROWS = 100000;
 
 /** @param {string} path @param {BodyInit} body @param {RequestInit} options */
@@ -49,9 +50,26 @@ export async function call(name, body = {}, options) {
 
 export const isSignedIn = () => sessionStorage.getItem(TOKEN) !== null;
 
-/** @param {string} user @param {string} password */
-export async function signIn(user, password) {
-  sessionStorage.setItem(TOKEN, (await call("sign-in", { user, password })).token);
+/** @param {object} proof a user and password, `kerberos`, or a provider's code */
+export async function signIn(proof) {
+  sessionStorage.setItem(TOKEN, (await call("sign-in", proof)).token);
+}
+
+/** Leaves for the OpenID Connect provider, which sends the browser back with a code. */
+export async function visitProvider() {
+  const attempt = await call("provider", { page: location.origin + location.pathname });
+  sessionStorage.setItem(ATTEMPT, JSON.stringify({ attempt, hash: location.hash }));
+  location.assign(attempt.url);
+}
+
+/** Finishes that. Only the tab that began a sign-in knows its state. @param {URLSearchParams} answer */
+export async function returnFromProvider(answer) {
+  const { attempt, hash = "" } = JSON.parse(sessionStorage.getItem(ATTEMPT) ?? "{}");
+  sessionStorage.removeItem(ATTEMPT);
+  history.replaceState(null, "", location.pathname + hash);
+  if (answer.get("state") !== attempt?.state) throw new Error("This tab did not begin that sign-in.");
+  if (!answer.has("code")) throw new Error(`The provider answered ${answer.get("error")}.`);
+  await signIn({ attempt, code: answer.get("code") });
 }
 
 export async function signOut() {

@@ -1,7 +1,7 @@
 // The frame around the pages: signing in, navigation and the theme.
 
 import { activityPage } from "./activity.js";
-import { call, isSignedIn, signIn, signOut } from "./api.js";
+import { call, isSignedIn, returnFromProvider, signIn, signOut, visitProvider } from "./api.js";
 import { fill, h } from "./dom.js";
 import { editorPage } from "./editor.js";
 import { words } from "./format.js";
@@ -48,7 +48,7 @@ function applyTheme() {
 /** @param {string} [reason] */
 async function showSignIn(reason) {
   window.onhashchange = null;
-  const { passwords } = await call("about").catch(() => ({ passwords: true }));
+  const { passwords, kerberos, provider } = await call("about").catch(() => ({ passwords: true }));
   const user = h("input", {
     name: "user",
     autocomplete: "username",
@@ -62,12 +62,12 @@ async function showSignIn(reason) {
     required: true,
   });
   const refusal = h("div", reason && problem(reason));
+  const refuse = (failure) => fill(refusal, problem(failure.message));
   const submit = (event) => {
     event.preventDefault();
-    signIn(user.value.trim(), password.value).then(showConsole, (failure) =>
-      fill(refusal, problem(failure.message)),
-    );
+    signIn({ user: user.value.trim(), password: password.value }).then(showConsole, refuse);
   };
+  const other = (name, onclick) => h("button", { onclick }, name);
   const form = h(
     "form.card.stack",
     { onsubmit: submit },
@@ -78,6 +78,8 @@ async function showSignIn(reason) {
       : h("p.muted", "This server asks for no password. Your name goes on what you change."),
     refusal,
     h("button.primary", { type: "submit" }, "Sign in"),
+    provider && other("Use single sign-on", () => visitProvider().catch(refuse)),
+    kerberos && other("Use Kerberos", () => signIn({ kerberos }).then(showConsole, refuse)),
   );
   fill(app, h("main.sign-in", form));
   user.focus();
@@ -140,5 +142,8 @@ addEventListener("keydown", (event) => {
   }
 });
 applyTheme();
-if (isSignedIn()) showConsole();
+const answer = new URLSearchParams(location.search);
+if (answer.has("state"))
+  returnFromProvider(answer).then(showConsole, (failure) => showSignIn(failure.message));
+else if (isSignedIn()) showConsole();
 else showSignIn();

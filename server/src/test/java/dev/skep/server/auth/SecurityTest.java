@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -121,8 +122,32 @@ class SecurityTest {
         .isInstanceOf(PasswordAuthenticator.class);
   }
 
+  @Test
+  void halfAMechanismStopsTheStart() {
+    Map.of(
+            Map.of("kerberos.keytab", "k"), "kerberos.keytab is set, but kerberos.principal is not",
+            Map.of("kerberos.principal", "skep/h@R", "kerberos.keytab", "none"),
+                "no usable key of skep/h@R",
+            Map.of("ldap.base-dn", "dc=test"), "ldap.url is not",
+            Map.of("oidc.issuer", "https://example.com"), "oidc.client-id",
+            Map.of("oidc.issuer", "http://192.0.2.1", "oidc.client-id", "c"), "use https://")
+        .forEach(
+            (settings, reason) ->
+                assertThatThrownBy(() -> open(settings)).hasMessageContaining(reason));
+  }
+
+  @Test
+  void aProxyReachesOnlyTheSessionsThatItOpened() {
+    User ann = new User("ann", Role.ADMIN);
+    User hue = new User("hue", Role.READER);
+    User annByHue = Authenticator.TRUSTING.actAs(hue, "ann", HERE);
+    assertThat(List.of(ann, hue, annByHue)).allMatch(user -> user.mayUseSessionOf(annByHue));
+    assertThat(List.of(hue, annByHue)).noneMatch(user -> user.mayUseSessionOf(ann));
+    assertThat(annByHue.mayUseSessionOf(hue)).isFalse();
+  }
+
   private Authenticator open(Map<String, String> settings) throws IOException {
-    return Security.open(new Settings(settings), home, catalog, InstantSource.system())
+    return Security.open(new Settings(settings), home, catalog, Map.of(), InstantSource.system())
         .authenticator();
   }
 }

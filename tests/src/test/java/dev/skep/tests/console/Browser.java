@@ -31,6 +31,10 @@ final class Browser implements AutoCloseable {
   private final RemoteWebDriver driver;
 
   Browser(Path downloads) throws IOException {
+    this(downloads, Map.of());
+  }
+
+  Browser(Path downloads, Map<String, String> environment) throws IOException {
     ChromeOptions options =
         new ChromeOptions()
             .setBinary(onPath("chromium", "chromium-browser", "google-chrome"))
@@ -44,6 +48,7 @@ final class Browser implements AutoCloseable {
                 "--disable-sync",
                 "--disable-dev-shm-usage",
                 "--no-proxy-server",
+                "--auth-server-allowlist=127.0.0.1",
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                 "--window-size=1280,960")
             .setExperimentalOption(
@@ -52,7 +57,10 @@ final class Browser implements AutoCloseable {
       options.addArguments("--no-sandbox");
     }
     service =
-        new ChromeDriverService.Builder().usingDriverExecutable(onPath("chromedriver")).build();
+        new ChromeDriverService.Builder()
+            .withEnvironment(environment)
+            .usingDriverExecutable(onPath("chromedriver"))
+            .build();
     service.start();
     try {
       driver = new RemoteWebDriver(service.getUrl(), options, false);

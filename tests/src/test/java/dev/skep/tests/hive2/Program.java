@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,8 +29,14 @@ public record Program(Process process, Path outputFile) {
   }
 
   public static Program beeline(String... arguments) throws IOException {
+    return beeline(Map.of(), arguments);
+  }
+
+  public static Program beeline(Map<String, String> environment, String... arguments)
+      throws IOException {
     // The driver's jar holds parts of Hadoop and Hive: it comes after the one, before the other.
     return java(
+        environment,
         "org.apache.hive.beeline.BeeLine",
         Stream.of(CLIENTS.resolve("beeline/*"), DRIVER, CLIENTS.resolve("beeline-libraries/*")),
         arguments);
@@ -38,7 +45,10 @@ public record Program(Process process, Path outputFile) {
   public static Program sqlLine(String... arguments) throws IOException {
     Path skepDriver = Project.ROOT.resolve("jdbc-client/target/skep-jdbc.jar");
     return java(
-        "sqlline.SqlLine", Stream.of(CLIENTS.resolve("sqlline/*"), DRIVER, skepDriver), arguments);
+        Map.of(),
+        "sqlline.SqlLine",
+        Stream.of(CLIENTS.resolve("sqlline/*"), DRIVER, skepDriver),
+        arguments);
   }
 
   public String output() throws IOException {
@@ -55,7 +65,11 @@ public record Program(Process process, Path outputFile) {
     return outcome;
   }
 
-  private static Program java(String mainClass, Stream<Path> classPath, String... arguments)
+  private static Program java(
+      Map<String, String> environment,
+      String mainClass,
+      Stream<Path> classPath,
+      String... arguments)
       throws IOException {
     List<String> command =
         new ArrayList<>(
@@ -75,6 +89,8 @@ public record Program(Process process, Path outputFile) {
     // A build that a shell runs in the background ignores Ctrl-C, and so would its children.
     command.addAll(0, List.of("perl", "-e", "$SIG{INT} = 'DEFAULT'; exec @ARGV", "--"));
     command.addAll(List.of(arguments));
-    return start(new ProcessBuilder(command));
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().putAll(environment);
+    return start(builder);
   }
 }
