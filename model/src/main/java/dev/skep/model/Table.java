@@ -31,7 +31,7 @@ public record Table(
   /** The property that marks a view whose columns were named in a list, and not by its query. */
   public static final String NAMES_COLUMNS = "skep.view.names.columns";
 
-  /** The property that makes a managed table a materialized view of the query in it. */
+  /** The property that makes a table a materialized view of the query in it. */
   public static final String MATERIALIZED_QUERY = "skep.materialized.query";
 
   /** A table or view without buckets and constraints. */
@@ -72,7 +72,7 @@ public record Table(
 
   /** Null unless this is a materialized view. */
   public @Nullable String materializedQuery() {
-    return kind == Kind.MANAGED_TABLE ? properties.get(MATERIALIZED_QUERY) : null;
+    return viewText == null ? properties.get(MATERIALIZED_QUERY) : null;
   }
 
   /** Hive's name for this type of table. */
