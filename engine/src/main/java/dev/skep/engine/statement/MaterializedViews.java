@@ -27,8 +27,8 @@ import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 
 /**
- * CREATE and ALTER MATERIALIZED VIEW. Such a view is a table that remembers its query. No
- * other query is rewritten to read it, so the clauses that only tune that have no effect.
+ * CREATE and ALTER MATERIALIZED VIEW. Such a view is a table that remembers its query. No other
+ * query is rewritten to read it, so the clauses that only tune that have no effect.
  */
 final class MaterializedViews {
   private final Syntax syntax;
