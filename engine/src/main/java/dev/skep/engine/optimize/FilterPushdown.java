@@ -141,8 +141,8 @@ final class FilterPushdown {
       left.addAll(take(rest, condition -> isKeyWithin(join.left(), condition)));
       right.addAll(take(rest, condition -> isKeyWithin(join.right(), condition)));
       if (JoinCalls.needsCallsForKey(join, on, rest)) {
-        left.addAll(take(rest, condition -> JoinCalls.reads(condition, leftColumns)));
-        right.addAll(take(rest, condition -> JoinCalls.reads(condition, rightColumns)));
+        left.addAll(take(rest, condition -> Exprs.reads(condition, leftColumns)));
+        right.addAll(take(rest, condition -> Exprs.reads(condition, rightColumns)));
         on.addAll(take(rest, condition -> JoinCalls.isKey(join, condition)));
       }
     }
@@ -167,8 +167,7 @@ final class FilterPushdown {
 
   /** Removes and returns the pure conditions on these columns alone. */
   static List<Expr> takeMovable(List<Expr> conditions, Collection<Column> columns) {
-    return take(
-        conditions, condition -> isMovable(condition) && JoinCalls.reads(condition, columns));
+    return take(conditions, condition -> isMovable(condition) && Exprs.reads(condition, columns));
   }
 
   private static List<Expr> take(List<Expr> conditions, Predicate<Expr> test) {

@@ -1,5 +1,7 @@
 package dev.skep.engine.optimize;
 
+import static dev.skep.engine.plan.Exprs.reads;
+
 import dev.skep.engine.function.Functions;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Columns;
@@ -10,9 +12,7 @@ import dev.skep.engine.plan.Plan.Join;
 import dev.skep.engine.plan.Projection;
 import dev.skep.engine.plan.ScalarFunction;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.Set;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPEqual;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPEqualNS;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
@@ -26,12 +26,6 @@ final class JoinCalls {
   JoinCalls(Functions functions, Columns columns) {
     this.functions = functions;
     this.columns = columns;
-  }
-
-  /** Whether the expression reads some of these columns, and no others. */
-  static boolean reads(Expr expr, Collection<Column> columns) {
-    Set<Column> read = Exprs.columns(expr);
-    return !read.isEmpty() && columns.containsAll(read);
   }
 
   /** Whether the condition equates something of one side with something of the other. */

@@ -83,7 +83,7 @@ final class LookupValues {
       }
       if (isPlainText(expr)) {
         for (Plan side : sides) {
-          if (JoinCalls.reads(expr, side.columns()) && bytes(side) * SMALL_SHARE < bytes(join)) {
+          if (Exprs.reads(expr, side.columns()) && bytes(side) * SMALL_SHARE < bytes(join)) {
             return computed.computeIfAbsent(side, _ -> new Projection(side, columns)).operand(expr);
           }
         }

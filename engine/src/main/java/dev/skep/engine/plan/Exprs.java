@@ -1,5 +1,6 @@
 package dev.skep.engine.plan;
 
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -136,6 +137,12 @@ public final class Exprs {
       return children(expr).stream().flatMap(child -> conjuncts(child).stream()).toList();
     }
     return isTrue(expr) ? List.of() : List.of(expr);
+  }
+
+  /** Whether the expression reads some of these columns, and no others. */
+  public static boolean reads(Expr expr, Collection<Column> columns) {
+    Set<Column> read = columns(expr);
+    return !read.isEmpty() && columns.containsAll(read);
   }
 
   /** The columns that it reads, also from within subqueries. */

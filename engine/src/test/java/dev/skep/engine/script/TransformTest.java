@@ -50,6 +50,17 @@ class TransformTest {
   }
 
   @Test
+  void distributedRowsReachAProcessForEachCoreInOrder() {
+    assertThat(
+            statement.query(
+                "SELECT TRANSFORM(n) USING 'sh -c \"sort -c -n && echo sorted\"' AS a FROM (SELECT n FROM "
+                    + numbers(120_000)
+                    + " CLUSTER BY n) t"))
+        .containsOnly("sorted")
+        .hasSize(Runtime.getRuntime().availableProcessors());
+  }
+
+  @Test
   void rowFormatsApplyOnBothSides() {
     assertThat(
             statement.query(

@@ -10,7 +10,6 @@ import dev.skep.spark.wire.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPEqual;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPEqualNS;
@@ -108,8 +107,7 @@ final class Joins {
   }
 
   private static boolean reads(Expr value, Plan side) {
-    Set<Column> read = Exprs.columns(value);
-    return !read.isEmpty() && side.columns().containsAll(read);
+    return Exprs.reads(value, side.columns());
   }
 
   /** Empty where equal values might not hash alike. */

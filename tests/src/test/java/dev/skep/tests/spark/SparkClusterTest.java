@@ -280,7 +280,7 @@ class SparkClusterTest {
       run(
           connection,
           "SET spark.sql.shuffle.partitions=2",
-          "CREATE TABLE sorted AS SELECT murmur_hash(id, n) AS k, concat(id, n, space(5000)) AS wide FROM numbers LATERAL VIEW posexplode(split(space(299), ' ')) e AS n, blank ORDER BY k");
+          "CREATE TABLE sorted AS SELECT murmur_hash(id, n) AS k, concat(id, n, space(1000)) AS wide FROM numbers LATERAL VIEW posexplode(split(space(1499), ' ')) e AS n, blank ORDER BY k");
       List<Integer> stages =
           Project.filesUnder(cluster.folder().resolve("work"), "stderr").stream()
               .map(SparkClusterTest::lastStage)
@@ -293,7 +293,7 @@ class SparkClusterTest {
               row(
                   connection,
                   "SELECT count(*), count(if(k < earlier, 1, NULL)), count(DISTINCT file) FROM (SELECT k, lag(k) OVER () earlier, INPUT__FILE__NAME file FROM sorted) s"))
-          .isEqualTo("300000 | 0 | 2");
+          .isEqualTo("1500000 | 0 | 2");
     }
   }
 
