@@ -8,6 +8,7 @@ import dev.skep.engine.function.Functions;
 import dev.skep.engine.function.Survey;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.engine.loader.UserCode;
+import dev.skep.engine.plan.SqlFunction;
 import dev.skep.engine.statement.Statement;
 import dev.skep.engine.statement.Workspace;
 import dev.skep.engine.syntax.Syntax;
@@ -18,6 +19,8 @@ import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.function.Routine;
+import dev.skep.protocol.wire.Message;
 import dev.skep.protocol.wire.Request;
 import dev.skep.storage.Uris;
 import java.nio.file.Path;
@@ -89,7 +92,22 @@ public final class Engine {
 
   /** Loads, initializes and checks a function's class. */
   public FunctionInfo inspect(FunctionDefinition function, StatementContext context) {
+    if (function.routine() instanceof Routine routine
+        && routine.language() == Routine.Language.SQL) {
+      Workspace workspace = workspace(context, _ -> {});
+      workspace.binder().check((SqlFunction) workspace.functions().load(function));
+      return workspace.functions().inspect(function);
+    }
     return new Functions(builtins, context, userCode.open(context)).inspect(function);
+  }
+
+  public Message.Compiled compile(String java, List<Resource> resources, StatementContext context) {
+    return userCode.open(context).compile(java, resources);
+  }
+
+  /** Whether a process other than a warm interpreter has outlived the last statement. */
+  public boolean hasStrayProcess() {
+    return userCode.hasStrayProcess();
   }
 
   /** Finds and checks the functions among these classes. */

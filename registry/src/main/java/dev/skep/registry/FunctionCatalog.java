@@ -6,9 +6,11 @@ import dev.skep.model.Database;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.QualifiedName;
 import dev.skep.model.SkepException;
+import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Overload;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.function.Routine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
@@ -22,6 +24,7 @@ import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** Permanent functions: every version of each, and the files that they own. */
 public final class FunctionCatalog {
@@ -42,14 +45,15 @@ public final class FunctionCatalog {
       List<Resource> resources,
       Function<Resource, Path> content,
       String user,
-      List<Overload> overloads) {
+      List<Overload> overloads,
+      @Nullable Routine routine) {
     /** A function that is one class. */
     public Draft(
         FunctionInfo info,
         List<Resource> resources,
         Function<Resource, Path> content,
         String user) {
-      this(info, resources, content, user, List.of());
+      this(info, resources, content, user, List.of(), null);
     }
   }
 
@@ -99,6 +103,25 @@ public final class FunctionCatalog {
     return lookup.found();
   }
 
+  /** The current version or, for a name such as {@code f@3}, that version under that name. */
+  public Optional<FunctionVersion> find(QualifiedName name) {
+    String bare = FunctionDefinition.unversioned(name.name());
+    return current(name)
+        .or(
+            () ->
+                bare.equals(name.name())
+                    ? Optional.empty()
+                    : versions(new QualifiedName(name.database(), bare)).stream()
+                        .filter(version -> name.name().equals(bare + "@" + version.number()))
+                        .findAny()
+                        .map(version -> version.named(name.toString())));
+  }
+
+  /** The current versions of the functions in SQL, by {@code database.name}. */
+  public Map<String, Routine> inSql() {
+    return catalog.read(FunctionRows::inSql);
+  }
+
   /** Oldest first; empty if there is no such function. */
   public List<FunctionVersion> versions(QualifiedName name) {
     return catalog.read(handle -> FunctionRows.versions(handle, name));
@@ -114,15 +137,15 @@ public final class FunctionCatalog {
     return catalog.read(FunctionRows::lastChanges);
   }
 
-  /** The current version, held for one statement. */
+  /** The version that {@link #find} gives, held for one statement. */
   public Optional<PinnedFunction> pin(QualifiedName name) {
-    Optional<FunctionVersion> version = current(name);
+    Optional<FunctionVersion> version = find(name);
     while (version.isPresent()) {
       try {
         return Optional.of(PinnedFunction.open(version.get().definition(), store::open));
       } catch (NoSuchFileException e) {
         // Most likely it was dropped and collected between the lookup and now.
-        Optional<FunctionVersion> latest = current(name);
+        Optional<FunctionVersion> latest = find(name);
         if (latest.equals(version)) {
           throw new SkepException(
               ErrorCode.INVALID_OPERATION,
@@ -190,7 +213,8 @@ public final class FunctionCatalog {
             draft.resources(),
             draft.user(),
             clock.instant(),
-            draft.overloads());
+            draft.overloads(),
+            draft.routine());
     FunctionRows.insert(handle, name, version);
     return version;
   }
@@ -221,7 +245,8 @@ public final class FunctionCatalog {
                   old.resources(),
                   user,
                   clock.instant(),
-                  old.overloads());
+                  old.overloads(),
+                  old.routine());
           FunctionRows.insert(handle, name, version);
           return version;
         });

@@ -4,15 +4,19 @@ import dev.skep.model.QualifiedName;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Overload;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.function.Routine;
 import dev.skep.protocol.function.Signature;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** The SQL behind {@link FunctionCatalog}. */
 final class FunctionRows {
@@ -56,7 +60,7 @@ final class FunctionRows {
   static void insert(Handle handle, QualifiedName name, FunctionVersion version) {
     FunctionInfo info = version.info();
     handle.execute(
-        "INSERT INTO function_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO function_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', 0)",
         name.database(),
         name.name(),
         version.number(),
@@ -67,7 +71,8 @@ final class FunctionRows {
         Json.write(info.signatures()),
         version.createdBy(),
         version.createdAt().toEpochMilli(),
-        Json.write(version.overloads()));
+        Json.write(version.overloads()),
+        version.routine() == null ? "" : Json.write(version.routine()));
     int ordinal = 0;
     for (Resource resource : version.resources()) {
       handle.execute(
@@ -94,7 +99,8 @@ final class FunctionRows {
                     resources(handle, name, row.getInt("version")),
                     row.getString("created_by"),
                     Instant.ofEpochMilli(row.getLong("created_at")),
-                    Json.readList(row.getString("overloads"), Overload[].class)))
+                    Json.readList(row.getString("overloads"), Overload[].class),
+                    routine(row)))
         .list();
   }
 
@@ -116,6 +122,20 @@ final class FunctionRows {
                     row.getString(3),
                     row.getString(4)))
         .list();
+  }
+
+  static Map<String, Routine> inSql(Handle handle) {
+    Map<String, Routine> found = new TreeMap<>();
+    handle
+        .select(ALL_CURRENT + " AND class_name LIKE 'SQL %'")
+        .map((row, _) -> Map.entry(info(row).name(), Objects.requireNonNull(routine(row))))
+        .forEach(entry -> found.put(entry.getKey(), entry.getValue()));
+    return found;
+  }
+
+  private static @Nullable Routine routine(ResultSet row) throws SQLException {
+    String json = row.getString("routine");
+    return json.isEmpty() ? null : Json.read(json, Routine.class);
   }
 
   private static FunctionInfo info(ResultSet row) throws SQLException {

@@ -4,8 +4,10 @@ import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Overload;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.function.Routine;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One version of a permanent function.
@@ -18,8 +20,15 @@ public record FunctionVersion(
     List<Resource> resources,
     String createdBy,
     Instant createdAt,
-    List<Overload> overloads) {
+    List<Overload> overloads,
+    @Nullable Routine routine) {
+  FunctionVersion named(String name) {
+    return new FunctionVersion(
+        number, info.named(name), resources, createdBy, createdAt, overloads, routine);
+  }
+
   public FunctionDefinition definition() {
-    return new FunctionDefinition(info.name(), number, info.className(), resources, overloads);
+    return new FunctionDefinition(
+        info.name(), number, info.className(), resources, overloads, routine);
   }
 }

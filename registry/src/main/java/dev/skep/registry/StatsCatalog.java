@@ -6,6 +6,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -39,7 +42,10 @@ public final class StatsCatalog {
   /**
    * One statement's use of a function named {@code database.name}, and when that statement ended.
    */
-  public record Sample(FunctionUse use, Instant at) {}
+  public record Sample(FunctionUse use, String user, Instant at) {}
+
+  /** The last statement that called any version of a function. */
+  public record LastCall(String user, Instant at) {}
 
   /**
    * @param period when it began; null for a total
@@ -85,6 +91,19 @@ public final class StatsCatalog {
             .mapTo(long.class)
             .findOne()
             .orElse(Long.MAX_VALUE);
+    Sample last = Collections.max(samples.reversed(), Comparator.comparing(Sample::at));
+    handle.execute(
+        """
+        UPDATE function_versions SET called_by = ?, called_at = ?
+        WHERE database_name = ? AND name = ? AND version = ? AND called_at <= ? AND created_at <= ?
+        """,
+        last.user(),
+        last.at().toEpochMilli(),
+        version.database(),
+        version.name(),
+        version.number(),
+        last.at().toEpochMilli(),
+        last.at().toEpochMilli());
     samples.stream()
         .filter(sample -> sample.at().toEpochMilli() >= createdAt)
         .collect(Collectors.groupingBy(sample -> sample.at().truncatedTo(ChronoUnit.HOURS)))
@@ -104,6 +123,26 @@ public final class StatsCatalog {
                   sum.nulls(),
                   sum.failures());
             });
+  }
+
+  /** By {@code database.name}, for the functions that have been called. */
+  public Map<String, LastCall> lastCalls() {
+    Map<String, LastCall> calls = new HashMap<>();
+    catalog
+        .read(
+            handle ->
+                handle
+                    .select(
+                        "SELECT database_name || '.' || name, called_by, called_at FROM function_versions WHERE called_at > 0 ORDER BY called_at")
+                    .map(
+                        (row, _) ->
+                            Map.entry(
+                                row.getString(1),
+                                new LastCall(
+                                    row.getString(2), Instant.ofEpochMilli(row.getLong(3)))))
+                    .list())
+        .forEach(call -> calls.put(call.getKey(), call.getValue()));
+    return calls;
   }
 
   /** Merges the hours that are older than {@link #KEPT} into one row for each version. */

@@ -78,6 +78,6 @@ class StatsCatalogTest {
   }
 
   private static Sample sample(Instant at) {
-    return new Sample(new FunctionUse("default.f", 1, 10, 5000, 2, 1), at);
+    return new Sample(new FunctionUse("default.f", 1, 10, 5000, 2, 1), "ann", at);
   }
 }

@@ -149,8 +149,7 @@ final class Daemon implements AutoCloseable {
     grammars.add(new SetGrammar(variables, workers));
     Monitoring monitoring =
         parts.own(
-            new Monitoring(
-                catalog, functions.catalog(), runner, sessions, pool, security, timers, clock));
+            new Monitoring(catalog, functions, runner, sessions, pool, security, timers, clock));
     grammars.addAll(monitoring.grammars());
     functions.builtinLoader().refresh(sessions);
     timers.every(Duration.ofSeconds(1), () -> functions.builtinLoader().refresh(sessions));

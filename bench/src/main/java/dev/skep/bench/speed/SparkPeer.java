@@ -21,6 +21,19 @@ final class SparkPeer implements Peer {
   private final Path log;
 
   SparkPeer(String classPath, Path folder) throws IOException {
+    this(javaShell(classPath, folder), folder);
+  }
+
+  /**
+   * @param shell reads a statement per line, and answers as {@code SparkShell.java} does
+   */
+  SparkPeer(ProcessBuilder shell, Path folder) throws IOException {
+    log = Files.createDirectories(folder).resolve("spark.log");
+    process = shell.directory(folder.toFile()).redirectError(log.toFile()).start();
+    answers = process.inputReader(UTF_8);
+  }
+
+  private static ProcessBuilder javaShell(String classPath, Path folder) throws IOException {
     try (InputStream text = Objects.requireNonNull(SparkPeer.class.getResourceAsStream(SOURCE))) {
       Files.copy(text, Files.createDirectories(folder).resolve(SOURCE));
     }
@@ -38,10 +51,7 @@ final class SparkPeer implements Peer {
       command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");
     }
     command.addAll(List.of("-Xmx6g", "-XX:+UseParallelGC", "-cp", classPath, SOURCE));
-    log = folder.resolve("spark.log");
-    process =
-        new ProcessBuilder(command).directory(folder.toFile()).redirectError(log.toFile()).start();
-    answers = process.inputReader(UTF_8);
+    return new ProcessBuilder(command);
   }
 
   @Override

@@ -143,7 +143,7 @@ record Workload(
     return new Workload("TPC-H", Kind.SCAN, 2.5, queries, null);
   }
 
-  private static Workload scan(String name, double target, String sql) {
+  static Workload scan(String name, double target, String sql) {
     return new Workload(name, Kind.SCAN, target, sql, null);
   }
 

@@ -6,6 +6,7 @@ import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Columns;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.SqlFunction;
 import dev.skep.engine.plan.Types;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.TableReader;
@@ -65,7 +66,7 @@ public final class Binder {
   public View view(QualifiedName name, ASTNode query, Syntax statement) {
     definedView = name;
     ViewText text = new ViewText();
-    Surroundings surroundings = new Surroundings(_ -> null, null, false, text, 0);
+    Surroundings surroundings = new Surroundings(_ -> null, null, false, text, 0, List.of(), null);
     Relation relation = new QueryBinder(this, surroundings).query(query);
     return new View(relation, text.write(query, statement));
   }
@@ -106,6 +107,17 @@ public final class Binder {
     Relation all =
         new TableBinder(this, Surroundings.NONE).read(table, splits, table.table().name().name());
     return project(all.plan(), all.names().subList(0, allColumns(table.table()).size()));
+  }
+
+  /** Fails unless the function's body binds, and does not lead back to the function. */
+  public void check(SqlFunction function) {
+    new SqlBody(this, Surroundings.NONE, function).check();
+  }
+
+  /** A call of the scalar function or macro that the node names. */
+  public Expr scalarCall(ASTNode name, List<Expr> arguments) {
+    return new CallBinder(ExpressionBinder.over(this, Surroundings.NONE, List.of()))
+        .scalarCall(name, arguments);
   }
 
   /** Converts as CAST does. */

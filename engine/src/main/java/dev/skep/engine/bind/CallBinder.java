@@ -12,6 +12,7 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Function;
 import dev.skep.engine.plan.ScalarFunction;
+import dev.skep.engine.plan.SqlFunction;
 import dev.skep.engine.plan.TableFunction;
 import dev.skep.engine.plan.Types;
 import dev.skep.engine.syntax.Names;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.antlr.runtime.tree.Tree;
@@ -108,21 +110,41 @@ final class CallBinder {
       }
       return windows.bind(function, node);
     }
-    String macro = macro(name, head);
-    if (macro != null) {
-      List<Expr> arguments = expressions.bindAll(arguments(node));
+    if (macro(name, head) != null) {
+      return scalarCall(head, expressions.bindAll(arguments(node)));
+    }
+    return switch (resolve(head)) {
+      case ScalarFunction scalar -> scalar(scalar, node);
+      case AggregateFunction aggregate -> aggregate(aggregate, node);
+      case SqlFunction function
+          when !function.isTable() && node.getType() != HiveParser.TOK_FUNCTIONDI ->
+          scalarCall(head, scalarArguments(node));
+      case SqlFunction function when !function.isTable() ->
+          throw Syntax.invalid(head, "DISTINCT needs an aggregate function, not " + name);
+      case TableFunction _, SqlFunction _ ->
+          throw new SkepException(
+              ErrorCode.MISPLACED_UDTF,
+              "UDTF's are not supported outside the SELECT clause, nor nested in expressions: "
+                  + name);
+    };
+  }
+
+  /** A call of a macro or scalar function, on arguments that are bound already. */
+  Expr scalarCall(ASTNode head, List<Expr> arguments) {
+    String name = Names.identifier(head);
+    if (macro(name, head) instanceof String macro) {
       Macro parsed = new Macro(Syntax.parse(macro, binder.context().conf()).tree());
       return checking(
           head, name, () -> parsed.expand(binder, expressions.surroundings(), arguments));
     }
     return switch (resolve(head)) {
-      case ScalarFunction scalar -> scalar(scalar, node);
-      case AggregateFunction aggregate -> aggregate(aggregate, node);
-      case TableFunction _ ->
-          throw new SkepException(
-              ErrorCode.MISPLACED_UDTF,
-              "UDTF's are not supported outside the SELECT clause, nor nested in expressions: "
-                  + name);
+      case ScalarFunction scalar ->
+          checking(head, name, () -> binder.operators().apply(scalar, arguments));
+      case SqlFunction function when !function.isTable() -> {
+        SqlBody body = new SqlBody(binder, expressions.surroundings(), function);
+        yield body.value(checking(head, name, () -> body.converted(arguments)));
+      }
+      default -> throw Syntax.unsupported(name + " here, since it is no scalar function");
     };
   }
 
@@ -140,13 +162,15 @@ final class CallBinder {
   }
 
   /** The table function that a select item or lateral view calls, if it calls one. */
-  @Nullable TableFunction tableFunction(ASTNode node) {
+  @Nullable Function tableFunction(ASTNode node) {
     if (!isCall(node) || isType(child(node, 0)) || Syntax.has(node, HiveParser.TOK_WINDOWSPEC)) {
       return null;
     }
     ASTNode head = child(node, 0);
-    return macro(Names.identifier(head), head) == null && resolve(head) instanceof TableFunction f
-        ? f
+    Function function = macro(Names.identifier(head), head) == null ? resolve(head) : null;
+    return function instanceof TableFunction
+            || (function instanceof SqlFunction sql && sql.isTable())
+        ? function
         : null;
   }
 
@@ -343,18 +367,34 @@ final class CallBinder {
     }
   }
 
+  private void refuseCycle(String function) {
+    List<String> path = expressions.surroundings().functions();
+    if (path.contains(function)) {
+      throw Syntax.invalid(
+          "Recursive function detected: %s -> %s".formatted(String.join(" -> ", path), function));
+    }
+  }
+
   private Function resolve(ASTNode head) {
     String name = Names.identifier(head);
     int dot = name.indexOf('.');
+    String home = expressions.surroundings().database();
     // The bare names in a stored view are those of built-ins, and so are those of the syntax.
-    boolean builtin = expressions.surroundings().stored() || head.getToken().getTokenIndex() < 0;
+    boolean builtin =
+        (expressions.surroundings().stored() && home == null)
+            || head.getToken().getTokenIndex() < 0;
     String database = dot >= 0 ? name.substring(0, dot) : builtin ? Database.BUILTINS : null;
+    Optional<Function> found =
+        database == null && home != null
+            ? binder.functions().findFrom(home, name)
+            : binder.functions().find(database, name.substring(dot + 1));
+    if (database == null || !Database.isBuiltins(database)) {
+      refuseCycle(
+          found.map(Function::name).orElse(dot < 0 && home != null ? home + "." + name : name));
+    }
     Function function =
-        binder
-            .functions()
-            .find(database, name.substring(dot + 1))
-            .orElseThrow(
-                () -> new SkepException(ErrorCode.INVALID_FUNCTION, "Invalid function " + name));
+        found.orElseThrow(
+            () -> new SkepException(ErrorCode.INVALID_FUNCTION, "Invalid function " + name));
     ViewText view = expressions.surroundings().newView();
     QualifiedName permanent = new QualifiedName(binder.context().session().database(), name);
     if (view != null && function.name().equals(permanent.toString())) {

@@ -14,7 +14,9 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.udf.UDFToBoolean;
 import org.apache.hadoop.hive.ql.udf.UDFToByte;
 import org.apache.hadoop.hive.ql.udf.UDFToDouble;
@@ -37,6 +39,8 @@ final class Calls {
           UDFToLong.class,
           UDFToFloat.class,
           UDFToDouble.class);
+
+  private static final int MOST_COPIED_NODES = 200;
 
   private final Functions functions;
   private final Columns columns;
@@ -119,9 +123,24 @@ final class Calls {
     return cast;
   }
 
+  /** The same as {@link #let(Expr, UnaryOperator)}, for several values. */
+  Expr let(List<Expr> values, Function<List<Expr>, Expr> body) {
+    if (values.isEmpty()) {
+      return body.apply(List.of());
+    }
+    return let(
+        values.getFirst(),
+        first ->
+            let(
+                values.subList(1, values.size()),
+                rest -> body.apply(Stream.concat(Stream.of(first), rest.stream()).toList())));
+  }
+
   /** A body that may use the value several times, without repeating the calls in it. */
   Expr let(Expr value, UnaryOperator<Expr> body) {
-    if (Exprs.isPure(value)) {
+    // Copies of a large value would multiply with each further level.
+    if (Exprs.isPure(value)
+        && (Exprs.size(value) <= MOST_COPIED_NODES || Exprs.hasSubquery(value))) {
       return body.apply(value);
     }
     Column variable = columns.create(value.type());

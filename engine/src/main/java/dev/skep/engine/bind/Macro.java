@@ -2,6 +2,7 @@ package dev.skep.engine.bind;
 
 import static dev.skep.engine.syntax.Syntax.child;
 
+import com.google.common.collect.Streams;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
@@ -58,22 +59,22 @@ final class Macro {
           ErrorCode.ARGUMENT_COUNT,
           "The macro " + name + " accepts exactly " + parameters.size() + " arguments.");
     }
-    return expand(binder, caller.unfolding("The macro " + name, false), arguments, List.of());
-  }
-
-  private Expr expand(Binder binder, Surroundings inside, List<Expr> arguments, List<Named> bound) {
-    if (bound.size() == parameters.size()) {
-      return ExpressionBinder.over(binder, inside, bound).bind(body);
-    }
-    Parameter parameter = parameters.get(bound.size());
+    Surroundings inside = caller.unfolding("The macro " + name, false);
+    List<Expr> converted =
+        Streams.zip(arguments.stream(), parameters.stream().map(Parameter::type), binder::cast)
+            .toList();
     return binder
         .calls()
         .let(
-            binder.cast(arguments.get(bound.size()), parameter.type()),
-            value -> {
-              List<Named> more = new ArrayList<>(bound);
-              more.add(new Named(null, parameter.name(), value));
-              return expand(binder, inside, arguments, more);
+            converted,
+            values -> {
+              List<Named> names =
+                  Streams.zip(
+                          parameters.stream(),
+                          values.stream(),
+                          (parameter, value) -> new Named(null, parameter.name(), value))
+                      .toList();
+              return ExpressionBinder.over(binder, inside, names).bind(body);
             });
   }
 }

@@ -71,7 +71,8 @@ final class SelectBinder {
     TableCall call = items.size() == 1 ? TableCall.find(groups, first) : null;
     if (call != null) {
       Plan input = groups(groups, List.of()).build();
-      TableCall lifted = new TableCall(call.function(), lift(grouping, call.arguments()), first);
+      TableCall lifted =
+          new TableCall(call.function(), lift(grouping, call.arguments()), first, surroundings);
       return finish(lifted.generate(binder, input, List.of(), false));
     }
     return select(groups, grouping, from.plan() instanceof Plan.Scan);

@@ -2,7 +2,9 @@ package dev.skep.engine.bind;
 
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
+import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,14 +14,19 @@ import org.jspecify.annotations.Nullable;
  * @param stored whether this is a view's text, which sees nothing temporary
  * @param newView collects the qualified names while a view is being defined
  * @param depth how many views and macros have been unfolded to get here
+ * @param functions the functions in SQL that have been unfolded to get here
+ * @param database that of the permanent function whose body this is
  */
 record Surroundings(
     Function<String, @Nullable CommonTable> commonTables,
     @Nullable ExpressionBinder outer,
     boolean stored,
     @Nullable ViewText newView,
-    int depth) {
-  static final Surroundings NONE = new Surroundings(_ -> null, null, false, null, 0);
+    int depth,
+    List<String> functions,
+    @Nullable String database) {
+  static final Surroundings NONE =
+      new Surroundings(_ -> null, null, false, null, 0, List.of(), null);
   private static final int MAX_DEPTH = 100;
 
   Surroundings with(Function<String, @Nullable CommonTable> nearer) {
@@ -28,11 +35,13 @@ record Surroundings(
         outer,
         stored,
         newView,
-        depth);
+        depth,
+        functions,
+        database);
   }
 
   Surroundings within(ExpressionBinder clause) {
-    return new Surroundings(commonTables, clause, stored, newView, depth);
+    return new Surroundings(commonTables, clause, stored, newView, depth, functions, database);
   }
 
   /** The surroundings of the text of a view or macro that is used here. */
@@ -42,6 +51,21 @@ record Surroundings(
           ErrorCode.SEMANTIC,
           what + " is recursive, or lies over " + MAX_DEPTH + " views and macros deep");
     }
-    return new Surroundings(_ -> null, null, isView, null, depth + 1);
+    return new Surroundings(_ -> null, null, isView, null, depth + 1, functions, null);
+  }
+
+  /**
+   * @param home null for a temporary function, which sees what its caller's connection sees
+   */
+  Surroundings inFunction(String name, @Nullable String home) {
+    List<String> path = Stream.concat(functions.stream(), Stream.of(name)).toList();
+    return new Surroundings(
+        _ -> null,
+        null,
+        home != null,
+        null,
+        unfolding("The function " + name, false).depth,
+        path,
+        home);
   }
 }

@@ -39,7 +39,11 @@ final class TableBinder {
 
   Relation bind(ASTNode reference) {
     ASTNode nameTree = child(reference, 0);
-    QualifiedName name = Names.table(nameTree, binder.context().session());
+    QualifiedName name =
+        Names.table(
+            nameTree,
+            Objects.requireNonNullElse(
+                surroundings.database(), binder.context().session().database()));
     ASTNode aliasTree = find(reference, HiveParser.Identifier);
     String alias = aliasTree == null ? name.name() : Names.identifier(aliasTree);
     CommonTable common =

@@ -5,8 +5,11 @@ import static dev.skep.engine.syntax.Syntax.childrenFrom;
 
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Exprs;
+import dev.skep.engine.plan.Function;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Projection;
+import dev.skep.engine.plan.SqlFunction;
 import dev.skep.engine.plan.TableFunction;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
@@ -20,11 +23,11 @@ import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.jspecify.annotations.Nullable;
 
 /** A call of a table function, in a lateral view or as all of a select list. */
-record TableCall(TableFunction function, List<Expr> arguments, ASTNode item) {
+record TableCall(Function function, List<Expr> arguments, ASTNode item, Surroundings surroundings) {
   /** The call in a TOK_SELEXPR, if it holds one. */
   static @Nullable TableCall find(ExpressionBinder rows, ASTNode item) {
     ASTNode call = child(item, 0);
-    TableFunction function = new CallBinder(rows).tableFunction(call);
+    Function function = new CallBinder(rows).tableFunction(call);
     if (function == null) {
       return null;
     }
@@ -32,15 +35,40 @@ record TableCall(TableFunction function, List<Expr> arguments, ASTNode item) {
         call.getType() == HiveParser.TOK_FUNCTIONSTAR
             ? rows.scope().star(null).stream().map(Named::value).toList()
             : rows.bindAll(CallBinder.arguments(call));
-    return new TableCall(function, arguments, item);
+    return new TableCall(function, arguments, item, rows.surroundings());
   }
 
   /** The names are those of the produced columns; the plan has the kept ones too. */
   Relation generate(Binder binder, Plan input, List<Column> kept, boolean outer) {
-    StructTypeInfo row =
-        CallBinder.checking(item, function.name(), () -> function.rowType(arguments));
+    if (function instanceof SqlFunction sql) {
+      return unfold(binder, sql, input, kept, outer);
+    }
+    TableFunction table = (TableFunction) function;
+    StructTypeInfo row = CallBinder.checking(item, table.name(), () -> table.rowType(arguments));
     List<Column> produced =
         row.getAllStructFieldTypeInfos().stream().map(binder.columns()::create).toList();
+    Projection projection = new Projection(input, binder.columns());
+    List<Expr> operands = projection.operands(arguments);
+    return new Relation(
+        new Plan.Generate(projection.build(), table, operands, outer, kept, produced),
+        named(row, produced));
+  }
+
+  private Relation unfold(
+      Binder binder, SqlFunction sql, Plan input, List<Column> kept, boolean outer) {
+    SqlBody body = new SqlBody(binder, surroundings, sql);
+    List<Expr> values = CallBinder.checking(item, sql.name(), () -> body.converted(arguments));
+    if (input.equals(Plan.Values.ONE_ROW) && !outer && values.stream().allMatch(Exprs::isPure)) {
+      Plan rows = body.rows(values);
+      return new Relation(rows, named((StructTypeInfo) sql.result(), rows.columns()));
+    }
+    Projection projection = new Projection(input, binder.columns());
+    Expr array = body.array(projection.operands(values));
+    return new TableCall(binder.functions().builtin("inline"), List.of(array), item, surroundings)
+        .generate(binder, projection.build(), kept, outer);
+  }
+
+  private List<Named> named(StructTypeInfo row, List<Column> produced) {
     List<String> names =
         childrenFrom(item, 1).stream()
             .filter(node -> node.getType() != HiveParser.TOK_TABALIAS)
@@ -56,10 +84,7 @@ record TableCall(TableFunction function, List<Expr> arguments, ASTNode item) {
                   .formatted(produced.size(), names.size()));
     }
     ASTNode alias = Syntax.find(item, HiveParser.TOK_TABALIAS);
-    Projection projection = new Projection(input, binder.columns());
-    List<Expr> operands = projection.operands(arguments);
-    return new Relation(
-        new Plan.Generate(projection.build(), function, operands, outer, kept, produced),
-        Relation.named(alias == null ? null : Names.identifier(child(alias, 0)), names, produced));
+    return Relation.named(
+        alias == null ? null : Names.identifier(child(alias, 0)), names, produced);
   }
 }

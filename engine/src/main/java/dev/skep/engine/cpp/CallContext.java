@@ -1,5 +1,6 @@
 package dev.skep.engine.cpp;
 
+import dev.skep.engine.context.ForeignFailure;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.value.Memory;
 import dev.skep.protocol.function.Overload.Clause;
@@ -101,7 +102,7 @@ final class CallContext {
     }
     if (Memory.getInt(address + FAILED) != 0) {
       Memory.putInt(address + FAILED, 0);
-      throw new NativeFailure(Memory.getString(address + ERROR));
+      throw new ForeignFailure(Memory.getString(address + ERROR));
     }
   }
 

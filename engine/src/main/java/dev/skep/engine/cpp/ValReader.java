@@ -1,5 +1,6 @@
 package dev.skep.engine.cpp;
 
+import dev.skep.engine.context.ForeignFailure;
 import dev.skep.engine.value.Memory;
 import java.time.LocalDate;
 import org.apache.hadoop.hive.common.type.Timestamp;
@@ -86,7 +87,8 @@ final class ValReader {
     int length = Memory.getInt(address + Val.LENGTH);
     long pointer = Memory.getLong(address + Val.POINTER);
     if (length < 0 || (length > 0 && pointer == 0)) {
-      throw new NativeFailure("it returned a StringVal of length " + length + " without its bytes");
+      throw new ForeignFailure(
+          "it returned a StringVal of length " + length + " without its bytes");
     }
     if (length > bytes.length) {
       bytes = new byte[Math.max(length, 2 * bytes.length)];
@@ -119,13 +121,13 @@ final class ValReader {
     }
     result.mutateEnforcePrecisionScale(decimal.precision(), decimal.scale());
     if (!result.isSet()) {
-      throw new NativeFailure("its result does not fit its type, " + type);
+      throw new ForeignFailure("its result does not fit its type, " + type);
     }
   }
 
   private static long checkDay(long day) {
     if (day < FIRST_DAY || day > LAST_DAY) {
-      throw new NativeFailure("its result is outside the years 0 to 9999");
+      throw new ForeignFailure("its result is outside the years 0 to 9999");
     }
     return day;
   }

@@ -40,6 +40,7 @@ public final class ChunkRow extends Row {
   }
 
   void bind(long chunk) {
+    span(0, (int) Api.DATA_CHUNK_GET_SIZE.call(chunk));
     for (Use use : uses) {
       use.reader().bind(Api.DATA_CHUNK_GET_VECTOR.call(chunk, use.position()));
     }

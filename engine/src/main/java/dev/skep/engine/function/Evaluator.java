@@ -1,6 +1,7 @@
 package dev.skep.engine.function;
 
 import dev.skep.engine.builtin.Shortcut;
+import dev.skep.engine.function.call.BatchScalar;
 import dev.skep.engine.function.call.Boundary;
 import dev.skep.engine.function.call.HiveTask;
 import dev.skep.engine.function.call.JavaScalar;
@@ -19,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +36,7 @@ public final class Evaluator {
   private final List<Value> statefulCalls = new ArrayList<>();
   private final Set<Boundary> userCode = new LinkedHashSet<>();
   private final Set<Boundary> builtins = new LinkedHashSet<>();
+  private final Prefetch prefetch;
   private final Value[] values;
   private final Value[] eager;
   private final @Nullable TimeShares shares;
@@ -46,7 +49,8 @@ public final class Evaluator {
     Set<Boundary> distinct = new HashSet<>();
     trees.forEach(tree -> findUserCode(tree, distinct));
     shares = distinct.size() > 1 ? new TimeShares() : null;
-    values = build(trees);
+    prefetch = new Prefetch(trees, row);
+    values = trees.stream().map(tree -> build(tree, Prefetch.ALWAYS)).toArray(Value[]::new);
     eager = statefulCalls.toArray(Value[]::new);
     Set<Boundary> named = userCode.isEmpty() ? builtins : userCode;
     boundary =
@@ -67,6 +71,7 @@ public final class Evaluator {
 
   /** Runs code that moves over rows and gets their values. */
   public void batch(Boundary.Action code) {
+    prefetch.run(boundary);
     long start = System.nanoTime();
     try {
       boundary.run(code);
@@ -96,42 +101,43 @@ public final class Evaluator {
   }
 
   private static void findUserCode(Expr tree, Set<Boundary> found) {
-    if (tree instanceof Expr.Call call && call.function().isUserCode()) {
+    if (tree instanceof Expr.Call call
+        && call.function().isUserCode()
+        && !(call.function() instanceof BatchScalar)) {
       found.add(((JavaScalar) call.function()).origin.boundary());
     }
     Exprs.children(tree).forEach(child -> findUserCode(child, found));
   }
 
-  private Value[] build(List<Expr> trees) {
-    Value[] nodes = new Value[trees.size()];
-    for (int i = 0; i < nodes.length; i++) {
-      nodes[i] = build(trees.get(i));
-    }
-    return nodes;
-  }
-
-  private Value build(Expr tree) {
+  /**
+   * @param guard whether the current row reaches the tree
+   */
+  private Value build(Expr tree, BooleanSupplier guard) {
     return switch (tree) {
       case Expr.Literal literal -> Values.constant(literal);
       case Expr.Ref ref -> {
         Value variable = variables.get(ref.column());
         yield variable == null ? row.column(ref.column()) : Values.Shared.of(variable);
       }
-      case Expr.Field field -> new Values.Field(build(field.operand()), field.index());
+      case Expr.Field field -> new Values.Field(build(field.operand(), guard), field.index());
       case Expr.Let let -> {
-        variables.put(let.variable(), build(let.value()));
-        yield build(let.body());
+        variables.put(let.variable(), prefetch.remember(build(let.value(), guard)));
+        yield build(let.body(), guard);
       }
-      case Expr.Call call -> build(call);
+      case Expr.Call call -> build(call, guard);
       case Expr.Subquery _ -> throw new IllegalArgumentException("a subquery among Java calls");
     };
   }
 
-  private Value build(Expr.Call tree) {
+  private Value build(Expr.Call tree, BooleanSupplier guard) {
     JavaScalar function = (JavaScalar) tree.function();
     Boundary own = function.origin.boundary();
+    if (function instanceof BatchScalar batched) {
+      Value[] arguments = prefetch.operands(tree, guard, this::build);
+      return prefetch.call(own.call(() -> batched.instantiate(arguments, true)), own, guard);
+    }
     (function.isUserCode() ? userCode : builtins).add(own);
-    Value[] arguments = build(tree.arguments());
+    Value[] arguments = prefetch.operands(tree, guard, this::build);
     Call call = own.in(task).call(() -> Call.of(function, arguments, row));
     calls.add(call);
     if (shares != null && function.isUserCode()) {

@@ -1,5 +1,6 @@
 package dev.skep.engine.function;
 
+import com.google.common.base.Suppliers;
 import dev.skep.engine.builtin.Renderings;
 import dev.skep.engine.builtin.Shortcut;
 import dev.skep.engine.context.StatementContext;
@@ -10,11 +11,15 @@ import dev.skep.engine.function.call.Instances;
 import dev.skep.engine.function.call.JavaScalar;
 import dev.skep.engine.function.call.Origin;
 import dev.skep.engine.function.call.Usage;
+import dev.skep.engine.function.declared.Declaration;
 import dev.skep.engine.function.hive.GenericScalar;
+import dev.skep.engine.function.python.PythonCode;
 import dev.skep.engine.loader.StatementCode;
+import dev.skep.engine.loader.python.StatementPython;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Function;
 import dev.skep.engine.plan.ScalarFunction;
+import dev.skep.engine.plan.SqlFunction;
 import dev.skep.engine.value.Row;
 import dev.skep.engine.value.Value;
 import dev.skep.engine.value.Values;
@@ -25,6 +30,7 @@ import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.FunctionUse;
+import dev.skep.protocol.function.Routine;
 import dev.skep.protocol.wire.Request;
 import java.lang.reflect.Modifier;
 import java.util.List;
@@ -49,6 +55,7 @@ public final class Functions {
   private final StatementCode code;
   private final HiveSession session;
   private final Instances instances;
+  private final Supplier<StatementPython> python;
   private final Map<String, Optional<Function>> foundBuiltins = new ConcurrentHashMap<>();
   private final Map<QualifiedName, Optional<Function>> permanent = new ConcurrentHashMap<>();
   private final Map<String, Function> temporary = new ConcurrentHashMap<>();
@@ -62,6 +69,7 @@ public final class Functions {
     this.code = code;
     this.session = HiveSession.of(context);
     this.instances = new Instances(context, code);
+    this.python = Suppliers.memoize(() -> code.python(context));
     context.own(instances::abandon);
     session.attach();
   }
@@ -82,9 +90,14 @@ public final class Functions {
     if (definition != null) {
       return Optional.of(temporary.computeIfAbsent(key, _ -> load(definition)));
     }
-    return findBuiltin(key)
-        .or(() -> findPermanent(context.session().database(), key))
-        .or(() -> findOtherBuiltin(key));
+    return findFrom(context.session().database(), key);
+  }
+
+  /** What a bare name means in a database, where nothing temporary counts. */
+  public Optional<Function> findFrom(String database, String name) {
+    return findBuiltin(name)
+        .or(() -> findPermanent(database, name))
+        .or(() -> findOtherBuiltin(name));
   }
 
   /** False where every built-in is to be left to Hive's class, to check a suspect answer. */
@@ -149,6 +162,14 @@ public final class Functions {
 
   /** Loads and instantiates a class, as CREATE FUNCTION must, and says what it is. */
   public FunctionInfo inspect(FunctionDefinition definition) {
+    if (declared(definition) instanceof Routine routine) {
+      Declaration declaration = Declaration.of(routine, context.conf());
+      if (routine.language() == Routine.Language.PYTHON) {
+        boundary(definition.name(), routine.label(), getClass().getClassLoader(), new Usage())
+            .run(python(definition, routine, declaration)::check);
+      }
+      return declaration.describe(definition.name(), routine);
+    }
     if (!definition.overloads().isEmpty()) {
       return new DeclaredFunctions(context, code, this::userOrigin).inspect(definition);
     }
@@ -185,11 +206,11 @@ public final class Functions {
   public List<FunctionUse> profile(boolean failed) {
     return new TreeMap<>(usage)
         .entrySet().stream()
+            .filter(each -> each.getValue().wasUsed(failed))
             .map(
                 each ->
                     each.getValue()
                         .sum(each.getKey(), versions.getOrDefault(each.getKey(), 0), failed))
-            .filter(use -> use.calls() > 0 || use.failures() > 0)
             .toList();
   }
 
@@ -240,13 +261,46 @@ public final class Functions {
         qualified -> context.ask(new Request.GetFunction(qualified)).map(this::load));
   }
 
-  private Function load(FunctionDefinition definition) {
-    versions.put(definition.name(), definition.version());
+  public Function load(FunctionDefinition definition) {
+    String name = definition.name();
+    versions.put(name, definition.version());
+    if (declared(definition) instanceof Routine routine) {
+      Declaration declaration = Declaration.of(routine, context.conf());
+      if (routine.language() == Routine.Language.PYTHON) {
+        return python(definition, routine, declaration)
+            .adapt(
+                userOrigin(name, PythonCode.class, routine.label(), getClass().getClassLoader()));
+      }
+      Usage used = usage.computeIfAbsent(name, _ -> new Usage());
+      return new SqlFunction(
+          name,
+          declaration.parameters(),
+          declaration.result(),
+          routine.kind() == FunctionInfo.Kind.TABLE,
+          routine.body(),
+          arguments -> {
+            var _ = declaration.fit(name, Values.placeholders(arguments));
+            used.noteInlined();
+          });
+    }
     if (!definition.overloads().isEmpty()) {
       return new DeclaredFunctions(context, code, this::userOrigin).load(definition);
     }
     Class<?> type = code.load(definition);
     return Kinds.adapt(userOrigin(definition.name(), type, type.getClassLoader()));
+  }
+
+  /** Null unless the function has a declaration. One in Java is a class like any other. */
+  private static @Nullable Routine declared(FunctionDefinition definition) {
+    return definition.routine() instanceof Routine routine
+            && routine.language() != Routine.Language.JAVA
+        ? routine
+        : null;
+  }
+
+  private PythonCode python(
+      FunctionDefinition definition, Routine routine, Declaration declaration) {
+    return new PythonCode(definition, routine, declaration, python.get(), context.session().id());
   }
 
   private Origin ownOrigin(String name, Class<?> type) {

@@ -72,6 +72,10 @@ final class JarLoader extends URLClassLoader {
     addURL(url);
   }
 
+  List<Path> paths() {
+    return jars.stream().map(jar -> Path.of(jar.file().getName())).toList();
+  }
+
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
     synchronized (getClassLoadingLock(name)) {

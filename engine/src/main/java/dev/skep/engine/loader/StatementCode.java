@@ -2,12 +2,16 @@ package dev.skep.engine.loader;
 
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.cpp.SharedLibrary;
+import dev.skep.engine.loader.python.Interpreters;
+import dev.skep.engine.loader.python.StatementPython;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.wire.Message;
 import dev.skep.protocol.wire.Request;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -24,16 +28,22 @@ public final class StatementCode implements AutoCloseable {
   private final StatementContext context;
   private final Loaders loaders;
   private final StatementFolder folder;
+  private final Interpreters interpreters;
   private final Map<Loaders.Key, JarLoader> used = new HashMap<>();
   private final Map<FunctionDefinition, Class<?>> classes = new HashMap<>();
   private final Map<String, SharedLibrary> libraries = new HashMap<>();
   private final Map<Request.Require, List<Resource>> required = new LinkedHashMap<>();
   private @Nullable ClassLoader sessionLoader;
 
-  StatementCode(StatementContext context, Loaders loaders, Shelf shelf) {
+  StatementCode(
+      StatementContext context,
+      Loaders loaders,
+      StatementFolder folder,
+      Interpreters interpreters) {
+    this.interpreters = interpreters;
     this.context = context;
     this.loaders = loaders;
-    this.folder = new StatementFolder(context, shelf);
+    this.folder = folder;
   }
 
   /**
@@ -79,6 +89,19 @@ public final class StatementCode implements AutoCloseable {
       libraries.put(file.sha256(), library);
     }
     return library;
+  }
+
+  /** Interpreters for the statement or, on Spark, for one of its tasks, which owns them. */
+  public StatementPython python(StatementContext owner) {
+    return owner.own(new StatementPython(interpreters, owner));
+  }
+
+  public synchronized Message.Compiled compile(String java, List<Resource> resources) {
+    try {
+      return new JavaSource(java).compile(loader(context.session().id(), resources).paths());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** The classes of these jars, for reading. */

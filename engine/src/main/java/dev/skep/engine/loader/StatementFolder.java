@@ -19,11 +19,13 @@ final class StatementFolder {
 
   private final StatementContext context;
   private final Shelf shelf;
+  private final Runnable onUse;
   private final Map<String, Placed> placed = new HashMap<>();
   private Map<String, String> files = Map.of();
   private boolean used;
 
-  StatementFolder(StatementContext context, Shelf shelf) {
+  StatementFolder(StatementContext context, Shelf shelf, Runnable onUse) {
+    this.onUse = onUse;
     this.context = context;
     this.shelf = shelf;
   }
@@ -31,6 +33,7 @@ final class StatementFolder {
   /** Notes that user code may run, and so may write here. */
   void use() {
     used = true;
+    onUse.run();
   }
 
   /**

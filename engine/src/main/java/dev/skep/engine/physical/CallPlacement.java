@@ -63,7 +63,7 @@ public final class CallPlacement {
       Expr operand = operands.get(position);
       if (!Exprs.isPure(operand)
           || Exprs.hasSubquery(operand)
-          || size(operand) > MAX_REPEATED_SIZE) {
+          || Exprs.size(operand) > MAX_REPEATED_SIZE) {
         return false;
       }
     }
@@ -115,10 +115,6 @@ public final class CallPlacement {
   private static boolean isDeeperThan(Expr expr, int depth) {
     return depth == 0
         || Exprs.children(expr).stream().anyMatch(child -> isDeeperThan(child, depth - 1));
-  }
-
-  private static int size(Expr expr) {
-    return 1 + Exprs.children(expr).stream().mapToInt(CallPlacement::size).sum();
   }
 
   public boolean runsInJava(Plan.AggregateCall call) {

@@ -70,6 +70,11 @@ public final class Exprs {
         : mapChildren(expr, child -> replace(child, replacements));
   }
 
+  /** The number of its nodes. */
+  public static int size(Expr expr) {
+    return 1 + children(expr).stream().mapToInt(Exprs::size).sum();
+  }
+
   public static boolean anyPart(Expr expr, Predicate<Expr> test) {
     if (test.test(expr)) {
       return true;

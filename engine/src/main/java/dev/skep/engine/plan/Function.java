@@ -1,7 +1,8 @@
 package dev.skep.engine.plan;
 
 /** A function that a statement has resolved by name. Equal to another if it runs the same code. */
-public sealed interface Function permits ScalarFunction, AggregateFunction, TableFunction {
+public sealed interface Function
+    permits ScalarFunction, AggregateFunction, TableFunction, SqlFunction {
   /** The name by which errors call it. */
   String name();
 

@@ -31,7 +31,9 @@ final class Analysis implements ResultSink {
             "Ran: rows=%d time=%.3f ms",
             counter.rows,
             (System.nanoTime() - start) / 1e6));
-    workspace.functions().profile(false).forEach(use -> lines.add(line(use)));
+    workspace.functions().profile(false).stream()
+        .filter(use -> use.calls() > 0)
+        .forEach(use -> lines.add(line(use)));
     return lines;
   }
 

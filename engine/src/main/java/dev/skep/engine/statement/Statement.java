@@ -44,6 +44,7 @@ public interface Statement {
       case HiveParser.TOK_ALTER_MATERIALIZED_VIEW_REWRITE ->
           _ -> new MaterializedViews(syntax, workspace).switchRewriting();
       case HiveParser.TOK_TRUNCATETABLE -> new TruncateColumns(tree, workspace);
+      case Syntax.COMPARE_FUNCTIONS -> new Comparison(tree, workspace);
       case HiveParser.TOK_EXPLAIN -> new Explain(tree, workspace);
       case HiveParser.TOK_CREATEMACRO ->
           _ -> {

@@ -34,6 +34,10 @@ public final class Names {
 
   /** The name in a TOK_TABNAME; without a database, it is in the session's. */
   public static QualifiedName table(ASTNode node, SessionView session) {
+    return table(node, session.database());
+  }
+
+  public static QualifiedName table(ASTNode node, String database) {
     if (node.getChildCount() > 2) {
       throw new SkepException(
           ErrorCode.UNSUPPORTED, "metadata tables and branches (a table name of three parts)");
@@ -45,7 +49,7 @@ public final class Names {
     // Tools quote the whole of `database.table`.
     int dot = first.indexOf('.');
     return dot < 0
-        ? new QualifiedName(session.database(), first)
+        ? new QualifiedName(database, first)
         : new QualifiedName(first.substring(0, dot), first.substring(dot + 1));
   }
 

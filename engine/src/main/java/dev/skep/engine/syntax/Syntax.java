@@ -1,5 +1,7 @@
 package dev.skep.engine.syntax;
 
+import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
 import com.google.common.primitives.Ints;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
@@ -23,7 +25,45 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement as Hive's parser reads it, and the ways to walk its tree. */
 public record Syntax(String text, ASTNode tree, TokenRewriteStream tokens) {
+  /**
+   * The type of the tree of COMPARE FUNCTIONS, which is that of {@code SELECT a(), b() FROM (query)
+   * q}.
+   */
+  public static final int COMPARE_FUNCTIONS = 100_000;
+
   public static Syntax parse(String text, HiveConf conf) {
+    try {
+      Syntax syntax = parseHiveQl(text, conf);
+      // Hive takes the arguments in FROM f('a') for the keys of table properties.
+      return hasPropertiesInFrom(syntax.tree)
+          ? parseHiveQl(new Extensions(text, conf).withoutCallsInFrom(), conf)
+          : syntax;
+    } catch (SkepException refusal) {
+      if (refusal.code() != ErrorCode.SYNTAX) {
+        throw refusal;
+      }
+      Extensions extensions = new Extensions(text, conf);
+      if (extensions.comparesFunctions()) {
+        Syntax query = parse(extensions.comparison(), conf);
+        query.tree.token = new CommonToken(COMPARE_FUNCTIONS, "COMPARE FUNCTIONS");
+        return query;
+      }
+      String rewritten = extensions.withoutCallsInFrom();
+      if (rewritten.equals(text)) {
+        throw refusal;
+      }
+      return parseHiveQl(rewritten, conf);
+    }
+  }
+
+  private static boolean hasPropertiesInFrom(ASTNode root) {
+    return Iterables.any(
+        Traverser.forTree(Syntax::children).breadthFirst(root),
+        node ->
+            node.getType() == HiveParser.TOK_TABREF && has(node, HiveParser.TOK_TABLEPROPERTIES));
+  }
+
+  private static Syntax parseHiveQl(String text, HiveConf conf) {
     Nesting.checkText(text, conf);
     try {
       AntiJoins antiJoins = AntiJoins.in(text, conf);

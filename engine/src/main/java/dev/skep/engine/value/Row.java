@@ -6,6 +6,8 @@ import dev.skep.engine.plan.Column;
 public abstract class Row {
   private int index;
   private long stamp;
+  private int first;
+  private int end = 1;
 
   /** A new node that reads the column, into objects that no other node shares. */
   public abstract Value column(Column column);
@@ -13,6 +15,20 @@ public abstract class Row {
   public final void moveTo(int row) {
     index = row;
     stamp++;
+  }
+
+  /** Says which rows the next batch has: from {@code first}, and before {@code end}. */
+  public final void span(int first, int end) {
+    this.first = first;
+    this.end = end;
+  }
+
+  public final int first() {
+    return first;
+  }
+
+  public final int end() {
+    return end;
   }
 
   public final int index() {

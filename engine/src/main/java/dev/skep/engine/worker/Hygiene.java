@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TimeZone;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
 import org.joda.time.DateTimeZone;
@@ -34,9 +35,11 @@ final class Hygiene {
   private final Map<String, Object> globals = globals();
   private final StrayThreads threads = new StrayThreads();
   private final File witness;
+  private final BooleanSupplier hasStrayProcess;
   private long measuredAt = System.nanoTime();
 
-  Hygiene() throws IOException {
+  Hygiene(BooleanSupplier hasStrayProcess) throws IOException {
+    this.hasStrayProcess = hasStrayProcess;
     witness = File.createTempFile("worker", null);
   }
 
@@ -64,7 +67,7 @@ final class Hygiene {
   Optional<String> leftovers() {
     return changedState()
         .or(() -> persisting(threads::find))
-        .or(() -> persisting(Hygiene::childProcess))
+        .or(() -> persisting(this::childProcess))
         .or(Hygiene::heap)
         .or(this::nativeResources);
   }
@@ -103,8 +106,8 @@ final class Hygiene {
         Optional.ofNullable(Thread.getDefaultUncaughtExceptionHandler()));
   }
 
-  private static Optional<String> childProcess() {
-    return Posix.hasChildren()
+  private Optional<String> childProcess() {
+    return hasStrayProcess.getAsBoolean()
         ? Optional.of("the statement left a process running")
         : Optional.empty();
   }

@@ -34,7 +34,7 @@ final class TaskLoop {
       Output output,
       Cancellations cancellations)
       throws IOException {
-    this.hygiene = new Hygiene();
+    this.hygiene = new Hygiene(engine::hasStrayProcess);
     this.engine = engine;
     this.daemon = daemon;
     this.confs = confs;
@@ -90,6 +90,8 @@ final class TaskLoop {
           daemon.queue(new Message.Functions(List.of(engine.inspect(function, statement))));
       case Work.Survey(var classNames, var resources) ->
           daemon.queue(new Message.Surveyed(engine.survey(classNames, resources, statement)));
+      case Work.Compile(var java, var resources) ->
+          daemon.queue(engine.compile(java, resources, statement));
       case Work.ListBuiltins() -> daemon.queue(new Message.Functions(engine.builtins()));
       case Work.ListDefaults() -> daemon.queue(new Message.Defaults(Confs.hiveDefaults()));
     }

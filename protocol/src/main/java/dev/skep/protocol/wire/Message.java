@@ -49,6 +49,11 @@ public sealed interface Message {
 
   record Surveyed(List<FunctionClass> classes) implements Message {}
 
+  /**
+   * @param className that of the source's public class, or else of its first
+   */
+  record Compiled(String className, byte[] jar) implements Message {}
+
   record Defaults(Map<String, String> settings) implements Message {}
 
   record Progress(double fraction) implements Message {}
@@ -75,6 +80,8 @@ public sealed interface Message {
     record Inspect(FunctionDefinition function) implements Work {}
 
     record Survey(List<String> classNames, List<Resource> resources) implements Work {}
+
+    record Compile(String java, List<Resource> resources) implements Work {}
 
     record ListBuiltins() implements Work {}
 

@@ -29,6 +29,17 @@ public final class Tables {
     return catalog.read(handle -> find(handle, name, session));
   }
 
+  /** The views and materialized views of all databases. */
+  public List<StoredTable> views() {
+    return catalog.read(
+        handle ->
+            where(
+                handle,
+                "definition LIKE ? OR definition LIKE ?",
+                "%\"viewText\":\"%",
+                "%\"" + Table.MATERIALIZED_QUERY + "\"%"));
+  }
+
   /** What a session sees in a database, sorted by name. */
   public List<StoredTable> list(String database, String session) {
     Map<String, StoredTable> byName = new TreeMap<>();

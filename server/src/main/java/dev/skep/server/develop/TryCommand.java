@@ -5,19 +5,16 @@ import dev.skep.server.config.Installation;
 import dev.skep.server.demo.ScratchServer;
 import dev.skep.server.function.FileStamp;
 import dev.skep.server.shell.ResultPrinter;
-import dev.skep.server.syntax.Parameters;
 import dev.skep.server.syntax.Script;
+import dev.skep.server.syntax.ShellException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -25,15 +22,17 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code skep try}. */
-@Command(name = "try", description = "Runs SQL on the functions of a jar, with no server running.")
+@Command(
+    name = "try",
+    description = "Runs SQL on the functions of a jar or source file, with no server running.")
 public final class TryCommand implements Callable<Integer> {
   private static final Duration POLL = Duration.ofMillis(250);
 
   @CommandLine.Parameters(
       index = "0",
-      paramLabel = "JAR",
-      description = "Its functions get the names that inspect shows.")
-  private Path jar = Path.of("");
+      paramLabel = "FILE",
+      description = "A jar, or a .java, .py or .sql file.")
+  private Path file = Path.of("");
 
   @CommandLine.Parameters(
       index = "1",
@@ -58,13 +57,13 @@ public final class TryCommand implements Callable<Integer> {
   @Option(names = "--with", paramLabel = "JAR", description = "A jar that the functions need.")
   private List<Path> libraries = new ArrayList<>();
 
-  @Option(names = "--watch", description = "Runs again each time the jar is rebuilt.")
+  @Option(names = "--watch", description = "Runs again each time the file changes.")
   private boolean watch;
 
   @Override
   public Integer call() {
     try {
-      JarEntry.requireFiles(jars());
+      JarEntry.requireFiles(new TriedFile(file, libraries).all());
       JarEntry.requireFiles(csv == null ? List.of() : List.of(csv));
       try (ScratchServer server = ScratchServer.start(Installation.current())) {
         if (csv != null) {
@@ -73,12 +72,12 @@ public final class TryCommand implements Callable<Integer> {
           }
         }
         while (true) {
-          String stamp = FileStamp.of(jar);
+          String stamp = FileStamp.of(file);
           boolean succeeded = run(server);
           if (!watch) {
             return succeeded ? 0 : 1;
           }
-          System.err.println("Watching " + jar + ". Ctrl-C stops.");
+          System.err.println("Watching " + file + ". Ctrl-C stops.");
           awaitRebuild(stamp);
         }
       }
@@ -90,54 +89,26 @@ public final class TryCommand implements Callable<Integer> {
 
   private boolean run(ScratchServer server) throws IOException {
     try (Connection connection = server.connect()) {
-      register(connection);
+      new TriedFile(file, libraries).createFunctions(connection);
       ResultPrinter printer = new ResultPrinter(System.out, System.err);
       for (Script.Entry entry : Script.of("", sql).entries()) {
         System.err.println(printer.run(connection, entry.text(), /* showRows= */ true));
       }
       return true;
-    } catch (SQLException e) {
+    } catch (SQLException | ShellException e) {
       System.err.println("skep: " + e.getMessage());
       return false;
     }
   }
 
-  /** One broken class does not stand in the way of trying another. */
-  private void register(Connection connection) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      for (Path each : jars().reversed()) {
-        statement.execute("ADD JAR " + JarEntry.quote(each));
-      }
-      Map<String, String> classes = new HashMap<>();
-      for (JarEntry entry : JarEntry.read(connection, jars())) {
-        if (!entry.problem().isEmpty()) {
-          System.err.println("Warning: " + entry.problem());
-        } else if (classes.putIfAbsent(entry.name(), entry.className()) instanceof String first) {
-          System.err.printf(
-              "Warning: %s means %s, not %s%n", entry.name(), first, entry.className());
-        } else {
-          statement.execute(
-              "CREATE TEMPORARY FUNCTION `%s` AS %s"
-                  .formatted(entry.name().replace("`", "``"), Parameters.quote(entry.className())));
-        }
-      }
-    }
-  }
-
-  /** Returns once the jar differs from that state and has stopped changing. */
+  /** Returns once the file differs from that state and has stopped changing. */
   private void awaitRebuild(String used) {
     String before;
     String now = used;
     do {
       Uninterruptibles.sleepUninterruptibly(POLL);
       before = now;
-      now = FileStamp.of(jar);
-    } while (now.equals(used) || !now.equals(before) || !Files.exists(jar));
-  }
-
-  private List<Path> jars() {
-    List<Path> jars = new ArrayList<>(libraries);
-    jars.addFirst(jar);
-    return jars;
+      now = FileStamp.of(file);
+    } while (now.equals(used) || !now.equals(before) || !Files.exists(file));
   }
 }

@@ -2,6 +2,7 @@ package dev.skep.server.function;
 
 import dev.skep.registry.Catalog;
 import dev.skep.registry.FunctionCatalog;
+import dev.skep.registry.table.Tables;
 import dev.skep.server.auth.Security;
 import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;
@@ -19,6 +20,7 @@ import dev.skep.server.worker.Workers;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The daemon's parts for functions and their resources, put together. */
 public record FunctionArea(
@@ -27,7 +29,8 @@ public record FunctionArea(
     BuiltinLoader builtinLoader,
     Uploads uploads,
     List<Grammar> grammars,
-    RequestHandlers requestHandlers) {
+    RequestHandlers requestHandlers,
+    Supplier<Dependents> dependents) {
 
   public static FunctionArea open(
       Settings settings,
@@ -54,6 +57,8 @@ public record FunctionArea(
         new AttachedFunctions(catalogs, new SharedCopies(fetcher, files, home, clock), fetcher);
     var listing = new FunctionListing(functions, added, attached, workers, home);
     var changes = new FunctionChanges(functions, attached, fetcher, workers, security.audit());
+    Supplier<Dependents> dependents =
+        () -> Dependents.find(new Tables(catalog), functions, workers);
     return new FunctionArea(
         functions,
         listing,
@@ -63,7 +68,11 @@ public record FunctionArea(
             new ResourceStatements(fetcher, uploads, security.audit()),
             new PackageStatements(functions, fetcher, new Packages(fetcher, workers), changes),
             new FunctionGrammar(
-                changes, new OverloadChanges(functions, fetcher, workers, changes), listing)),
-        FunctionRequests.handlers(functions, added, attached, fetcher));
+                changes,
+                new OverloadChanges(functions, fetcher, workers, changes),
+                listing,
+                dependents)),
+        FunctionRequests.handlers(functions, added, attached, fetcher),
+        dependents);
   }
 }

@@ -7,6 +7,7 @@ import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.function.Routine;
 import dev.skep.registry.FunctionCatalog;
 import dev.skep.registry.FunctionCatalog.Draft;
 import dev.skep.registry.FunctionCatalog.IfExists;
@@ -55,13 +56,18 @@ public final class FunctionChanges {
       return;
     }
     try {
-      List<Resource> own = fetch(call, "Function " + statement.name(), statement.using());
+      FunctionCode own = prepare(call, statement, code.jars());
       Optional<Resource> holder =
-          code.holder(statement.className(), own)
-              .or(() -> code.holder(statement.className(), code.jars()));
+          code.holder(own.className(), own.files())
+              .or(() -> code.holder(own.className(), code.jars()));
       TemporaryFunction function =
           new TemporaryFunction(
-              name, statement.className(), own, holder.map(Resource::source).orElse(null));
+              name,
+              own.className(),
+              own.files(),
+              holder.map(Resource::source).orElse(null),
+              List.of(),
+              own.routine());
       FunctionDefinition definition = function.definition(code.jars());
       FunctionInfo info = workers.inspect(call, definition);
       call.commit(() -> code.define(function, info));
@@ -74,7 +80,9 @@ public final class FunctionChanges {
 
   void create(Invocation call, CreateFunction statement) {
     QualifiedName name = statement.name().in(call.session().database());
-    AttachedCatalog holder = attached.holder(name).orElse(null);
+    // An attached catalog records only a class and its files.
+    AttachedCatalog holder =
+        statement.routine() == null ? attached.holder(name).orElse(null) : null;
     if (!(holder == null
         ? catalog.wouldCreate(name, statement.ifExists())
         : AttachedFunctions.wouldCreate(holder, name, statement.ifExists()))) {
@@ -82,13 +90,12 @@ public final class FunctionChanges {
     }
     SessionCode code = fetcher.code(call);
     try {
-      List<Resource> resources =
-          withJars(
-              fetch(call, "Function " + statement.name(), statement.using()),
-              statement.className(),
-              code);
+      FunctionCode own = prepare(call, statement, List.of());
+      List<Resource> resources = withJars(own.files(), own.className(), code);
       // Inspected as the session's own, so that a class that is refused leaves no shared state.
-      var definition = new FunctionDefinition(name.toString(), 0, statement.className(), resources);
+      var definition =
+          new FunctionDefinition(
+              name.toString(), 0, own.className(), resources, List.of(), own.routine());
       FunctionInfo info = workers.inspect(call, definition);
       warnIfHidden(call, name);
       if (holder != null) {
@@ -97,7 +104,13 @@ public final class FunctionChanges {
         return;
       }
       Draft draft =
-          new Draft(info, resources, r -> code.file(r.sha256()), call.session().user().name());
+          new Draft(
+              info,
+              resources,
+              r -> code.file(r.sha256()),
+              call.session().user().name(),
+              List.of(),
+              own.routine());
       call.commit(
           () ->
               catalog
@@ -108,9 +121,25 @@ public final class FunctionChanges {
     }
   }
 
+  private FunctionCode prepare(
+      Invocation call, CreateFunction statement, List<Resource> otherJars) {
+    List<Resource> files = fetch(call, "Function " + statement.name(), statement.using());
+    return new FunctionCode(statement.className(), files, statement.routine())
+        .compiled(call, workers, fetcher.code(call), otherJars);
+  }
+
   void rollBack(Invocation call, Name name, OptionalInt target) {
     QualifiedName qualified = name.in(call.session().database());
     Database.refuseBuiltins(qualified.database());
+    List<FunctionVersion> versions = catalog.versions(qualified);
+    for (FunctionVersion old : versions) {
+      // What a body in SQL calls may since have come to call this function.
+      if (old.number() == target.orElse(versions.size() - 1)
+          && old.routine() instanceof Routine routine
+          && routine.language() == Routine.Language.SQL) {
+        workers.inspect(call, old.definition());
+      }
+    }
     String user = call.session().user().name();
     call.commit(
         () ->

@@ -2,6 +2,7 @@ package dev.skep.server.function;
 
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
+import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.Overload;
 import dev.skep.registry.FunctionCatalog.IfExists;
 import dev.skep.server.function.CreateFunction.Using;
@@ -16,20 +17,27 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 
 /** The statements that create, change, drop and show functions. */
 public final class FunctionGrammar implements Grammar {
   private static final String LABEL = "tab_name";
   private static final int LONGEST_NAME = 128;
   static final String NAME_RULE =
-      "A function's name has 1 to %d characters, and no blank, dot or back quote"
+      "A function's name has 1 to %d characters, and no blank, dot or back quote, and does not end in @ and a number"
           .formatted(LONGEST_NAME);
 
   private final FunctionChanges changes;
   private final OverloadChanges overloads;
   private final FunctionListing listing;
+  private final Supplier<Dependents> dependents;
 
-  FunctionGrammar(FunctionChanges changes, OverloadChanges overloads, FunctionListing listing) {
+  FunctionGrammar(
+      FunctionChanges changes,
+      OverloadChanges overloads,
+      FunctionListing listing,
+      Supplier<Dependents> dependents) {
+    this.dependents = dependents;
     this.changes = changes;
     this.overloads = overloads;
     this.listing = listing;
@@ -83,7 +91,8 @@ public final class FunctionGrammar implements Grammar {
       throw new SkepException(ErrorCode.SEMANTIC, NAME_RULE);
     }
     IfExists ifExists = replace ? IfExists.REPLACE : keep ? IfExists.KEEP : IfExists.FAIL;
-    if (aggregate || tokens.peek("(")) {
+    boolean isRoutine = RoutineSyntax.follows(tokens);
+    if (!isRoutine && (aggregate || tokens.peek("("))) {
       Overload overload = ImpalaSyntax.overload(tokens, aggregate);
       return temporary
           ? Command.action(
@@ -91,11 +100,13 @@ public final class FunctionGrammar implements Grammar {
           : Command.action(Role.ADMIN, call -> overloads.create(call, name, overload, ifExists));
     }
     CreateFunction statement;
-    if (tokens.peek("LOCATION")) {
+    if (isRoutine) {
+      statement = RoutineSyntax.read(tokens, name, aggregate, ifExists);
+    } else if (tokens.peek("LOCATION")) {
       statement = ImpalaSyntax.javaFunction(tokens, name, ifExists);
     } else {
       tokens.expect("AS");
-      statement = new CreateFunction(name, tokens.string().strip(), using(tokens), ifExists);
+      statement = new CreateFunction(name, tokens.string().strip(), using(tokens), ifExists, null);
     }
     return temporary
         ? Command.action(Role.DEVELOPER, call -> changes.createTemporary(call, statement))
@@ -103,7 +114,8 @@ public final class FunctionGrammar implements Grammar {
   }
 
   static boolean isValidName(String name) {
-    return name.matches("[^\\s.`\\p{Cntrl}]{1," + LONGEST_NAME + "}");
+    return name.matches("[^\\s.`\\p{Cntrl}]{1," + LONGEST_NAME + "}")
+        && FunctionDefinition.unversioned(name).equals(name);
   }
 
   static List<Using> using(Tokens tokens) {
@@ -128,7 +140,12 @@ public final class FunctionGrammar implements Grammar {
     }
     return temporary
         ? Command.action(Role.DEVELOPER, call -> changes.dropTemporary(call, name, ifExists))
-        : Command.action(Role.ADMIN, call -> changes.drop(call, name, ifExists));
+        : Command.action(
+            Role.ADMIN,
+            call -> {
+              changes.drop(call, name, ifExists);
+              dependents.get().describe(name.in(call.session().database())).ifPresent(call::warn);
+            });
   }
 
   private Command rollBack(Tokens tokens) {

@@ -6,6 +6,7 @@ import dev.skep.model.ResultColumn;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.function.Routine;
 import dev.skep.registry.FunctionCatalog;
 import dev.skep.registry.FunctionVersion;
 import dev.skep.registry.LastChange;
@@ -173,24 +174,45 @@ public final class FunctionListing {
 
   /** A statement that would create the function as it is now. */
   String statement(Invocation call, Name name) {
+    if (call.session().macros().get(name.toString()) instanceof String macro) {
+      return macro;
+    }
+    SessionCode code = SessionCode.of(call.session(), home);
+    // Only a function that is a class may have that in one of the session's jars.
     Optional<FunctionDefinition> temporary =
-        SessionCode.of(call.session(), home).function(name.toString());
+        code.temporary(name.toString())
+            .map(
+                function ->
+                    function.definition(function.routine() == null ? code.jars() : List.of()));
     if (temporary.isPresent()) {
       return statement("TEMPORARY ", "`" + name + "`", temporary.get());
     }
     QualifiedName qualified = name.in(call.session().database());
     FunctionDefinition function =
         catalog
-            .current(qualified)
+            .find(qualified)
             .map(FunctionVersion::definition)
             .or(() -> attached.definition(call, qualified))
             .orElseThrow(() -> FunctionCatalog.notFound(name.toString()));
-    return statement("", "`%s`.`%s`".formatted(qualified.database(), qualified.name()), function);
+    return statement(
+        "",
+        "`%s`.`%s`"
+            .formatted(qualified.database(), FunctionDefinition.unversioned(qualified.name())),
+        function);
   }
 
   private static String statement(String scope, String quotedName, FunctionDefinition function) {
+    if (function.routine() instanceof Routine routine) {
+      return "CREATE %s%sFUNCTION %s%s"
+          .formatted(
+              scope,
+              routine.kind() == FunctionInfo.Kind.AGGREGATE ? "AGGREGATE " : "",
+              quotedName,
+              RoutineSyntax.write(routine, using(function)));
+    }
     return function.overloads().isEmpty()
-        ? "CREATE %sFUNCTION %s %s".formatted(scope, quotedName, clauses(function))
+        ? "CREATE %sFUNCTION %s AS %s%s"
+            .formatted(scope, quotedName, Parameters.quote(function.className()), using(function))
         : ImpalaSyntax.statements(scope, quotedName, function.overloads());
   }
 
@@ -231,7 +253,7 @@ public final class FunctionListing {
 
   private Optional<Description> permanent(String database, String name) {
     return catalog
-        .current(new QualifiedName(database, name))
+        .find(new QualifiedName(database, name))
         .map(
             version ->
                 new Description(version.info(), "PERSISTENT", List.of(), version.resources()));
@@ -262,11 +284,14 @@ public final class FunctionListing {
     return new FunctionInfo(name, FunctionInfo.Kind.SCALAR, MACRO_CLASS, "", "", List.of());
   }
 
-  private static String clauses(FunctionDefinition function) {
-    String using = join(function.resources(), r -> r.kind() + " " + Parameters.quote(r.source()));
-    return "AS "
-        + Parameters.quote(function.className())
-        + (using.isEmpty() ? "" : " USING " + using);
+  private static String using(FunctionDefinition function) {
+    List<Resource> named =
+        function.resources().stream()
+            .filter(r -> !r.source().equals(SessionCode.COMPILED))
+            .toList();
+    return named.isEmpty()
+        ? ""
+        : " USING " + join(named, r -> r.kind() + " " + Parameters.quote(r.source()));
   }
 
   private static String join(List<Resource> resources, Function<Resource, String> text) {

@@ -91,7 +91,7 @@ final class ImpalaSyntax {
     }
     tokens.expect("SYMBOL");
     List<Using> using = List.of(new Using(Resource.Kind.JAR, location));
-    return new CreateFunction(name, value(tokens).strip(), using, ifExists);
+    return new CreateFunction(name, value(tokens).strip(), using, ifExists, null);
   }
 
   /** Reads {@code ='text'}. */

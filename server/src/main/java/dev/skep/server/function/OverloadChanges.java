@@ -149,7 +149,7 @@ record OverloadChanges(
     workers.inspect(
         call,
         new FunctionDefinition(
-            name, 0, Overload.describe(name, affected).className(), files, affected));
+            name, 0, Overload.describe(name, affected).className(), files, affected, null));
     return next;
   }
 
@@ -157,7 +157,7 @@ record OverloadChanges(
     var info = Overload.describe(name.name(), family.overloads());
     var function =
         new TemporaryFunction(
-            name.name(), info.className(), family.files(), null, family.overloads());
+            name.name(), info.className(), family.files(), null, family.overloads(), null);
     call.commit(() -> fetcher.code(call).define(function, info));
     changes.record(call, action, function.definition(List.of()));
   }
@@ -175,7 +175,8 @@ record OverloadChanges(
             family.files(),
             file -> code.file(file.sha256()),
             call.session().user().name(),
-            family.overloads());
+            family.overloads(),
+            null);
     call.commit(
         () -> changes.record(call, action, catalog.createAfter(name, draft, old).definition()));
   }

@@ -2,6 +2,7 @@ package dev.skep.server.function;
 
 import dev.skep.model.ResultColumn;
 import dev.skep.protocol.function.FunctionInfo;
+import dev.skep.protocol.function.Routine;
 import dev.skep.server.session.Command;
 import dev.skep.server.session.Command.Row;
 import java.util.List;
@@ -15,7 +16,7 @@ final class OverloadRows {
   private OverloadRows() {}
 
   static Stream<Row> of(FunctionInfo info, boolean builtin) {
-    String binaryType = builtin ? "BUILTIN" : "JAVA";
+    String binaryType = builtin ? "BUILTIN" : Routine.languageOf(info.className()).name();
     if (info.signatures().isEmpty()) {
       return Stream.of(Row.of("", info.bareName() + "(...)", binaryType, "true"));
     }

@@ -59,7 +59,11 @@ final class PackageStatements implements Grammar {
     if (tokens.acceptAny("DESCRIBE", "DESC") && tokens.accept("JAR") && tokens.atString()) {
       List<Using> jars = new ArrayList<>();
       do {
-        jars.add(new Using(Resource.Kind.JAR, tokens.string()));
+        String path = tokens.string();
+        jars.add(
+            new Using(
+                jars.isEmpty() && path.endsWith(".java") ? Resource.Kind.FILE : Resource.Kind.JAR,
+                path));
       } while (tokens.accept(","));
       tokens.expectEnd();
       return Optional.of(command(Role.DEVELOPER, DESCRIBED, call -> describe(call, jars)));
@@ -145,7 +149,7 @@ final class PackageStatements implements Grammar {
 
   /** Looks into the first jar. The others, and the session's, supply what it needs. */
   private List<Row> describe(Invocation call, List<Using> jars) {
-    List<Resource> own = changes.fetch(call, "DESCRIBE JAR", jars);
+    List<Resource> own = packages.compileFirst(call, changes.fetch(call, "DESCRIBE JAR", jars));
     List<Resource> all =
         Stream.concat(own.stream(), fetcher.code(call).jars().stream()).distinct().toList();
     List<Row> rows = new ArrayList<>();

@@ -5,7 +5,9 @@ import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.function.Routine;
 import dev.skep.server.resource.Fetcher;
+import dev.skep.server.resource.SessionCode;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.worker.Workers;
 import java.io.IOException;
@@ -59,6 +61,17 @@ final class Packages {
       }
     }
     return classes.isEmpty() ? List.of() : workers.survey(call, List.copyOf(classes), resources);
+  }
+
+  /** The same jars or, if the first is a source file, its jar and then the others. */
+  List<Resource> compileFirst(Invocation call, List<Resource> files) {
+    if (!FunctionCode.isJava(files.getFirst())) {
+      return files;
+    }
+    SessionCode code = fetcher.code(call);
+    return new FunctionCode("", files, Routine.JAVA_FILE)
+        .compiled(call, workers, code, code.jars())
+        .files();
   }
 
   /** Every function of a package, by name. Throws if there is none, or if any cannot be used. */

@@ -2,9 +2,9 @@ package dev.skep.server.monitor;
 
 import com.google.common.base.Suppliers;
 import dev.skep.registry.Catalog;
-import dev.skep.registry.FunctionCatalog;
 import dev.skep.registry.StatsCatalog;
 import dev.skep.server.auth.Security;
+import dev.skep.server.function.FunctionArea;
 import dev.skep.server.http.Health;
 import dev.skep.server.operation.StatementRunner;
 import dev.skep.server.session.Grammar;
@@ -26,7 +26,7 @@ public final class Monitoring implements AutoCloseable {
 
   public Monitoring(
       Catalog catalog,
-      FunctionCatalog functions,
+      FunctionArea functions,
       StatementRunner runner,
       Sessions sessions,
       WorkerPool pool,
@@ -42,7 +42,8 @@ public final class Monitoring implements AutoCloseable {
     timers.every(Duration.ofMinutes(10), () -> stats.compact(clock.instant()));
     grammars =
         List.of(
-            new StatsGrammar(stats, recorder, functions, clock),
+            new StatsGrammar(stats, recorder, functions.catalog(), clock),
+            new UsageGrammar(stats, recorder, functions.catalog(), functions.dependents()),
             new ActivityGrammar(history, pool));
     handlers =
         List.of(

@@ -34,7 +34,8 @@ final class StatsRecorder implements StatementObserver {
     for (FunctionUse use : operation.profile()) {
       synchronized (pending) {
         if (isShared(use) && pending.size() < MOST_PENDING) {
-          pending.add(new StatsCatalog.Sample(use, clock.instant()));
+          pending.add(
+              new StatsCatalog.Sample(use, operation.session().user().name(), clock.instant()));
         }
       }
     }

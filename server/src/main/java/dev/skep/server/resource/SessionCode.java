@@ -9,6 +9,7 @@ import dev.skep.server.config.Home;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Session;
 import dev.skep.storage.Folders;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
@@ -27,6 +28,9 @@ import java.util.zip.ZipFile;
 
 /** A session's resources and temporary functions, and the folder that holds their files. */
 public final class SessionCode implements AutoCloseable {
+  /** The name and the source of the jar of a function whose Java stood in its statement. */
+  public static final String COMPILED = "(compiled).jar";
+
   private final Session session;
   private final Path folder;
   private final Map<String, TemporaryFunction> functions = new HashMap<>();
@@ -128,6 +132,19 @@ public final class SessionCode implements AutoCloseable {
   public synchronized void close() throws IOException {
     closed = true;
     Folders.delete(folder);
+  }
+
+  /** Holds a jar that a worker has compiled. */
+  public synchronized Resource keepCompiled(byte[] jar) {
+    try {
+      Copy copy =
+          Copy.of(
+              new ByteArrayInputStream(jar), Files.createDirectories(folder), jar.length, () -> {});
+      keep(copy);
+      return new Resource(Resource.Kind.JAR, COMPILED, copy.sha256(), COMPILED);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   synchronized void keep(Copy copy) throws IOException {

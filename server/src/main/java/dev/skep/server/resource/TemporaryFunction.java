@@ -3,6 +3,7 @@ package dev.skep.server.resource;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.Overload;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.function.Routine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,12 +21,13 @@ public record TemporaryFunction(
     String className,
     List<Resource> own,
     @Nullable String jarSource,
-    List<Overload> overloads) {
+    List<Overload> overloads,
+    @Nullable Routine routine) {
 
   /** A function that is one class. */
   public TemporaryFunction(
       String name, String className, List<Resource> own, @Nullable String jarSource) {
-    this(name, className, own, jarSource, List.of());
+    this(name, className, own, jarSource, List.of(), null);
   }
 
   /** Its class's jar comes first, then its own resources, then the session's jars. */
@@ -33,7 +35,12 @@ public record TemporaryFunction(
     List<Resource> all = Stream.concat(own.stream(), sessionJars.stream()).distinct().toList();
     Stream<Resource> first = all.stream().filter(jar -> jar.source().equals(jarSource)).limit(1);
     return new FunctionDefinition(
-        name, 0, className, Stream.concat(first, all.stream()).distinct().toList(), overloads);
+        name,
+        0,
+        className,
+        Stream.concat(first, all.stream()).distinct().toList(),
+        overloads,
+        routine);
   }
 
   TemporaryFunction following(Resource rebuilt) {
@@ -41,6 +48,6 @@ public record TemporaryFunction(
     updated.replaceAll(
         old ->
             old.kind() == rebuilt.kind() && old.source().equals(rebuilt.source()) ? rebuilt : old);
-    return new TemporaryFunction(name, className, updated, jarSource, overloads);
+    return new TemporaryFunction(name, className, updated, jarSource, overloads, routine);
   }
 }

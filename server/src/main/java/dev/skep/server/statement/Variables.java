@@ -6,7 +6,9 @@ import dev.skep.server.session.HiveKeys;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
+import dev.skep.server.syntax.Lexer;
 import dev.skep.server.syntax.StatementText;
+import dev.skep.server.syntax.Tokens;
 import dev.skep.server.worker.Workers;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -31,12 +33,32 @@ public final class Variables {
     this.workers = workers;
   }
 
-  /** Replaces references, and those in their values, as long as the text stays within the limit. */
+  /**
+   * Replaces references, and those in their values, as long as the text stays within the limit. A
+   * function's body between {@code $$} stays as it is.
+   */
   public String substitute(Invocation statement, String sql, long maxLength) {
     if (!sql.contains("${")
         || "false".equalsIgnoreCase(statement.setting("hive.variable.substitute"))) {
       return sql;
     }
+    StringBuilder done = new StringBuilder();
+    int copied = 0;
+    for (int at =
+            sql.contains(Lexer.BODY_QUOTE) && new Tokens(sql).peek("CREATE") ? 0 : sql.length();
+        at < sql.length();
+        at = Lexer.skipBlank(sql, Lexer.tokenEnd(sql, at))) {
+      if (sql.startsWith(Lexer.BODY_QUOTE, at)) {
+        done.append(replace(statement, sql.substring(copied, at), maxLength - done.length()));
+        copied = Lexer.tokenEnd(sql, at);
+        done.append(sql, at, copied);
+      }
+    }
+    return done.append(replace(statement, sql.substring(copied), maxLength - done.length()))
+        .toString();
+  }
+
+  private String replace(Invocation statement, String sql, long maxLength) {
     String text = sql;
     for (int depth = 0; depth < MAX_DEPTH; depth++) {
       StringBuilder next = new StringBuilder();

@@ -4,6 +4,9 @@ import java.util.HexFormat;
 
 /** Where HiveQL's tokens begin and end. An unclosed quote or comment runs to the end. */
 public final class Lexer {
+  /** Stands before and after a function's body, which is taken just as it is written. */
+  public static final String BODY_QUOTE = "$$";
+
   private Lexer() {}
 
   /** The first position from {@code at} that is neither blank nor in a comment. */
@@ -34,6 +37,10 @@ public final class Lexer {
   public static int tokenEnd(String sql, int start) {
     if (start >= sql.length()) {
       return sql.length();
+    }
+    if (sql.startsWith(BODY_QUOTE, start)) {
+      int close = sql.indexOf(BODY_QUOTE, start + BODY_QUOTE.length());
+      return close < 0 ? sql.length() : close + BODY_QUOTE.length();
     }
     char first = sql.charAt(start);
     int at = start + 1;

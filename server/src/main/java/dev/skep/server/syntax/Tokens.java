@@ -89,6 +89,33 @@ public final class Tokens {
     return Lexer.unescape(quoted("a closing quote"));
   }
 
+  /**
+   * A quoted string, or a text between {@code $$} without the line break that follows the first.
+   */
+  public String body() {
+    if (!sql.startsWith(Lexer.BODY_QUOTE, start())) {
+      return string();
+    }
+    int quote = Lexer.BODY_QUOTE.length();
+    if (sql.indexOf(Lexer.BODY_QUOTE, start() + quote) < 0) {
+      throw error("a closing " + Lexer.BODY_QUOTE);
+    }
+    String token = next();
+    return token.substring(quote, token.length() - quote).replaceFirst("^[ \\t]*\\R", "");
+  }
+
+  /** A cursor of its own at the same place, for looking ahead. */
+  public Tokens copy() {
+    Tokens copy = new Tokens(sql);
+    copy.position = position;
+    return copy;
+  }
+
+  /** The text from the place of an earlier copy to this one's. */
+  public String since(Tokens earlier) {
+    return sql.substring(Math.min(earlier.start(), position), position);
+  }
+
   /** A whole number with no sign. */
   public int integer() {
     if (!sql.substring(start(), Lexer.tokenEnd(sql, start())).matches("\\d{1,9}")) {

@@ -32,6 +32,7 @@ final class GivenFunctions {
                 LongStream.of(use.calls(), use.nanos(), use.nulls(), use.failures())
                     .allMatch(count -> count >= 0))
         .limit(versions.size())
+        .map(GivenFunctions::underOwnName)
         .toList();
   }
 
@@ -41,6 +42,18 @@ final class GivenFunctions {
     return versions.entrySet().stream()
         .filter(function -> names.contains(function.getKey()))
         .map(function -> new FunctionUse(function.getKey(), function.getValue(), 0, 0, 0, 1))
+        .map(GivenFunctions::underOwnName)
         .toList();
+  }
+
+  /** What was called as {@code f@3} counts for version 3 of {@code f}. */
+  private static FunctionUse underOwnName(FunctionUse use) {
+    return new FunctionUse(
+        FunctionDefinition.unversioned(use.name()),
+        use.version(),
+        use.calls(),
+        use.nanos(),
+        use.nulls(),
+        use.failures());
   }
 }

@@ -97,6 +97,8 @@ public final class WorkerLauncher implements AutoCloseable {
     options.add("-Duser.timezone=" + ZoneId.systemDefault().getId());
     options.add("-Dskep.engine.memory=" + WorkerSettings.engineMemory(settings));
     options.add("-Dskep.engine.spill=" + spill);
+    options.add("-Dskep.python.program=" + settings.get(WorkerSettings.PYTHON));
+    options.add("-Dskep.python.memory=" + settings.get(WorkerSettings.PYTHON_MEMORY));
     options.add("-Dskep.engine.hiveLib=" + installation.libraries("hive-lib"));
     options.add(
         "-Dskep.engine.threads="

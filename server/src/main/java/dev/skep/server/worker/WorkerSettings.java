@@ -25,6 +25,8 @@ public final class WorkerSettings {
   static final Setting<Boolean> RETRY = Setting.flag("worker.retry", false);
   static final Setting<String> JAVA_OPTIONS = Setting.text("worker.java-options", "");
   static final Setting<List<String>> ENVIRONMENT = Setting.list("worker.environment", "");
+  static final Setting<String> PYTHON = Setting.text("worker.python", "python3");
+  static final Setting<Long> PYTHON_MEMORY = Setting.size("worker.python-memory", "4GB");
   static final Setting<Boolean> CONFINE = Setting.flag("worker.confine", true);
   static final Setting<List<String>> HIDDEN_PATHS = Setting.list("worker.hidden-paths", "");
   static final Setting<Boolean> TRUST_DEVELOPERS =

@@ -66,6 +66,11 @@ public final class WorkerTasks implements Workers {
   }
 
   @Override
+  public Message.Compiled compile(Invocation invocation, String java, List<Resource> resources) {
+    return report(invocation, new Work.Compile(java, resources), Message.Compiled.class);
+  }
+
+  @Override
   public List<FunctionInfo> builtins() {
     return builtins.get();
   }
@@ -190,6 +195,7 @@ public final class WorkerTasks implements Workers {
   private static boolean bringsCode(Work work, SessionView session) {
     return work instanceof Work.Inspect
         || work instanceof Work.Survey
+        || work instanceof Work.Compile
         || !session.resources().isEmpty()
         || !session.functions().isEmpty();
   }

@@ -4,6 +4,7 @@ import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.protocol.function.Resource;
+import dev.skep.protocol.wire.Message;
 import dev.skep.server.session.Invocation;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,9 @@ public interface Workers {
    * call waits for a worker.
    */
   List<FunctionInfo> builtins();
+
+  /** Compiles Java against these jars, or throws the compiler's errors. */
+  Message.Compiled compile(Invocation invocation, String java, List<Resource> resources);
 
   /** The default of each of Hive's keys. Only the first call waits for a worker. */
   default Map<String, String> hiveDefaults() {

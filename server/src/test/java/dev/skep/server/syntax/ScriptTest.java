@@ -20,6 +20,13 @@ class ScriptTest {
   }
 
   @Test
+  void aBodyBetweenDollarsStaysAsItIs() {
+    String create = "CREATE FUNCTION f AS $$\n# it's; -- /*\n\n  !x\n$$";
+    assertThat(statements(create + "; SELECT '$$'; b")).containsExactly(create, "SELECT '$$'", "b");
+    assertThat(Script.of("", "CREATE FUNCTION f AS $$ x;").isComplete()).isFalse();
+  }
+
+  @Test
   void pathsAndValuesOpenNothing() {
     assertThat(statements("ADD JAR /lib/*.jar;\nSET a=it's;\nSET b=--x;\nSET c=';';\nSELECT 'x';"))
         .containsExactly(

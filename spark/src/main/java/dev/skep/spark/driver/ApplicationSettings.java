@@ -14,7 +14,7 @@ final class ApplicationSettings {
   private static final String EXECUTOR_OPTIONS = "spark.executor.extraJavaOptions";
   private static final Pattern ENGINE_OPTIONS =
       Pattern.compile(
-          "--add-opens=.*|--enable-native-access=.*|--sun-misc-unsafe.*|-XX:-OmitStackTrace.*");
+          "--add-opens=.*|--enable-native-access=.*|--sun-misc-unsafe.*|-XX:-OmitStackTrace.*|-Dskep\\.python\\.\\S*");
   private static final Pattern ON_THIS_MACHINE =
       Pattern.compile("local(\\[.*])?|spark://(localhost|127\\.0\\.0\\.1):\\d+");
 

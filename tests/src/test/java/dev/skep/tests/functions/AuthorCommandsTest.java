@@ -92,6 +92,44 @@ class AuthorCommandsTest {
     assertThat(output()).contains("0 usable, 2 not").doesNotContain("problem");
   }
 
+  @Test
+  @Tag("long")
+  void filesOfPythonAndJavaAreTried() throws Exception {
+    Path scripts = Project.RESOURCES.resolve("scripts");
+    assertThat(
+            skep(
+                    "try",
+                    scripts.resolve("words.py").toString(),
+                    "SELECT `count`('a b') + 40, longest(col) FROM each('abc d')")
+                .waitFor())
+        .as(output())
+        .isZero();
+    assertThat(output())
+        .contains("FUNCTION `count`(`text` string) RETURNS bigint", "42", "(1, 'abc')");
+    assertThat(
+            skep("try", scripts.resolve("Twice.java").toString(), "SELECT twice('ab')").waitFor())
+        .as(output())
+        .isZero();
+    assertThat(output()).contains("abab");
+  }
+
+  @Test
+  @Tag("long")
+  void aFileOfSqlIsTriedAgainOnEachChange() throws Exception {
+    String create = "CREATE FUNCTION f(x int) RETURNS int RETURN x * %d;";
+    Files.writeString(folder.resolve("a.csv"), "n\n111\n");
+    Files.writeString(folder.resolve("f.sql"), create.formatted(2));
+    Process watch = skep("try", "f.sql", "SELECT f(n) FROM input", "a.csv", "--watch");
+    try {
+      awaitOutput(watch, "222");
+      Files.writeString(folder.resolve("f.sql"), create.formatted(30));
+      awaitOutput(watch, "3330");
+    } finally {
+      watch.destroy();
+      watch.waitFor();
+    }
+  }
+
   private void awaitOutput(Process process, String text) throws Exception {
     Await.until(text, Duration.ofMinutes(3), () -> output().contains(text) || !process.isAlive());
     assertThat(output()).contains(text);

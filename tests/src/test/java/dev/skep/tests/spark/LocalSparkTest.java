@@ -28,6 +28,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestMethodOrder;
@@ -94,15 +95,25 @@ class LocalSparkTest {
   /** All connections are one user's, and so share one application. */
   @TestFactory
   Stream<DynamicTest> sqlFiles() {
-    return Stream.of(
-            "functions/hive_surroundings",
-            "hive/function_contract",
-            "hive/transform",
-            "queries/kept_state",
-            "skep/function_kinds",
-            "skep/explain_analyze",
-            "skep/honest_calls",
-            "skep/scripts")
+    return sqlFiles(
+        "functions/hive_surroundings",
+        "hive/function_contract",
+        "hive/transform",
+        "queries/kept_state",
+        "skep/function_kinds",
+        "skep/explain_analyze",
+        "skep/honest_calls",
+        "skep/scripts");
+  }
+
+  @TestFactory
+  @Tag("long")
+  Stream<DynamicTest> functionsInTheirStatements() {
+    return sqlFiles("functions/in_java", "functions/in_python", "functions/in_sql");
+  }
+
+  private static Stream<DynamicTest> sqlFiles(String... names) {
+    return Stream.of(names)
         .map(
             name ->
                 DynamicTest.dynamicTest(

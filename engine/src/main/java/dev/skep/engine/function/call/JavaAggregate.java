@@ -50,6 +50,11 @@ public abstract class JavaAggregate extends JavaFunction implements AggregateFun
     return origin.boundary().check(() -> Values.typeOf(resultInspector(call)));
   }
 
+  /** Whether a buffer is gone once it has given a result. */
+  public boolean endsBufferWithResult() {
+    return false;
+  }
+
   /** Whether one instance sees all of a group's rows. Hive does so in the same cases. */
   public final boolean runsComplete(Arguments call) {
     return call.windowed() || !origin.instances().aggregatesPartially();

@@ -2,8 +2,10 @@ package dev.skep.engine.function.call;
 
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.TableFunction;
+import dev.skep.engine.value.Row;
 import dev.skep.engine.value.Value;
 import dev.skep.engine.value.Values;
+import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
@@ -22,6 +24,9 @@ public abstract class JavaTable extends JavaFunction implements TableFunction {
 
     /** The output must copy the rows that it takes. */
     void forwardTo(Consumer<@Nullable Object> output);
+
+    /** Comes before the rows of a batch are processed, which it may visit beforehand. */
+    default void lookAhead(Row batch) throws IOException {}
 
     /** Makes the rows for the arguments' current row. */
     void process() throws Throwable;

@@ -9,6 +9,7 @@ public final class Usage {
   private final LongAdder nanos = new LongAdder();
   private final LongAdder nulls = new LongAdder();
   private volatile boolean threw;
+  private volatile boolean inlined;
 
   public void addCalls(long count, long nullResults) {
     calls.add(count);
@@ -17,6 +18,15 @@ public final class Usage {
 
   public void addTime(long elapsed) {
     nanos.add(elapsed);
+  }
+
+  /** For a function in SQL, whose calls nobody counts. */
+  public void noteInlined() {
+    inlined = true;
+  }
+
+  public boolean wasUsed(boolean failed) {
+    return inlined || calls.sum() > 0 || (failed && threw);
   }
 
   public void noteThrow() {

@@ -29,6 +29,11 @@ public final class NativeAggregate extends JavaAggregate {
   }
 
   @Override
+  public boolean endsBufferWithResult() {
+    return true;
+  }
+
+  @Override
   public Instance instantiate(Arguments arguments, Mode mode, Value[] inputs, boolean running)
       throws Exception {
     Value[] declared = Values.placeholders(arguments.values());

@@ -17,6 +17,7 @@ public final class Generator {
   private final Boundary boundary;
   private final Evaluator evaluator;
   private final JavaTable.Instance instance;
+  private final Row row;
   private long calls;
   private boolean closed;
 
@@ -29,6 +30,7 @@ public final class Generator {
       List<Expr> argumentTrees,
       Row row,
       Consumer<@Nullable Object> output) {
+    this.row = row;
     JavaTable table = (JavaTable) function;
     evaluator = new Evaluator(functions, argumentTrees, row);
     boundary = table.origin.boundary().in(evaluator.task());
@@ -49,15 +51,21 @@ public final class Generator {
   /** Runs code that calls {@link #process}. */
   public void batch(Boundary.Action code) {
     try {
-      evaluator.batch(() -> boundary.run(code));
+      evaluator.batch(
+          () ->
+              boundary.run(
+                  () -> {
+                    instance.lookAhead(row);
+                    code.run();
+                  }));
     } finally {
       boundary.count(calls, 0);
       calls = 0;
     }
   }
 
-  public void process(int row) {
-    evaluator.moveTo(row);
+  public void process(int index) {
+    evaluator.moveTo(index);
     calls++;
     try {
       instance.process();

@@ -4,7 +4,6 @@ import dev.skep.engine.function.call.Boundary;
 import dev.skep.engine.function.call.JavaAggregate;
 import dev.skep.engine.function.call.JavaAggregate.Instance;
 import dev.skep.engine.function.call.Partials;
-import dev.skep.engine.function.declared.NativeAggregate;
 import dev.skep.engine.plan.AggregateFunction;
 import dev.skep.engine.plan.AggregateFunction.Arguments;
 import dev.skep.engine.value.Value;
@@ -38,9 +37,8 @@ public final class RunningAggregate {
   private boolean reliable = true;
   private long calls;
 
-  /** A native function frees its state when it gives a result. */
   public static boolean takes(AggregateFunction function) {
-    return !(function instanceof NativeAggregate);
+    return !((JavaAggregate) function).endsBufferWithResult();
   }
 
   /**

@@ -102,6 +102,9 @@ public final class JavaTypes {
 
   /** How far a value must be converted to fit, where less is better; negative if it cannot. */
   public static int cost(TypeInfo given, TypeInfo wanted) {
+    if (given.equals(wanted)) {
+      return 0;
+    }
     if (Types.isVoid(given) || (Types.isPrimitive(given) && Types.isPrimitive(wanted))) {
       if (Types.category(given) == Types.category(wanted)) {
         return 0;

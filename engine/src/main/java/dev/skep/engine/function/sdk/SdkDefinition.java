@@ -2,6 +2,7 @@ package dev.skep.engine.function.sdk;
 
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
+import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
 import dev.skep.sdk.Aggregate;
 import dev.skep.sdk.Scalar;
@@ -50,7 +51,7 @@ public record SdkDefinition(
   /** The class's only function, or else the one that is called like the SQL function. */
   public static SdkDefinition of(Class<?> type, String function) {
     List<SdkDefinition> all = in(type);
-    String name = function.substring(function.indexOf('.') + 1);
+    String name = FunctionDefinition.unversioned(function.substring(function.indexOf('.') + 1));
     return all.stream()
         .filter(each -> all.size() == 1 || each.name().equals(name))
         .findFirst()

@@ -1,10 +1,10 @@
-package dev.skep.engine.cpp;
+package dev.skep.engine.context;
 
-/** An error that a native function set. It has only its words: no Java frame would help. */
-final class NativeFailure extends RuntimeException {
+/** The failure of code in another language. It has only its words: no Java frame would help. */
+public final class ForeignFailure extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  NativeFailure(String message) {
+  public ForeignFailure(String message) {
     super(message, null, false, false);
   }
 
