@@ -67,6 +67,8 @@ async function showSignIn(reason) {
     event.preventDefault();
     signIn({ user: user.value.trim(), password: password.value }).then(showConsole, refuse);
   };
+  // Chrome on Linux loads its Kerberos library only after it has failed a first challenge.
+  const negotiate = () => signIn({ kerberos }).catch(() => signIn({ kerberos }));
   const other = (name, onclick) => h("button", { onclick }, name);
   const form = h(
     "form.card.stack",
@@ -79,7 +81,7 @@ async function showSignIn(reason) {
     refusal,
     h("button.primary", { type: "submit" }, "Sign in"),
     provider && other("Use single sign-on", () => visitProvider().catch(refuse)),
-    kerberos && other("Use Kerberos", () => signIn({ kerberos }).then(showConsole, refuse)),
+    kerberos && other("Use Kerberos", () => negotiate().then(showConsole, refuse)),
   );
   fill(app, h("main.sign-in", form));
   user.focus();

@@ -23,6 +23,9 @@ class ConsoleSignInTest {
 
       browser.open(console.resolve("?code=other&state=other"));
       browser.awaitText("form", "did not begin that sign-in");
+
+      browser.click("Use Kerberos");
+      browser.awaitText(".who", "bob");
     }
   }
 }
