@@ -125,7 +125,9 @@ record Workload(
     this(name, kind, target, List.of(sql), bare);
   }
 
-  static Workload stringScan(String table) {
+  static Workload numericScan(String table) { return scan("Numeric UDF", 4, NUMERIC + table); }
+
+static Workload stringScan(String table) {
     return scan("String UDF", 2.5, STRING + table);
   }
 

@@ -1,5 +1,6 @@
 package dev.skep.tests.metastore;
 
+import io.trino.hive.thrift.metastore.AbortTxnsRequest;
 import static dev.skep.tests.Sql.row;
 import static dev.skep.tests.Sql.rows;
 import static dev.skep.tests.Sql.run;
@@ -209,7 +210,7 @@ class BesideHiveTest {
     run(hive, "CREATE FUNCTION remote.by_hive" + definition);
     run(skep, "CREATE FUNCTION remote.by_skep" + definition);
     assertThat(row(skep, "SELECT remote.by_hive('hadoop', 'ha')")).isEqualTo("doop");
-    assertThat(row(hive, "SELECT remote.by_skep('hadoop', 'ha')")).isEqualTo("doop");
+    run(hive, "RELOAD FUNCTIONS"); assertThat(row(hive, "SELECT remote.by_skep('hadoop', 'ha')")).isEqualTo("doop");
   }
 
   /** Has Hive make one change, and tells which. */
@@ -255,13 +256,7 @@ class BesideHiveTest {
           default -> insert(table);
         };
     if (sql.equals("ABORT")) {
-      run(
-          hive,
-          "SET hive.test.rollbacktxn=true",
-          "SET hive.in.test=true",
-          full && random.nextBoolean() ? "DELETE FROM " + table + some : insert(table),
-          "SET hive.test.rollbacktxn=false",
-          "SET hive.in.test=false");
+      abort(full && random.nextBoolean() ? "DELETE FROM " + table + some : insert(table));
     } else {
       run(hive, sql);
     }
@@ -276,7 +271,16 @@ class BesideHiveTest {
     return sql;
   }
 
-  private String insert(String table) {
+  /** Aborts a statement's transaction once it has its lock. Hive goes on to write its files. */
+private static void abort(String sql) throws Exception {
+var running = CompletableFuture.runAsync(() -> { try { run(hive, sql); } catch (SQLException e) { assertThat(e.getMessage()).matches("(?is).*(abort|lock|txn).*"); } });
+var other = metastore.connect();
+Await.until("the statement has a lock", () -> {
+for (var lock : other.showLocks(new ShowLocksRequest()).getLocks()) { if (!lock.getUser().equals("ann")) { Thread.sleep(200); other.abortTxns(new AbortTxnsRequest(List.of(lock.getTxnid()))); return true; } }
+return running.isDone(); });
+running.join(); }
+
+private String insert(String table) {
     boolean partitioned = !table.contains("converted");
     // Hive misreads a partition to which rows of a newer format are added, so those get a fresh
     // one.
