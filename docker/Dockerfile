@@ -13,7 +13,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* \
     && groupadd --gid 10001 skep \
     && useradd --uid 10001 --gid skep --create-home skep \
-    && install -d -o skep -g skep -m 0700 /var/lib/skep /var/lib/skep/backups /var/cache/skep
+    && install -d -o skep -g skep -m 0700 /var/lib/skep /var/lib/skep/backups /var/cache/skep /opt/hive/data
 COPY --from=build /opt/skep /opt/skep
 COPY docker/healthcheck /opt/skep/bin/healthcheck
 
@@ -38,6 +38,12 @@ FROM plain AS spark
 COPY --from=build /source/spark/target/lib /opt/spark/jars
 COPY docker/spark-daemon /opt/skep/bin/spark-daemon
 ENV SPARK_HOME=/opt/spark
+
+# With --target metastore: Apache's metastore under Skep's user id, so that both can write its folders.
+FROM apache/hive:4.0.1 AS metastore
+USER root
+RUN usermod --uid 10001 hive && install -d /var/lib/metastore && chown -R hive /opt/hive /var/lib/metastore
+USER hive
 
 # The last stage is the default.
 FROM plain

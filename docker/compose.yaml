@@ -19,12 +19,16 @@ services:
       SKEP_SPARK_MASTER: spark://spark-master:7077
       SKEP_SPARK_DRIVER_HOST: skep
       SKEP_SPARK_EXECUTOR_CORES: "1"
+      # For the profile metastore, which metastore.env switches to.
+      SKEP_HIVE_METASTORE_URIS: ${METASTORE:-}
+      SKEP_METASTORE_WRITABLE: ${METASTORE_WRITABLE:-}
     ports:
       - "127.0.0.1:${HTTP_PORT:-8765}:8765"
       - "127.0.0.1:${HIVE2_PORT:-10000}:10000"
     volumes:
       - home:/var/lib/skep
       - backups:/var/lib/skep/backups
+      - warehouse:/opt/hive/data
     secrets:
       - admin_password
       - postgres_password
@@ -58,6 +62,24 @@ services:
       retries: 30
     restart: unless-stopped
 
+  metastore:
+    profiles: [metastore]
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+      target: metastore
+    environment:
+      SERVICE_NAME: metastore
+      SERVICE_OPTS: -Djavax.jdo.option.ConnectionURL=jdbc:derby:/var/lib/metastore/derby;create=true
+    volumes:
+      - metastore:/var/lib/metastore
+      - warehouse:/opt/hive/data
+    cap_drop:
+      - ALL
+    security_opt:
+      - no-new-privileges:true
+    restart: unless-stopped
+
   spark-master: &spark
     profiles: [spark]
     build:
@@ -89,6 +111,8 @@ volumes:
   home:
   backups:
   catalog:
+  metastore:
+  warehouse:
 
 secrets:
   admin_password:

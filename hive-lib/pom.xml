@@ -194,6 +194,35 @@
               <stripVersion>true</stripVersion>
             </configuration>
           </execution>
+          <!-- For "skep verify", which loads it apart from all else. -->
+          <execution>
+            <id>hive-driver</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.hive</groupId>
+                  <artifactId>hive-jdbc</artifactId>
+                  <version>4.1.0</version>
+                  <classifier>standalone</classifier>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-api</artifactId>
+                  <version>1.7.30</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-nop</artifactId>
+                  <version>1.7.30</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/hive-driver</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -61,6 +61,10 @@
       <outputDirectory>lib/hive-lib</outputDirectory>
     </fileSet>
     <fileSet>
+      <directory>../hive-lib/target/hive-driver</directory>
+      <outputDirectory>lib/hive-driver</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>../s3/target/lib</directory>
       <outputDirectory>lib/s3</outputDirectory>
     </fileSet>

@@ -11,6 +11,7 @@ import dev.skep.server.develop.InspectCommand;
 import dev.skep.server.develop.NewCommand;
 import dev.skep.server.develop.TryCommand;
 import dev.skep.server.shell.SqlCommand;
+import dev.skep.server.verify.VerifyCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -29,6 +30,7 @@ import picocli.CommandLine.ScopeType;
       NewCommand.class,
       InspectCommand.class,
       TryCommand.class,
+      VerifyCommand.class,
       UserCommand.class,
       BackupCommand.class,
       RestoreCommand.class,

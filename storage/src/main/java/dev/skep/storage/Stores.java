@@ -151,7 +151,7 @@ public final class Stores implements Closeable {
       if (child.type() == FolderStore.Type.FOLDER && ACID_FOLDER.matcher(child.name()).matches()) {
         throw new SkepException(
             ErrorCode.UNSUPPORTED,
-            "the ACID folder %s. Copy its table to an external table in Hive first"
+            "the ACID folder %s. Attach its metastore with the setting hive.metastore.uris"
                 .formatted(child.uri()));
       }
       collect(child, progress, files);

@@ -72,6 +72,7 @@ class ArchitectureTest {
     assertLayers(
         "dev.skep.server",
         "command",
+        "verify",
         "develop",
         "demo",
         "backup",

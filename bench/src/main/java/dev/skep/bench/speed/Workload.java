@@ -125,9 +125,11 @@ record Workload(
     this(name, kind, target, List.of(sql), bare);
   }
 
-  static Workload numericScan(String table) { return scan("Numeric UDF", 4, NUMERIC + table); }
+  static Workload numericScan(String table) {
+    return scan("Numeric UDF", 4, NUMERIC + table);
+  }
 
-static Workload stringScan(String table) {
+  static Workload stringScan(String table) {
     return scan("String UDF", 2.5, STRING + table);
   }
 

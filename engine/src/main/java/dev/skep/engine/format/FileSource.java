@@ -1,6 +1,7 @@
 package dev.skep.engine.format;
 
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.duckdb.RowSource;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /**
@@ -86,6 +88,15 @@ public final class FileSource implements RowSource {
     long bytes = files.stream().mapToLong(TableFile::size).sum();
     TableFile largest = Collections.max(files, Comparator.comparingLong(TableFile::size));
     long sampled = bytes < SAMPLED_BYTES ? -1 : largest.read(() -> format.estimateRows(largest));
+    // A metastore's statistics, which may be stale, still tell how large a row is.
+    Map<String, String> properties = scan.format().settings();
+    if (sampled < 0
+        && Longs.tryParse(properties.getOrDefault("numRows", "")) instanceof Long rows
+        && rows > 0
+        && Longs.tryParse(properties.getOrDefault("totalSize", "")) instanceof Long size
+        && size > 0) {
+      return (long) ((double) bytes / (double) size * (double) rows);
+    }
     return sampled >= 0
         ? (long) ((double) bytes / (double) largest.size() * (double) sampled)
         : 1 + bytes / GUESSED_BYTES_PER_VALUE / Math.max(1, scan.format().columns().size());

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Which server the shell talks to, and as whom. With no options, the one in the local home. */
-final class ServerOptions {
+public final class ServerOptions {
   private static final String ADMIN = "admin";
 
   @Option(
@@ -64,7 +64,7 @@ final class ServerOptions {
 
   private @Nullable String typedPassword;
 
-  Connection connect() throws ShellException {
+  public Connection connect() throws ShellException {
     try {
       Home home = new Home(homeFolder);
       Optional<Addresses> local = Addresses.read(home);
@@ -152,7 +152,7 @@ final class ServerOptions {
     }
   }
 
-  private static String firstLine(Path file) throws IOException {
+  public static String firstLine(Path file) throws IOException {
     return Files.readString(file).replace("\uFEFF", "").lines().findFirst().orElse("");
   }
 }

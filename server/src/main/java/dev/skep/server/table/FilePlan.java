@@ -1,5 +1,6 @@
 package dev.skep.server.table;
 
+import com.google.common.util.concurrent.Futures;
 import dev.skep.registry.table.Journal;
 import dev.skep.registry.table.Leftover;
 import dev.skep.storage.FolderStore;
@@ -8,15 +9,21 @@ import dev.skep.storage.Stores;
 import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 
 /** What a commit does to files: all is planned, and journalled, before anything is touched. */
 final class FilePlan {
+  private static final int SYNCED_AT_ONCE = 16;
+
   private final Stores stores;
 
   /** Parents come first. */
@@ -121,11 +128,34 @@ final class FilePlan {
     for (var move : sourcesByTarget.entrySet()) {
       FolderStore store = stores.of(move.getKey());
       store.move(move.getValue(), move.getKey());
-      store.sync(move.getKey());
       changedFolders.add(Uris.parent(move.getKey()));
     }
-    for (String folder : changedFolders) {
-      stores.of(folder).sync(folder);
+    sync(sourcesByTarget.keySet());
+    sync(changedFolders);
+  }
+
+  /** A disk finishes many of these at once in little more time than one. */
+  private void sync(Collection<String> uris) throws IOException {
+    if (uris.size() < SYNCED_AT_ONCE) {
+      for (String uri : uris) {
+        stores.of(uri).sync(uri);
+      }
+      return;
+    }
+    try (ExecutorService threads = Executors.newFixedThreadPool(SYNCED_AT_ONCE)) {
+      List<Future<Boolean>> all =
+          uris.stream()
+              .map(
+                  uri ->
+                      threads.submit(
+                          () -> {
+                            stores.of(uri).sync(uri);
+                            return true;
+                          }))
+              .toList();
+      for (Future<Boolean> each : all) {
+        Futures.getChecked(each, IOException.class);
+      }
     }
   }
 }

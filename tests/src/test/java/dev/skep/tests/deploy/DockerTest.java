@@ -62,6 +62,17 @@ class DockerTest {
   }
 
   @Test
+  void theMetastoreProfileIsAttachedAndSharesItsFolders() throws IOException {
+    var services =
+        services("--env-file", "" + DOCKER.resolve("metastore.env"), "--profile", "metastore");
+    assertThat(services.get("skep").get("environment").toString())
+        .contains("SKEP_HIVE_METASTORE_URIS=thrift://metastore:9083");
+    for (String name : List.of("skep", "metastore")) {
+      assertThat(services.get(name).get("volumes").toString()).contains("/opt/hive/data");
+    }
+  }
+
+  @Test
   void theEntryPointAndSettingsWorkAgainstPostgres() throws Exception {
     Image image = image();
     Map<String, String> environment =

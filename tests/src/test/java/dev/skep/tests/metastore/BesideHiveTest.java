@@ -1,9 +1,9 @@
 package dev.skep.tests.metastore;
 
-import io.trino.hive.thrift.metastore.AbortTxnsRequest;
 import static dev.skep.tests.Sql.row;
 import static dev.skep.tests.Sql.rows;
 import static dev.skep.tests.Sql.run;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,9 +11,14 @@ import dev.skep.tests.Await;
 import dev.skep.tests.Project;
 import dev.skep.tests.SkepServer;
 import io.trino.hive.thrift.metastore.AbortTxnRequest;
+import io.trino.hive.thrift.metastore.AbortTxnsRequest;
 import io.trino.hive.thrift.metastore.AllocateTableWriteIdsRequest;
+import io.trino.hive.thrift.metastore.CompactionRequest;
+import io.trino.hive.thrift.metastore.CompactionType;
 import io.trino.hive.thrift.metastore.OpenTxnRequest;
+import io.trino.hive.thrift.metastore.ShowCompactRequest;
 import io.trino.hive.thrift.metastore.ShowLocksRequest;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -79,7 +84,10 @@ class BesideHiveTest {
             "metastore.writable=*");
     hive = hiveServer.connect();
     skep = server.connect("ann");
-    run(hive, "CREATE DATABASE remote LOCATION '" + hdfs.getURI() + "/remote'");
+    run(
+        hive,
+        "CREATE DATABASE remote LOCATION '%s/remote' MANAGEDLOCATION '%1$s/managed'"
+            .formatted(hdfs.getURI()));
   }
 
   @AfterAll
@@ -123,6 +131,8 @@ class BesideHiveTest {
                       .filter(line -> Integer.parseInt(line.split(" ")[0]) >= 20)
                       .count()));
     }
+    assertThat(metastore.connect().showCompact(new ShowCompactRequest()).getCompacts())
+        .anyMatch(each -> each.getState().matches("succeeded|ready for cleaning"));
     try (Connection spark = server.connect("ann")) {
       run(spark, "SET skep.engine=spark");
       for (String table : TABLES) {
@@ -210,15 +220,54 @@ class BesideHiveTest {
     run(hive, "CREATE FUNCTION remote.by_hive" + definition);
     run(skep, "CREATE FUNCTION remote.by_skep" + definition);
     assertThat(row(skep, "SELECT remote.by_hive('hadoop', 'ha')")).isEqualTo("doop");
-    run(hive, "RELOAD FUNCTIONS"); assertThat(row(hive, "SELECT remote.by_skep('hadoop', 'ha')")).isEqualTo("doop");
+    run(hive, "RELOAD FUNCTION");
+    assertThat(row(hive, "SELECT remote.by_skep('hadoop', 'ha')")).isEqualTo("doop");
+  }
+
+  @Test
+  void verifyComparesAScriptsQueriesAndWritesNothing(@TempDir Path folder) throws Exception {
+    run(
+        hive,
+        "CREATE EXTERNAL TABLE checked AS SELECT n, n / 3 AS d, CAST(n AS decimal(5, 2)) AS m, TIMESTAMP '2024-01-01 00:00:00' AS t, DATE '2024-01-01' AS day, map('k', n / 7) AS pairs, unhex('ff') AS b FROM (SELECT explode(array(1, 2, 3)) AS n) s");
+    Path script =
+        Files.writeString(
+            folder.resolve("nightly.sql"),
+            """
+    SET hivevar:source=checked;
+    SELECT * FROM ${source} ORDER BY n DESC;
+    INSERT INTO checked SELECT * FROM checked;
+    SELECT rand() FROM checked;
+    SELECT * FROM absent;
+    """);
+    Process verify =
+        Project.skep(
+                List.of(
+                    "verify",
+                    "--url",
+                    server.url(),
+                    "--against",
+                    hiveServer.url(),
+                    script.toString()))
+            .redirectErrorStream(true)
+            .start();
+    assertThat(new String(verify.getInputStream().readAllBytes(), UTF_8))
+        .containsSubsequence(
+            "line 2: agree",
+            "3 rows",
+            "line 3: skipped",
+            "line 4: differ",
+            "line 5: failed",
+            "1 agree, 1 differ, 1 failed, 1 skipped")
+        .doesNotContain("WARNING", "SLF4J");
+    assertThat(verify.waitFor()).isEqualTo(1);
+    assertThat(row(hive, "SELECT count(*) FROM checked")).isEqualTo("3");
   }
 
   /** Has Hive make one change, and tells which. */
   private String change(String table, int step) throws Exception {
     boolean full = TABLES.indexOf(table) < 2;
     boolean transactional = TABLES.indexOf(table) < 3;
-    String partition =
-        table.contains("converted") ? "" : " PARTITION (p = " + random.nextInt(2) + ")";
+    String partition = table.contains("converted") ? "" : "p=" + random.nextInt(2);
     String some = " WHERE id % 5 = " + random.nextInt(5);
     String sql =
         switch (random.nextInt(11)) {
@@ -244,43 +293,65 @@ class BesideHiveTest {
                               + List.of("ORC", "PARQUET", "TEXTFILE").get(step % 3));
           case 5 -> "ALTER TABLE " + table + " ADD COLUMNS (c" + step + " int)";
           case 6 -> transactional ? "ABORT" : insert(table);
-          case 7, 8 ->
-              transactional
-                  ? "ALTER TABLE "
-                      + table
-                      + partition
-                      + " COMPACT '"
-                      + (random.nextBoolean() ? "major" : "minor")
-                      + "'"
-                  : insert(table);
+          case 7, 8 -> transactional ? "COMPACT" : insert(table);
           default -> insert(table);
         };
     if (sql.equals("ABORT")) {
       abort(full && random.nextBoolean() ? "DELETE FROM " + table + some : insert(table));
+    } else if (sql.equals("COMPACT")) {
+      compact(table, partition);
     } else {
       run(hive, sql);
-    }
-    if (sql.contains("COMPACT")) {
-      Await.until(
-          "the compaction ends",
-          Duration.ofMinutes(2),
-          () ->
-              rows(hive, "SHOW COMPACTIONS").stream()
-                  .noneMatch(line -> line.matches("(?s).*\\| (initiated|working) \\|.*")));
     }
     return sql;
   }
 
-  /** Aborts a statement's transaction once it has its lock. Hive goes on to write its files. */
-private static void abort(String sql) throws Exception {
-var running = CompletableFuture.runAsync(() -> { try { run(hive, sql); } catch (SQLException e) { assertThat(e.getMessage()).matches("(?is).*(abort|lock|txn).*"); } });
-var other = metastore.connect();
-Await.until("the statement has a lock", () -> {
-for (var lock : other.showLocks(new ShowLocksRequest()).getLocks()) { if (!lock.getUser().equals("ann")) { Thread.sleep(200); other.abortTxns(new AbortTxnsRequest(List.of(lock.getTxnid()))); return true; } }
-return running.isDone(); });
-running.join(); }
+  /** Asks the metastore, since Hive's statement for this needs the metastore's own database. */
+  private void compact(String table, String partition) throws Exception {
+    var other = metastore.connect();
+    var request =
+        new CompactionRequest(
+            table.split("\\.")[0],
+            table.split("\\.")[1],
+            random.nextBoolean() ? CompactionType.MAJOR : CompactionType.MINOR);
+    request.setPartitionname(partition.isEmpty() ? null : partition);
+    other.compact2(request);
+    Await.until(
+        "the compaction ends",
+        Duration.ofMinutes(2),
+        () ->
+            other.showCompact(new ShowCompactRequest()).getCompacts().stream()
+                .noneMatch(each -> each.getState().matches("initiated|working")));
+  }
 
-private String insert(String table) {
+  /** Aborts a statement's transaction once it has its lock. Hive goes on to write its files. */
+  private static void abort(String sql) throws Exception {
+    var running =
+        CompletableFuture.runAsync(
+            () -> {
+              try {
+                run(hive, sql);
+              } catch (SQLException e) {
+                assertThat(e.getMessage()).matches("(?is).*(abort|lock|txn).*");
+              }
+            });
+    var other = metastore.connect();
+    Await.until(
+        "the statement has a lock",
+        () -> {
+          for (var lock : other.showLocks(new ShowLocksRequest()).getLocks()) {
+            if (!lock.getUser().equals("ann")) {
+              Thread.sleep(200);
+              other.abortTxns(new AbortTxnsRequest(List.of(lock.getTxnid())));
+              return true;
+            }
+          }
+          return running.isDone();
+        });
+    running.join();
+  }
+
+  private String insert(String table) {
     boolean partitioned = !table.contains("converted");
     // Hive misreads a partition to which rows of a newer format are added, so those get a fresh
     // one.

@@ -51,6 +51,7 @@ public final class RealHive implements AutoCloseable {
     Map<String, String> settings = new HashMap<>(more);
     SETTINGS.lines().map(line -> line.split("=")).forEach(pair -> settings.put(pair[0], pair[1]));
     settings.put("hive.metastore.uris", metastore.uri());
+    settings.put("hive.metastore.warehouse.dir", "file:" + metastore.warehouse());
     settings.put("hive.server2.thrift.port", String.valueOf(port));
     for (String key :
         List.of(
