@@ -11,6 +11,7 @@ import dev.skep.engine.loader.UserCode;
 import dev.skep.engine.plan.SqlFunction;
 import dev.skep.engine.statement.Statement;
 import dev.skep.engine.statement.Workspace;
+import dev.skep.engine.syntax.SparkSql;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.ResultColumn;
@@ -64,7 +65,7 @@ public final class Engine {
 
   /** Also makes sure that this worker reaches the files that a function or a script is told of. */
   private static Syntax parse(String sql, StatementContext context) {
-    Syntax syntax = Syntax.parse(sql, context.conf());
+    Syntax syntax = SparkSql.parse(sql, context.conf());
     Stream<Syntax> macros =
         context.session().macros().values().stream()
             .filter(macro -> macro.contains("/"))

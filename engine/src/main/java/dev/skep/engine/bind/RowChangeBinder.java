@@ -11,6 +11,7 @@ import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
 import dev.skep.engine.plan.Projection;
 import dev.skep.engine.syntax.Names;
+import dev.skep.engine.syntax.SparkSql;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.Table;
@@ -37,6 +38,7 @@ public final class RowChangeBinder {
   private final List<TableColumn> columns;
   private final List<Named> targetNames;
   private final ChangedTable target;
+  private List<Named> sourceNames = List.of();
 
   public RowChangeBinder(Binder binder, ASTNode tree, TableSnapshot snapshot) {
     this.binder = binder;
@@ -79,6 +81,7 @@ public final class RowChangeBinder {
 
   private RowChanges merge() {
     Relation source = new FromBinder(binder, Surroundings.NONE).bind(child(tree, 1));
+    sourceNames = source.names();
     ExpressionBinder pair =
         ExpressionBinder.over(
             binder,
@@ -205,23 +208,51 @@ public final class RowChangeBinder {
     Set<Integer> assigned = new HashSet<>();
     for (ASTNode assignment : children(set)) {
       ASTNode name = child(child(assignment, 0), 0);
+      if (isStar(name)) {
+        return fromSource(name);
+      }
       int position = positionOf(name, assigned, "set clause");
       TableColumn column = columns.get(position);
-      if (table.partitionColumns().contains(column)) {
-        throw Syntax.error(
-            ErrorCode.UPDATE_OF_PARTITION,
-            name,
-            "Updating values of partition columns is not supported");
-      }
-      if (table.buckets() != null && table.buckets().columns().contains(column.name())) {
-        throw Syntax.error(
-            ErrorCode.UPDATE_OF_BUCKET,
-            name,
-            "Updating values of bucketing columns is not supported.  Column "
-                + column.name()
-                + ".");
+      // Hive refuses these in MERGE too, but dbt's merge sets every column.
+      if (tree.getType() != HiveParser.TOK_MERGE) {
+        requireUpdatable(column, name);
       }
       values.set(position, value(child(assignment, 1), column, row));
+    }
+    return values;
+  }
+
+  private void requireUpdatable(TableColumn column, ASTNode at) {
+    if (table.partitionColumns().contains(column)) {
+      throw Syntax.error(
+          ErrorCode.UPDATE_OF_PARTITION,
+          at,
+          "Updating values of partition columns is not supported");
+    }
+    if (table.buckets() != null && table.buckets().columns().contains(column.name())) {
+      throw Syntax.error(
+          ErrorCode.UPDATE_OF_BUCKET,
+          at,
+          "Updating values of bucketing columns is not supported.  Column " + column.name() + ".");
+    }
+  }
+
+  private boolean isStar(ASTNode identifier) {
+    return tree.getType() == HiveParser.TOK_MERGE
+        && Names.identifier(identifier).equals(SparkSql.ALL_COLUMNS);
+  }
+
+  /** For each column, the source's of the same name. */
+  private List<Expr> fromSource(ASTNode star) {
+    var scope = new Scope(sourceNames, Map.of(), null);
+    List<Expr> values = new ArrayList<>();
+    for (TableColumn column : columns) {
+      Expr value = scope.find(null, column.name(), star, null);
+      if (value == null) {
+        throw Syntax.invalid(
+            star, "* needs the column " + column.name() + " in the source of the MERGE");
+      }
+      values.add(converted(value, column, star));
     }
     return values;
   }
@@ -229,6 +260,9 @@ public final class RowChangeBinder {
   private List<Expr> inserted(ASTNode insert, ExpressionBinder pair) {
     List<ASTNode> given = Syntax.childrenFrom(children(insert).getLast(), 1);
     ASTNode list = find(insert, HiveParser.TOK_TABCOLNAME);
+    if (list != null && isStar(child(list, 0))) {
+      return fromSource(child(list, 0));
+    }
     int expected = list == null ? columns.size() : list.getChildCount();
     if (given.size() != expected) {
       throw Syntax.error(
@@ -267,8 +301,11 @@ public final class RowChangeBinder {
     if (ValuesBinder.isDefault(node)) {
       return new Constraints(binder, table).defaultOf(column);
     }
-    Expr value = row.bind(node);
-    return CallBinder.checking(node, column.name(), () -> binder.cast(value, binder.type(column)));
+    return converted(row.bind(node), column, node);
+  }
+
+  private Expr converted(Expr value, TableColumn column, ASTNode at) {
+    return CallBinder.checking(at, column.name(), () -> binder.cast(value, binder.type(column)));
   }
 
   private RowChanges changes(Plan rows, Expr action, List<Expr> values, boolean matchesOnce) {

@@ -135,10 +135,7 @@ public final class Ddl {
 
   private List<Change> createTable(ASTNode tree) {
     TableDefinition definition = TableDefinition.of(tree, context, code, reader);
-    return definition.skips()
-        ? List.of()
-        : List.of(
-            new Change.CreateTable(definition.table(List.of()), definition.ifNotExists(), false));
+    return definition.skips() ? List.of() : definition.creation(definition.table(List.of()));
   }
 
   private List<Change> alterTable(ASTNode tree) {

@@ -18,6 +18,8 @@ import dev.skep.model.Storage;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
 import dev.skep.model.TableDraft;
+import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.wire.Request;
 import java.util.Collection;
 import java.util.List;
@@ -27,6 +29,7 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.jspecify.annotations.Nullable;
 
 /** What a CREATE TABLE statement declares. */
 public final class TableDefinition {
@@ -41,7 +44,7 @@ public final class TableDefinition {
   private final StatementContext context;
   private final TableRules rules;
   private final QualifiedName name;
-  private final boolean exists;
+  private final @Nullable TableSnapshot existing;
 
   private TableDefinition(ASTNode tree, StatementContext context, TableRules rules) {
     this.tree = tree;
@@ -51,11 +54,11 @@ public final class TableDefinition {
     Names.checkNew(name.name());
     TableLookup.database(context, name.database());
     boolean temporary = Syntax.has(tree, HiveParser.KW_TEMPORARY);
-    this.exists =
+    this.existing =
         context
             .ask(new Request.GetTable(name, temporary))
             .filter(found -> found.table().temporary() == temporary || ifNotExists())
-            .isPresent();
+            .orElse(null);
   }
 
   /** Reads a TOK_CREATETABLE, and fails if its name is taken and it does not say IF NOT EXISTS. */
@@ -63,7 +66,7 @@ public final class TableDefinition {
       ASTNode tree, StatementContext context, StatementCode code, TableReader reader) {
     Ddl.requireDeveloper(context);
     var definition = new TableDefinition(tree, context, new TableRules(context, code, reader));
-    if (definition.exists && !definition.ifNotExists()) {
+    if (definition.skips() && !definition.ifNotExists()) {
       throw new SkepException(
           ErrorCode.ALREADY_EXISTS, "Table " + definition.name + " already exists");
     }
@@ -85,7 +88,21 @@ public final class TableDefinition {
 
   /** Whether the table exists, so that there is nothing to do. */
   public boolean skips() {
-    return exists;
+    return existing != null && !Syntax.has(tree, HiveParser.TOK_ORREPLACE);
+  }
+
+  /** The changes that create the table, after OR REPLACE has dropped its namesake. */
+  public List<Change> creation(Table table) {
+    Change create = new Change.CreateTable(table, ifNotExists() && query().isEmpty(), false);
+    if (existing == null) {
+      return List.of(create);
+    }
+    TableLookup.requireTable(existing.table(), "CREATE OR REPLACE TABLE");
+    if (TableLookup.database(context, name.database()).onlyExternal()) {
+      throw Syntax.unsupported(
+          "CREATE OR REPLACE TABLE in a catalog that cannot do it in one step. Drop the table first");
+    }
+    return List.of(new Change.DropTable(name, existing.revision()), create);
   }
 
   /**
@@ -157,6 +174,7 @@ public final class TableDefinition {
           HiveParser.KW_TEMPORARY,
           HiveParser.KW_MANAGED,
           HiveParser.TOK_IFNOTEXISTS,
+          HiveParser.TOK_ORREPLACE,
           HiveParser.TOK_QUERY,
           HiveParser.TOK_TABLEROWFORMAT,
           HiveParser.TOK_TABLESERIALIZER,
@@ -262,7 +280,12 @@ public final class TableDefinition {
       // In Hive these tables start empty, because their namesakes' files were deleted.
       boolean startsEmpty = query().isPresent() || draft.temporary || draft.toTable().ownsFiles();
       draft.location = freeFolder(context, name, startsEmpty);
-    } else if (draft.location != null && query().isPresent() && holdsFiles(draft.location)) {
+    } else if (draft.location != null && query().isPresent() && DbtFolders.isInterim(name.name())) {
+      draft.location = DbtFolders.place(context, draft.location);
+    } else if (draft.location != null
+        && query().isPresent()
+        && holdsFiles(draft.location)
+        && !replacesFolder(draft.location)) {
       throw Syntax.invalid(
           "CREATE-TABLE-AS-SELECT cannot create table with location to a non-empty directory: "
               + draft.location);
@@ -276,6 +299,12 @@ public final class TableDefinition {
             + "/"
             + PartitionNames.escape(name.name());
     return context.ask(new Request.FreeFolder(usual, empty)).orElseThrow();
+  }
+
+  private boolean replacesFolder(String folder) {
+    return existing != null
+        && existing.table().ownsFiles()
+        && folder.equals(existing.table().location());
   }
 
   private boolean holdsFiles(String folder) {

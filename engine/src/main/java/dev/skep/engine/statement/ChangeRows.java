@@ -130,6 +130,11 @@ final class ChangeRows implements Planned {
               + changes.table().table().name()
               + " share");
     }
+    // An update may have moved a file's changed rows to another partition.
+    files.forEach(
+        file ->
+            changedPartitions.add(
+                PartitionValues.written(changes.table().table(), file.partition())));
     var rewrite = new FileRewrite(workspace, changes.table());
     List<Change> all = new ArrayList<>(rewrite.remove(files));
     all.addAll(rewrite.write(changes.rewritten(files), changedPartitions, into));

@@ -82,11 +82,11 @@ final class CreateTableAs implements Planned {
     }
     Target target = bind();
     Table table = target.table();
+    List<Change> changes = new ArrayList<>(definition.creation(table));
     var parts = new TableParts(workspace.context(), TableSnapshot.uncommitted(table));
     Written written =
         workspace.runner().write(target.plan(), Destination.IntoTable.of(parts, List.of(), false));
-    List<Change> changes = new ArrayList<>(written.changes());
-    changes.addFirst(new Change.CreateTable(table, false, false));
+    changes.addAll(written.changes());
     workspace.commit(changes);
     sink.updateCount(written.rows());
   }

@@ -93,7 +93,10 @@ final class Insert implements Planned {
     PartitionSpec partition = PartitionSpec.within(target, table);
     List<String> staticValues = partition.staticValues();
     checkDynamicPartitions(partition, target);
-    claim(List.of(table.name(), staticValues), overwrite, target);
+    // Dynamic clauses that meet in a partition each add their rows to it.
+    if (partition.dynamicColumns().isEmpty()) {
+      claim(List.of(table.name(), staticValues), overwrite, target);
+    }
 
     List<TableColumn> written = new ArrayList<>(workspace.reader().columns(table));
     written.addAll(partition.dynamicColumns());

@@ -23,6 +23,9 @@ public interface Statement {
     if (Compaction.handles(tree)) {
       return new Compaction(tree, workspace);
     }
+    if (DbtRename.handles(tree)) {
+      return new DbtRename(tree, workspace);
+    }
     if (Ddl.handles(tree)) {
       return _ -> workspace.runDdl(tree);
     }

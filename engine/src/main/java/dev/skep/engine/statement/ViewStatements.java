@@ -48,7 +48,9 @@ final class ViewStatements {
     if (find(tree, HiveParser.TOK_TABLECOMMENT) instanceof ASTNode comment) {
       properties.put(Table.COMMENT, Names.string(child(comment, 0)));
     }
-    Table view = view(Syntax.children(tree).getLast(), properties);
+    Table view =
+        view(
+            Syntax.children(tree).getLast(), properties, Syntax.has(tree, HiveParser.KW_TEMPORARY));
     if (find(tree, HiveParser.TOK_VIEWPARTCOLS) instanceof ASTNode keys) {
       view = partitioned(view, Names.identifiers(child(keys, 0)));
     }
@@ -65,7 +67,8 @@ final class ViewStatements {
     if (existing.table().viewText() == null) {
       throw Syntax.invalid(tree, name + " is a table, and ALTER VIEW needs a view");
     }
-    Table view = view(child(child(tree, 1), 0), existing.table().properties());
+    Table view =
+        view(child(child(tree, 1), 0), existing.table().properties(), existing.table().temporary());
     view =
         partitioned(
             view, existing.table().partitionColumns().stream().map(TableColumn::name).toList());
@@ -88,7 +91,7 @@ final class ViewStatements {
         });
   }
 
-  private Table view(ASTNode query, Map<String, String> properties) {
+  private Table view(ASTNode query, Map<String, String> properties, boolean temporary) {
     Binder.View bound = workspace.binder().view(name, query, syntax);
     List<TableColumn> columns = new ArrayList<>(bound.query().asColumns());
     if (find(tree, HiveParser.TOK_TABCOLNAME) instanceof ASTNode list) {
@@ -117,7 +120,7 @@ final class ViewStatements {
     return new Table(
         name,
         Table.Kind.VIRTUAL_VIEW,
-        false,
+        temporary,
         columns,
         List.of(),
         StorageClauses.TEXT,

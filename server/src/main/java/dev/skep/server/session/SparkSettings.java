@@ -43,6 +43,8 @@ public final class SparkSettings {
           "spark.sql.files.maxPartitionBytes", Pattern.compile("(?i)[1-9]\\d{0,8}[kmg]?b?"),
           "spark.sql.autoBroadcastJoinThreshold", Pattern.compile("(?i)-1|\\d{1,9}[kmg]?b?"));
 
+  private static final String OVERWRITE_MODE = "spark.sql.sources.partitionOverwriteMode";
+
   private SparkSettings() {}
 
   /** Throws why the user cannot give one of Spark's keys this value. */
@@ -60,6 +62,12 @@ public final class SparkSettings {
                         ? "a number from 1 to 9999"
                         : "a size such as 64m"));
       }
+    } else if (key.equals(OVERWRITE_MODE)) {
+      if (!value.equalsIgnoreCase("dynamic")) {
+        throw new SkepException(
+            ErrorCode.UNSUPPORTED,
+            key + "=" + value + ". As in Hive, an overwrite is always dynamic");
+      }
     } else if (key.startsWith("spark.sql.")) {
       throw new SkepException(
           ErrorCode.UNSUPPORTED,
@@ -75,6 +83,6 @@ public final class SparkSettings {
   public static Map<String, String> ofApplication(SessionView session) {
     return new TreeMap<>(
         Maps.filterKeys(
-            session.settings(), key -> key.startsWith(FAMILY) && !PER_STATEMENT.containsKey(key)));
+            session.settings(), key -> key.startsWith(FAMILY) && !key.startsWith("spark.sql.")));
   }
 }

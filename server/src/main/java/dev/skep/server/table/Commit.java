@@ -117,7 +117,11 @@ public final class Commit {
       case Change.CreateTable create -> ofTable(connectors.create(create.table()), change);
       case Change.AlterTable alter -> ofTable(alter.table(), Action.ALTER, change);
       case Change.SetOwner owner -> ofTable(owner.table(), Action.ALTER, change);
-      case Change.DropTable drop -> ofTable(drop.table(), Action.DROP, change);
+      case Change.DropTable drop -> {
+        Connector old = connectors.existing(drop.table());
+        Action.DROP.requireOf(old);
+        yield ofTable(old, change);
+      }
       case Change.WriteFiles write -> ofTable(write.table(), Action.WRITE, change);
       case Change.WriteFolder write -> ofTable(write.table(), Action.WRITE, change);
       case Change.RemoveFiles remove -> ofTable(remove.table(), Action.CHANGE_ROWS, change);

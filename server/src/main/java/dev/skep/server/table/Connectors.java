@@ -101,8 +101,12 @@ final class Connectors {
 
   /** The table that a change names. */
   Connector named(QualifiedName name) {
-    return Optional.ofNullable(created.get(name))
-        .or(() -> open(new Request.GetTable(name, true)))
+    return Optional.ofNullable(created.get(name)).orElseGet(() -> existing(name));
+  }
+
+  /** The table that had a name before the statement. */
+  Connector existing(QualifiedName name) {
+    return open(new Request.GetTable(name, true))
         .orElseThrow(() -> TableCommit.conflict(name, "dropped or renamed"));
   }
 

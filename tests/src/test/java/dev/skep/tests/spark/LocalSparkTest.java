@@ -186,6 +186,30 @@ class LocalSparkTest {
   }
 
   @Test
+  void rowsAreChangedAsByTheEmbeddedEngine() throws SQLException {
+    for (Connection engine : List.of(spark, embedded)) {
+      String table = engine.equals(spark) ? "changed_there" : "changed_here";
+      run(
+          engine,
+          "CREATE TABLE " + table + " PARTITIONED BY (k) AS SELECT * FROM a WHERE id > 9",
+          "UPDATE " + table + " SET v = fails_on(id, -1) WHERE v < 20",
+          "DELETE FROM " + table + " WHERE id IN (SELECT id * 3 FROM b)",
+          "MERGE INTO "
+              + table
+              + " t USING a ON t.id = a.id WHEN MATCHED AND a.v = 3 THEN DELETE WHEN MATCHED AND a.v > 30 THEN UPDATE SET m = a.m, k = 9 WHEN NOT MATCHED THEN INSERT (id, k) VALUES (a.id, 8)");
+    }
+    assertThat(rows(embedded, "SELECT * FROM changed_there"))
+        .hasSizeGreaterThan(250)
+        .containsExactlyInAnyOrderElementsOf(rows(embedded, "SELECT * FROM changed_here"));
+    assertThatThrownBy(
+            () ->
+                run(
+                    spark,
+                    "MERGE INTO changed_there t USING a ON t.id = a.v WHEN MATCHED THEN DELETE"))
+        .hasMessageContaining("Cardinality");
+  }
+
+  @Test
   void theFilesOfASortedWriteFollowEachOtherInOrder() throws SQLException {
     for (String kind : List.of("", "EXTERNAL")) {
       run(

@@ -218,6 +218,9 @@ public final class ShowGrammar implements Grammar {
       throw tokens.error("LIKE");
     }
     Predicate<String> matches = pattern(tokens);
+    if (SparkListing.isWantedBy(tokens.sql())) {
+      return SparkListing.of(lookup, database, matches);
+    }
     PartitionClause clause = PartitionClause.parse(tokens);
     return lines(
         "tab_name",
