@@ -1,9 +1,17 @@
 package dev.skep.bench.speed;
 
-/** What a statement gave, boiled down so that the order of rows does not matter, and its time. */
-record Answer(long nanos, long rows, double numbers, long texts) {
+/**
+ * What a statement gave, boiled down so that the order of rows does not matter, and its time.
+ *
+ * @param nanos the median, if it ran several times
+ */
+record Answer(long nanos, long firstNanos, long rows, double numbers, long texts) {
   /** Sums of doubles depend on the order of adding. */
   private static final double TOLERANCE = 1e-9;
+
+  Answer(long nanos, long rows, double numbers, long texts) {
+    this(nanos, nanos, rows, numbers, texts);
+  }
 
   /** An answer of which only the count of rows is known. */
   static Answer ofRows(long nanos, long rows) {
@@ -12,6 +20,10 @@ record Answer(long nanos, long rows, double numbers, long texts) {
 
   Answer withTime(long time) {
     return new Answer(time, rows, numbers, texts);
+  }
+
+  Answer withMedian(long median) {
+    return new Answer(median, firstNanos, rows, numbers, texts);
   }
 
   Answer plus(Answer next) {

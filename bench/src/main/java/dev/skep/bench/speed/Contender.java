@@ -22,7 +22,9 @@ final class Contender implements AutoCloseable {
   private static final String DATABASE = "skep_bench";
   private static final int CROWD_SIZE = 32;
 
-  /** How long a workload warms up, and then how long it is measured. */
+  private static final int SCANS = 3;
+
+  /** How long a small query warms up, and then how long it is measured. */
   private static final long PHASE_NANOS = Duration.ofSeconds(3).toNanos();
 
   private final Peer peer;
@@ -47,10 +49,14 @@ final class Contender implements AutoCloseable {
 
   /** Makes a database of its own, with the tables. */
   void define(Dataset data, Path folder) throws IOException, SQLException {
+    define(data.tables(), folder);
+  }
+
+  void define(List<Dataset.Table> tables, Path folder) throws IOException, SQLException {
     dropTables();
     peer.run("CREATE DATABASE " + DATABASE);
     peer.run("USE " + DATABASE);
-    for (Dataset.Table table : data.tables()) {
+    for (Dataset.Table table : tables) {
       peer.run(peer.createTable(table, folder));
     }
   }
@@ -89,16 +95,13 @@ final class Contender implements AutoCloseable {
     }
     long nanos =
         switch (workload.kind()) {
-          case SCAN, FETCH ->
-              first.nanos() > hopeless
-                  ? first.nanos()
-                  : Collections.min(repeat(() -> time(workload, 0)));
+          case SCAN, FETCH -> first.nanos() > hopeless ? first.nanos() : medianOfScans(workload);
           case SMALL -> median(() -> time(workload, runs.incrementAndGet()));
           case OPEN -> address == null ? -1 : median(() -> open(address));
           case CONNECT -> address == null ? -1 : median(() -> connectAndCall(address, workload));
           case CROWD -> address == null ? -1 : crowd(address, workload);
         };
-    return nanos < 0 ? null : first.withTime(nanos);
+    return nanos < 0 ? null : first.withMedian(nanos);
   }
 
   private long time(Workload workload, long run) throws IOException, SQLException {
@@ -158,9 +161,19 @@ final class Contender implements AutoCloseable {
 
   private static long median(Callable<Long> run) throws Exception {
     repeat(run);
-    List<Long> times = repeat(run);
-    Collections.sort(times);
-    return times.get(times.size() / 2);
+    return median(repeat(run));
+  }
+
+  private long medianOfScans(Workload workload) throws IOException, SQLException {
+    List<Long> times = new ArrayList<>();
+    while (times.size() < SCANS) {
+      times.add(time(workload, 0));
+    }
+    return median(times);
+  }
+
+  static long median(List<Long> times) {
+    return times.stream().sorted().toList().get(times.size() / 2);
   }
 
   /** Runs at least once, and until a phase is over. */

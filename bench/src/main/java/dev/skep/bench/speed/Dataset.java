@@ -22,9 +22,12 @@ record Dataset(long rows, int groups, int seed, List<TpcH> tpcH) {
           .formatted(
               name,
               columns,
-              format.equals("text")
-                  ? "ROW FORMAT DELIMITED FIELDS TERMINATED BY ','"
-                  : "STORED AS " + format,
+              switch (format) {
+                case "text" -> "ROW FORMAT DELIMITED FIELDS TERMINATED BY ','";
+                case "csv" -> "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'";
+                case "json" -> "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.JsonSerDe'";
+                default -> "STORED AS " + format;
+              },
               folder.resolve(name));
     }
 

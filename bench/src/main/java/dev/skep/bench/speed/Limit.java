@@ -25,7 +25,7 @@ final class Limit {
 
   static long nanos(Workload.Bare bare, Dataset data, Path folder, List<Path> classPath)
       throws Exception {
-    long scan = Long.MAX_VALUE;
+    List<Long> scans = new ArrayList<>();
     List<@Nullable Object[]> sample = new ArrayList<>();
     try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = duck.createStatement()) {
@@ -35,7 +35,7 @@ final class Limit {
       for (int run = 0; run < RUNS; run++) {
         long start = System.nanoTime();
         statement.executeQuery(bare.duckSql()).next();
-        scan = Math.min(scan, System.nanoTime() - start);
+        scans.add(System.nanoTime() - start);
       }
       ResultSet rows =
           statement.executeQuery("SELECT amount, quantity, name FROM sales LIMIT " + SAMPLE);
@@ -48,7 +48,8 @@ final class Limit {
       }
     }
     long loop = loop(bare.function(), sample.toArray(), classPath);
-    return scan + loop * data.rows() / sample.size() / Runtime.getRuntime().availableProcessors();
+    return Contender.median(scans)
+        + loop * data.rows() / sample.size() / Runtime.getRuntime().availableProcessors();
   }
 
   @SuppressWarnings("unchecked") // Work is compiled at run time, so only its interface is known.
@@ -63,15 +64,15 @@ final class Limit {
       var work =
           (ToLongBiFunction<String, Object[][]>)
               loader.loadClass("Work").getConstructor().newInstance();
-      long best = Long.MAX_VALUE;
+      List<Long> times = new ArrayList<>();
       for (int run = 0; run < LOOPS; run++) {
         long start = System.nanoTime();
         if (work.applyAsLong(function, rows) == 0) {
           throw new IllegalStateException(function + " computed nothing");
         }
-        best = Math.min(best, System.nanoTime() - start);
+        times.add(System.nanoTime() - start);
       }
-      return best;
+      return Contender.median(times);
     }
   }
 }

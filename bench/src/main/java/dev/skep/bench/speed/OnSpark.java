@@ -44,10 +44,7 @@ public final class OnSpark {
       System.out.println(
           "| Work | Skep, embedded | Skep on Spark | Spark SQL | Ratio |\n|---|---|---|---|---|");
       for (Workload workload : Workload.ALL) {
-        boolean oneConnection =
-            List.of(Workload.Kind.SCAN, Workload.Kind.FETCH, Workload.Kind.SMALL)
-                .contains(workload.kind());
-        if (oneConnection && only.matcher(workload.name()).find()) {
+        if (workload.kind().isOneConnection() && only.matcher(workload.name()).find()) {
           agree &= measure(workload, contenders);
         }
       }

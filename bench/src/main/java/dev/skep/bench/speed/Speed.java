@@ -82,14 +82,18 @@ public final class Speed {
   private boolean run() throws Exception {
     try (ScratchServer server = new ScratchServer(root, Speed.class, "Work")) {
       try {
-        Map<String, Long> starts = new HashMap<>(Map.of(SKEP, restartToFirstAnswer(server)));
+        Map<String, Long> starts = new HashMap<>();
+        write(server);
+        // Writing has warmed this server, and no other peer.
+        starts.put(SKEP, restartToFirstAnswer(server));
         long idleMib = idleMemory(server);
         setUp(server, starts);
         System.out.println(
             "| Work | "
                 + String.join(" | ", contenders.keySet())
-                + " | Ratio | Ratio, Hive's driver | Ratio, shell | Target | Of the limit |");
-        System.out.println("|---".repeat(contenders.size() + 6) + "|");
+                + " | Ratio | Ratio, Hive's driver | Ratio, shell | Target | Of the limit"
+                + " | Skep, first | Faster peer, first | Ratio, first |");
+        System.out.println("|---".repeat(contenders.size() + 9) + "|");
         List<Workload> workloads = new ArrayList<>(Workload.ALL);
         workloads.add(
             Workload.tpcH(Path.of(Objects.requireNonNull(options.get("--tpch-queries")))));
@@ -98,7 +102,7 @@ public final class Speed {
             measure(workload, server);
           }
         }
-        print("Start to first answer", starts, 2.5, "");
+        print("Start to first answer", starts, Map.of(), 2.5, "");
         System.out.println("\nThe idle daemon and its warm workers hold " + idleMib + " MiB.");
       } finally {
         if (contenders.get(HIVE) instanceof Contender hive) {
@@ -137,12 +141,17 @@ public final class Speed {
     return kib >> 10;
   }
 
+  private void write(ScratchServer server) throws IOException, SQLException {
+    try (Contender writer = Contender.overJdbc(server.url(false), server.functionJar())) {
+      writer.define(data, server.files());
+      System.err.println("Writing " + data.rows() + " rows in each format");
+      data.write(writer.peer(), server.files());
+    }
+  }
+
   private void setUp(ScratchServer server, Map<String, Long> starts) throws Exception {
     Path jar = server.functionJar();
-    Contender skep = connect(SKEP, server.url(false), jar);
-    skep.define(data, server.files());
-    System.err.println("Writing " + data.rows() + " rows in each format");
-    data.write(skep.peer(), server.files());
+    connect(SKEP, server.url(false), jar);
     connect(THRIFT, server.url(true), jar);
     contenders.put(
         SHELL, new Contender(new ShellPeer(root, server.url(false), server.files()), null, jar));
@@ -171,6 +180,7 @@ public final class Speed {
 
   private void measure(Workload workload, ScratchServer server) throws Exception {
     Map<String, Long> times = new HashMap<>();
+    Map<String, Long> firsts = new HashMap<>();
     Answer expected = null;
     for (Map.Entry<String, Contender> entry : contenders.entrySet()) {
       boolean shared = entry.getKey().equals(HIVE) && workload.kind() == Workload.Kind.SCAN;
@@ -195,7 +205,11 @@ public final class Speed {
                 + " "
                 + answer);
       }
-      times.put(entry.getKey(), shared ? answer.nanos() / hiveShare() : answer.nanos());
+      int share = shared ? hiveShare() : 1;
+      times.put(entry.getKey(), answer.nanos() / share);
+      if (workload.kind().isOneConnection()) {
+        firsts.put(entry.getKey(), answer.firstNanos() / share);
+      }
     }
     String ofLimit = "";
     if (workload.bare() != null && expected != null) {
@@ -208,7 +222,7 @@ public final class Speed {
       ofLimit =
           ratio(expected.nanos(), Limit.nanos(workload.bare(), data, server.files(), classPath));
     }
-    print(workload.name(), times, workload.target(), ofLimit);
+    print(workload.name(), times, firsts, workload.target(), ofLimit);
   }
 
   /** A HiveServer2 that runs fewer tasks than there are cores is credited with all of them. */
@@ -217,23 +231,34 @@ public final class Speed {
     return Math.max(1, Runtime.getRuntime().availableProcessors() / tasks);
   }
 
-  private void print(String name, Map<String, Long> times, double target, String ofLimit) {
+  private void print(
+      String name,
+      Map<String, Long> times,
+      Map<String, Long> firsts,
+      double target,
+      String ofLimit) {
     List<String> cells = new ArrayList<>(List.of(name));
     contenders.keySet().forEach(each -> cells.add(time(times.get(each))));
-    Long peer =
-        Stream.of(HIVE, SPARK)
-            .filter(times::containsKey)
-            .map(times::get)
-            .min(Long::compare)
-            .orElse(null);
+    Long peer = fasterPeer(times);
     cells.addAll(
         List.of(
             ratio(peer, times.get(SKEP)),
             ratio(peer, times.get(THRIFT)),
             ratio(peer, times.get(SHELL)),
             target + "x",
-            ofLimit));
+            ofLimit,
+            time(firsts.get(SKEP)),
+            time(fasterPeer(firsts)),
+            ratio(fasterPeer(firsts), firsts.get(SKEP))));
     System.out.println("| " + String.join(" | ", cells) + " |");
+  }
+
+  private static @Nullable Long fasterPeer(Map<String, Long> times) {
+    return Stream.of(HIVE, SPARK)
+        .filter(times::containsKey)
+        .map(times::get)
+        .min(Long::compare)
+        .orElse(null);
   }
 
   private static String time(@Nullable Long nanos) {

@@ -22,9 +22,9 @@ record Workload(
     String name, Kind kind, double target, List<String> statements, @Nullable Bare bare) {
   /** How it is timed. */
   enum Kind {
-    /** The best of a few runs, using every core. */
+    /** The median of a few runs, using every core. */
     SCAN,
-    /** The best of a few runs, to one client. */
+    /** The median of a few runs, to one client. */
     FETCH,
     /** The median of many runs. */
     SMALL,
@@ -33,7 +33,11 @@ record Workload(
     /** The median of many connections that do nothing. */
     OPEN,
     /** The time per answer while many connections ask. */
-    CROWD
+    CROWD;
+
+    boolean isOneConnection() {
+      return this == SCAN || this == FETCH || this == SMALL;
+    }
   }
 
   /** The two parts of a scan's limit. */
