@@ -34,6 +34,7 @@ import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
@@ -76,7 +77,7 @@ public final class TableReader {
 
   /** The same for a share of its splits. */
   public String sql(Plan.Scan plan, ScanShare share) {
-    return sql(plan, share, this::file);
+    return sql(plan, share, UnaryOperator.identity());
   }
 
   private TableFile file(Split split) {
@@ -87,7 +88,7 @@ public final class TableReader {
     };
   }
 
-  String sql(Plan.Scan plan, ScanShare share, Function<Split, TableFile> toFile) {
+  String sql(Plan.Scan plan, ScanShare share, UnaryOperator<TableFile> edit) {
     Table table = plan.table().table();
     TableFormat format = format(table);
     int width = format.columns().size();
@@ -97,7 +98,7 @@ public final class TableReader {
     Map<Split.Layout, List<TableFile>> layouts = new LinkedHashMap<>();
     for (Split split : share.files()) {
       execution.expectInput(split.size());
-      layouts.computeIfAbsent(split.layout(), _ -> new ArrayList<>()).add(toFile.apply(split));
+      layouts.computeIfAbsent(split.layout(), _ -> new ArrayList<>()).add(edit.apply(file(split)));
     }
 
     var unread = new UnreadValues(false);

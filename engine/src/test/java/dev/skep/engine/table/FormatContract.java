@@ -4,7 +4,6 @@ import static dev.skep.engine.table.TableFixture.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Range;
-import dev.skep.engine.format.TableFile;
 import dev.skep.model.Allowed;
 import dev.skep.model.Domain;
 import dev.skep.model.Point;
@@ -20,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -81,7 +81,11 @@ abstract class FormatContract {
       for (int slice = 0; slice < 3; slice++) {
         read.addAll(
             tables.read(
-                table, Domain.ALL, new ScanShare(table.splits(), slice, 3), TableFile::of, 0));
+                table,
+                Domain.ALL,
+                new ScanShare(table.splits(), slice, 3),
+                UnaryOperator.identity(),
+                0));
       }
       assertThat(read).isEqualTo(tables.read(written, 0));
     }
@@ -140,7 +144,7 @@ abstract class FormatContract {
         table,
         domain,
         ScanShare.whole(table.splits()),
-        TableFile::of,
+        UnaryOperator.identity(),
         Arrays.stream(positions).distinct().toArray());
   }
 
@@ -159,7 +163,7 @@ abstract class FormatContract {
                 table,
                 late,
                 ScanShare.whole(table.splits()),
-                split -> TableFile.of(split).without(() -> position -> position % 2 == 0),
+                file -> file.without(() -> position -> position % 2 == 0),
                 TableReader.ROW_POSITION,
                 0);
         assertThat(read).contains("2499|2499").allMatch(row -> row.matches("(\\d*[13579])\\|\\1"));

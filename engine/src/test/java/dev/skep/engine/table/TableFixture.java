@@ -45,6 +45,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.serde2.SerDeUtils;
@@ -131,7 +132,8 @@ public final class TableFixture implements StatementContext {
 
   /** Each row as its values in JSON, separated by bars. */
   public List<String> read(TestTable table, int... positions) {
-    return read(table, Domain.ALL, ScanShare.whole(table.splits()), TableFile::of, positions);
+    return read(
+        table, Domain.ALL, ScanShare.whole(table.splits()), UnaryOperator.identity(), positions);
   }
 
   /** The same, without a filter to remove the rows outside the domain that a reader lets pass. */
@@ -139,14 +141,14 @@ public final class TableFixture implements StatementContext {
       TestTable table,
       Domain domain,
       ScanShare share,
-      Function<Split, TableFile> files,
+      UnaryOperator<TableFile> edit,
       int... positions) {
     return statement(
         parts -> {
           Map<Integer, Column> wanted = wanted(parts.reader(), table.table(), positions);
           List<String> rows = new ArrayList<>();
           parts.execution().stream(
-              parts.reader().sql(table.scan(wanted, domain), share, files),
+              parts.reader().sql(table.scan(wanted, domain), share, edit),
               wanted.values().stream().map(Column::type).toList(),
               (columns, count) -> {
                 for (int row = 0; row < count; row++) {

@@ -156,8 +156,7 @@ class DelimitedReaderTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {"h\n1\n\n2\nf", "\uFEFFh\r\n1\r\n\r\n2\r\nf\r\n\r\n\r\n", "h\r1\r\r2\rf\r\r"})
+  @ValueSource(strings = {"h\n1\n\n2\nf", "\uFEFFh\r\n1\r\n\r\n2\r\nf\r\n", "h\r1\r\r2\rf\r"})
   void loadedFileGivesTheCleanFilesRows(String text) throws IOException {
     Files.writeString(file, text);
     assertThat(
@@ -171,6 +170,14 @@ class DelimitedReaderTest {
                     "skip.footer.line.count",
                     "1")))
         .containsExactly("1", "null", "2");
+  }
+
+  @Test
+  void emptyLinesAtTheEndOfALoadedFileAreNoRowsButCanBeItsFooter() throws IOException {
+    Files.writeString(file, "1\n2\n\n");
+    assertThat(tables.read(loaded(file, "textfile", "n int"))).containsExactly("1", "2");
+    assertThat(tables.read(loaded(file, "textfile", "n int", "skip.footer.line.count", "1")))
+        .containsExactly("1", "2");
   }
 
   @Test
