@@ -67,7 +67,7 @@ public final class RealMetastore implements AutoCloseable {
     }
     jars.addAll(Published.jars("hadoop"));
     if (!hive.isEmpty()) {
-      jars.clear();
+      settings.remove("metastore.expression.proxy"); jars.clear();
       jars.addAll(hive);
     }
     settings.putAll(more);
