@@ -67,7 +67,8 @@ public final class RealMetastore implements AutoCloseable {
     }
     jars.addAll(Published.jars("hadoop"));
     if (!hive.isEmpty()) {
-      settings.remove("metastore.expression.proxy"); jars.clear();
+      settings.remove("metastore.expression.proxy");
+      jars.clear();
       jars.addAll(hive);
     }
     settings.putAll(more);
