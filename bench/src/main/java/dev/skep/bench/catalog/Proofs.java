@@ -18,7 +18,8 @@ public final class Proofs {
           new Proof("kills", 50, (subject, count) -> new Kills(subject).run(count)),
           new Proof("replaces", 200, Replaces::run),
           new Proof("cycles", 1000, Cycles::run),
-          new Proof("scale", 10_000, Scale::run), new Proof("inserts", 10_000, SmallInserts::run));
+          new Proof("scale", 10_000, Scale::run),
+          new Proof("inserts", 10_000, SmallInserts::run));
 
   private Proofs() {}
 

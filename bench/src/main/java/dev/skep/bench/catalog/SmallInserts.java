@@ -32,7 +32,8 @@ final class SmallInserts {
         whole[i] = nanos(connection, "whole");
       }
       String findings =
-          "%d files scan in %.1f ms, one in %.1f ms".formatted(files(connection), medianMillis(fed), medianMillis(whole));
+          "%d files scan in %.1f ms, one in %.1f ms"
+              .formatted(files(connection), medianMillis(fed), medianMillis(whole));
       check(number(connection, "SELECT count(DISTINCT id) FROM fed") >= inserts, "rows were lost");
       check(medianMillis(fed) < TOLERANCE * medianMillis(whole), findings);
       return findings;
