@@ -139,5 +139,72 @@
         </dependency>
       </dependencies>
     </profile>
+    <!-- Spark with Iceberg. -->
+    <profile>
+      <id>spark</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-hive_2.13</artifactId>
+          <version>4.1.1</version>
+          <exclusions>
+            <exclusion><groupId>org.apache.spark</groupId><artifactId>spark-pipelines_2.13</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_2.13</artifactId>
+          <version>4.1.1</version>
+          <exclusions>
+            <exclusion><groupId>org.apache.spark</groupId><artifactId>spark-pipelines_2.13</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.iceberg</groupId>
+          <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+          <version>1.12.0</version>
+          <exclusions>
+            <exclusion><groupId>org.apache.spark</groupId><artifactId>spark-pipelines_2.13</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- Iceberg's REST catalog, on SQLite. -->
+    <profile>
+      <id>rest</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.iceberg</groupId>
+          <artifactId>iceberg-core</artifactId>
+          <version>1.12.0</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.iceberg</groupId>
+          <artifactId>iceberg-core</artifactId>
+          <version>1.12.0</version>
+          <classifier>tests</classifier>
+        </dependency>
+        <dependency>
+          <groupId>org.eclipse.jetty.ee10</groupId>
+          <artifactId>jetty-ee10-servlet</artifactId>
+          <version>12.1.15</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-client-api</artifactId>
+          <version>3.5.0</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-client-runtime</artifactId>
+          <version>3.5.0</version>
+        </dependency>
+        <dependency>
+          <groupId>org.xerial</groupId>
+          <artifactId>sqlite-jdbc</artifactId>
+          <version>3.51.3.0</version>
+        </dependency>
+      </dependencies>
+    </profile>
   </profiles>
 </project>

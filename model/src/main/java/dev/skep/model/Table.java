@@ -1,5 +1,6 @@
 package dev.skep.model;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -33,6 +34,21 @@ public record Table(
 
   /** The property that makes a table a materialized view of the query in it. */
   public static final String MATERIALIZED_QUERY = "skep.materialized.query";
+
+  /**
+   * The property that says, if it is {@link #ICEBERG}, that a table's metadata files describe it.
+   */
+  public static final String TYPE = "table_type";
+
+  public static final String ICEBERG = "ICEBERG";
+
+  /** The property that names an Iceberg table's present metadata file. */
+  public static final String METADATA_LOCATION = "metadata_location";
+
+  /**
+   * The property by which a connector says why a table, which can still be dropped, cannot be read.
+   */
+  public static final String UNREADABLE = "skep.unreadable";
 
   /** A table or view without buckets and constraints. */
   public Table(
@@ -68,6 +84,11 @@ public record Table(
   public boolean ownsFiles() {
     return kind == Kind.MANAGED_TABLE
         || Boolean.parseBoolean(properties.get("external.table.purge"));
+  }
+
+  @JsonIgnore
+  public boolean isIceberg() {
+    return kind == Kind.EXTERNAL_TABLE && ICEBERG.equalsIgnoreCase(properties.get(TYPE));
   }
 
   /** Null unless this is a materialized view. */

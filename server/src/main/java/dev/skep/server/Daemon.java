@@ -18,6 +18,8 @@ import dev.skep.server.function.FunctionArea;
 import dev.skep.server.hive2.Hive2;
 import dev.skep.server.http.HttpServer;
 import dev.skep.server.http.Port;
+import dev.skep.server.iceberg.IcebergTables;
+import dev.skep.server.iceberg.RestSettings;
 import dev.skep.server.metadata.InformationSchema;
 import dev.skep.server.metadata.Metadata;
 import dev.skep.server.metastore.Metastore;
@@ -56,6 +58,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.eclipse.jetty.server.Handler;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -103,10 +106,16 @@ final class Daemon implements AutoCloseable {
 
     // The catalog and the areas that keep things in it.
     Catalog catalog = parts.own(CatalogSettings.open(settings, home));
+    var iceberg = new IcebergTables();
     Catalogs catalogs =
         parts.own(
             new Catalogs(
-                catalog, Metastore.of(settings, System.getenv(), clock).stream().toList()));
+                catalog,
+                Stream.concat(
+                        Metastore.of(settings, System.getenv(), clock).stream(),
+                        RestSettings.catalog(settings, iceberg, files).stream())
+                    .toList(),
+                iceberg));
     Security security = Security.open(settings, home, catalog, hadoop, clock);
     grammars.add(security.grammar());
     grammars.add(new DfsGrammar(files));

@@ -82,6 +82,7 @@ class ArchitectureTest {
         "shell",
         "monitor",
         "operation",
+        "iceberg",
         "metastore",
         "metadata",
         "function",

@@ -7,6 +7,7 @@ import static dev.skep.engine.syntax.Syntax.find;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.syntax.Moments;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.TableReader;
@@ -16,13 +17,16 @@ import dev.skep.model.QualifiedName;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
+import dev.skep.protocol.table.Facet;
 import dev.skep.protocol.table.Split;
 import dev.skep.protocol.table.TableSnapshot;
+import dev.skep.protocol.wire.Request;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.jspecify.annotations.Nullable;
@@ -40,17 +44,23 @@ final class TableBinder {
   Relation bind(ASTNode reference) {
     ASTNode nameTree = child(reference, 0);
     QualifiedName name =
-        Names.table(
-            nameTree,
-            Objects.requireNonNullElse(
-                surroundings.database(), binder.context().session().database()));
+        nameTree.getChildCount() == 3
+            ? new QualifiedName(
+                Names.identifier(child(nameTree, 0)), Names.identifier(child(nameTree, 1)))
+            : Names.table(
+                nameTree,
+                Objects.requireNonNullElse(
+                    surroundings.database(), binder.context().session().database()));
     ASTNode aliasTree = find(reference, HiveParser.Identifier);
-    String alias = aliasTree == null ? name.name() : Names.identifier(aliasTree);
+    String alias =
+        aliasTree == null
+            ? (nameTree.getChildCount() == 3 ? Names.identifier(child(nameTree, 2)) : name.name())
+            : Names.identifier(aliasTree);
     CommonTable common =
         nameTree.getChildCount() == 1
             ? surroundings.commonTables().apply(Names.identifier(child(nameTree, 0)))
             : null;
-    TableSnapshot snapshot = common == null ? lookUp(name, nameTree) : null;
+    TableSnapshot snapshot = common == null ? facet(lookUp(name, nameTree), reference) : null;
     Relation relation =
         common != null
             ? common.read().as(alias)
@@ -63,10 +73,58 @@ final class TableBinder {
             case HiveParser.TOK_TABLESPLITSAMPLE -> split(relation, clause);
             case HiveParser.TOK_TABLEPROPERTIES ->
                 throw Syntax.unsupported("table properties in FROM");
-            default -> throw Syntax.unsupported("time travel (FOR SYSTEM_TIME or SYSTEM_VERSION)");
+            default -> {
+              if (common != null) {
+                throw Syntax.unsupported("time travel for a common table expression");
+              }
+              yield relation;
+            }
           };
     }
     return relation;
+  }
+
+  /** What a name's third part, or FOR SYSTEM_VERSION or SYSTEM_TIME, makes of a table. */
+  private TableSnapshot facet(TableSnapshot table, ASTNode reference) {
+    ASTNode name = child(reference, 0);
+    ASTNode asOf = find(reference, HiveParser.TOK_AS_OF_VERSION, HiveParser.TOK_AS_OF_TIME);
+    Facet facet;
+    if (name.getChildCount() == 3) {
+      if (asOf != null) {
+        throw Syntax.unsupported("time travel for a metadata table, branch or tag");
+      }
+      facet =
+          new Facet(
+              Facet.Kind.NAMED, BaseSemanticAnalyzer.unescapeIdentifier(child(name, 2).getText()));
+    } else if (asOf == null) {
+      return table;
+    } else if (asOf.getType() == HiveParser.TOK_AS_OF_VERSION) {
+      ASTNode version = child(asOf, 0);
+      facet =
+          new Facet(
+              Facet.Kind.VERSION,
+              version.getType() == HiveParser.StringLiteral
+                  ? Names.string(version)
+                  : version.getText());
+    } else {
+      facet =
+          new Facet(
+              Facet.Kind.TIME,
+              String.valueOf(
+                  Moments.millis(constantText(child(asOf, 0)), binder.context().conf())));
+    }
+    return binder.context().ask(new Request.GetFacet(table.id(), facet)).orElseThrow();
+  }
+
+  private String constantText(ASTNode expression) {
+    Expr value =
+        binder.cast(
+            ExpressionBinder.over(binder, surroundings, List.of()).bind(expression),
+            TypeInfoFactory.stringTypeInfo);
+    if (value instanceof Expr.Literal literal) {
+      return String.valueOf(literal.value());
+    }
+    throw Syntax.invalid(expression, "FOR SYSTEM_TIME AS OF needs a constant");
   }
 
   private TableSnapshot lookUp(QualifiedName name, ASTNode at) {
@@ -82,7 +140,9 @@ final class TableBinder {
       if (snapshot.table().temporary()) {
         throw Syntax.invalid(at, "a view cannot use the temporary table " + name.name());
       }
-      view.qualify(at, name);
+      if (at.getChildCount() < 3) {
+        view.qualify(at, name);
+      }
     }
     return snapshot;
   }
@@ -90,6 +150,10 @@ final class TableBinder {
   /** Reads the splits if they are given, and else those that the table has. */
   Relation read(TableSnapshot snapshot, @Nullable List<Split> splits, String alias) {
     Table table = snapshot.table();
+    if (table.isIceberg() && table.properties().get(Table.UNREADABLE) instanceof String reason) {
+      throw new SkepException(
+          ErrorCode.INVALID_OPERATION, "Cannot read " + table.name() + ": " + reason);
+    }
     if (table.viewText() != null) {
       return view(table, table.viewText()).as(alias);
     }

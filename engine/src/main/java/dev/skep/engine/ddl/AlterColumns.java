@@ -66,7 +66,9 @@ final class AlterColumns {
       case HiveParser.TOK_ALTERTABLE_RENAMECOL -> constrained = List.of(change(columns, clause));
       default -> drop(columns, clause);
     }
-    checkFiles(columns);
+    if (!table.isIceberg()) {
+      checkFiles(columns);
+    }
     var constraints = Declarations.constraints(context, declarations, constrained);
     return Declarations.follow(table, renamed)
         .edited(

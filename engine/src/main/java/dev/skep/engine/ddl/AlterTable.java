@@ -196,6 +196,18 @@ final class AlterTable {
               new Change.SetOwner(
                   table.name(), snapshot.revision(), Names.user(Syntax.child(clause, 0))));
       case HiveParser.TOK_ALTERTABLE_UPDATECOLUMNS -> edit(_ -> {});
+      case HiveParser.TOK_ALTERTABLE_EXECUTE -> {
+        requireIceberg();
+        yield List.of(IcebergClauses.execute(table.name(), clause, context.conf()));
+      }
+      case HiveParser.TOK_ALTERTABLE_SETPARTSPEC -> {
+        requireIceberg();
+        yield commit(
+            table.edited(
+                draft ->
+                    draft.storage =
+                        IcebergClauses.partitioned(draft.storage, IcebergClauses.terms(clause))));
+      }
       case HiveParser.TOK_ALTERTABLE_TOUCH -> commit(table);
       case HiveParser.TOK_ALTERTABLE_ADDPARTS, HiveParser.TOK_ALTERVIEW_ADDPARTS ->
           new AlterPartitions(context, snapshot).add(clause);
@@ -228,6 +240,13 @@ final class AlterTable {
     return List.of();
   }
 
+  private void requireIceberg() {
+    if (!table.isIceberg()) {
+      throw Syntax.unsupported(
+          Syntax.words(clause) + " for " + table.name() + ", which is no Iceberg table");
+    }
+  }
+
   private List<Change> rename() {
     QualifiedName name = Names.table(Syntax.child(clause, 0), context.session());
     Names.checkNew(name.name());
@@ -244,8 +263,10 @@ final class AlterTable {
           "The columns of " + table.name() + " come from its SerDe's schema. Change that instead.");
     }
     boolean cascade = Syntax.has(clause, HiveParser.TOK_CASCADE);
-    columns.checkAdded(altered, () -> new TableParts(context, snapshot).shapes(List.of()));
-    columns.checkTypes(altered, cascade, reader);
+    if (!table.isIceberg()) {
+      columns.checkAdded(altered, () -> new TableParts(context, snapshot).shapes(List.of()));
+      columns.checkTypes(altered, cascade, reader);
+    }
     return List.of(
         new Change.AlterTable(
             table.name(), snapshot.revision(), altered, columns.renamed(), cascade));
@@ -305,6 +326,10 @@ final class AlterTable {
 
   private List<Change> edit(Consumer<TableDraft> edit) {
     Table altered = table.edited(edit);
+    if (table.isIceberg() ? !table.storage().equals(altered.storage()) : altered.isIceberg()) {
+      throw Syntax.unsupported(
+          "changing a table's format to or from Iceberg. Use CREATE TABLE AS SELECT");
+    }
     if (!isView()) {
       altered = rules.checked(altered);
       checkFiles(altered);

@@ -92,6 +92,10 @@ final class LoadData {
 
   /** Puts the files into one partition as they are, if all fit as declared. */
   private List<Change> place(List<Entry> sources, PartitionSpec spec) {
+    if (snapshot.table().isIceberg()) {
+      throw Syntax.unsupported(
+          "LOAD DATA into an Iceberg table. Load another table, and INSERT from it");
+    }
     List<String> values = spec.completeValues();
     var target = Destination.IntoTable.of(new TableParts(context, snapshot), values, overwrite);
     Place place = target.place(values);

@@ -136,9 +136,13 @@ public final class TableDefinition {
         blank.edited(
             draft -> {
               Syntax.childrenFrom(tree, 1).forEach(clause -> read(clause, draft));
-              draft.storage = StorageClauses.of(tree, draft.storage, context.conf());
               if (Boolean.parseBoolean(draft.properties.remove("EXTERNAL"))) {
                 draft.kind = Table.Kind.EXTERNAL_TABLE;
+              }
+              if (IcebergClauses.creates(tree)) {
+                IcebergClauses.create(tree, draft, context);
+              } else {
+                draft.storage = StorageClauses.of(tree, draft.storage, context.conf());
               }
             });
     return rules.checked(
@@ -201,7 +205,11 @@ public final class TableDefinition {
       case HiveParser.TOK_LIKEFILE -> {
         // Read last, since the other clauses say how.
       }
-      case HiveParser.TOK_TABLEPARTCOLSBYSPEC -> throw Syntax.unsupported("PARTITIONED BY SPEC");
+      case HiveParser.TOK_TABLEPARTCOLSBYSPEC -> {
+        if (!IcebergClauses.creates(tree)) {
+          throw Syntax.unsupported("PARTITIONED BY SPEC without STORED BY ICEBERG");
+        }
+      }
       default -> throw Syntax.unsupported(clause);
     }
   }
@@ -232,7 +240,10 @@ public final class TableDefinition {
     draft.columns = model.columns();
     if (model.kind() != Table.Kind.VIRTUAL_VIEW) {
       draft.partitionColumns = model.partitionColumns();
-      draft.storage = model.storage();
+      draft.storage =
+          model.isIceberg() && !IcebergClauses.creates(tree)
+              ? StorageClauses.named("parquet", context.conf())
+              : model.storage();
       draft.buckets = model.buckets();
       draft.properties.putAll(model.properties());
       Collection<String> listed =
@@ -275,7 +286,9 @@ public final class TableDefinition {
       draft.kind = Table.Kind.EXTERNAL_TABLE;
       draft.properties.putIfAbsent("external.table.purge", "TRUE");
     }
-    if (draft.location == null && draft.kind == Table.Kind.EXTERNAL_TABLE) {
+    if (draft.location == null
+        && draft.kind == Table.Kind.EXTERNAL_TABLE
+        && !"".equals(TableLookup.database(context, name.database()).location())) {
 
       // In Hive these tables start empty, because their namesakes' files were deleted.
       boolean startsEmpty = query().isPresent() || draft.temporary || draft.toTable().ownsFiles();

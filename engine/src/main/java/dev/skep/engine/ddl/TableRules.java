@@ -30,7 +30,7 @@ public record TableRules(StatementContext context, StatementCode code, TableRead
     requireClass("output format", declared.storage().outputFormat());
     checkNames(declared);
     List<TableColumn> columns = reader.columns(declared);
-    if (columns.isEmpty()) {
+    if (columns.isEmpty() && !declared.isIceberg()) {
       throw new SkepException(
           ErrorCode.NO_COLUMNS,
           "Either list of columns or a custom serializer should be specified");

@@ -72,7 +72,10 @@ public final class TableStatements {
   /** The partitions that a TRUNCATE names, if it may change their files. */
   public static List<Partition> toTruncate(TableParts parts, ASTNode tree) {
     Table table = parts.snapshot().table();
-    if (!table.ownsFiles() && !Syntax.has(tree, HiveParser.TOK_FORCE)) {
+    if (table.isIceberg() && Syntax.has(tree, HiveParser.TOK_TABCOLNAME)) {
+      throw Syntax.unsupported("TRUNCATE COLUMNS of an Iceberg table. Use UPDATE");
+    }
+    if (!table.ownsFiles() && !table.isIceberg() && !Syntax.has(tree, HiveParser.TOK_FORCE)) {
       throw new SkepException(
           ErrorCode.TRUNCATE_EXTERNAL,
           "Cannot truncate non-managed table "

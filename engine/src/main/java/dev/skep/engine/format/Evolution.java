@@ -6,6 +6,7 @@ import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory.stringTypeI
 
 import dev.skep.engine.builtin.DuckTypes;
 import dev.skep.engine.duckdb.Execution;
+import dev.skep.engine.duckdb.SqlText;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Types;
@@ -25,6 +26,7 @@ import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.VarcharTypeInfo;
+import org.jspecify.annotations.Nullable;
 
 /** SQL that turns a value of the type that it was written with into one of the table's type. */
 public final class Evolution {
@@ -51,6 +53,20 @@ public final class Evolution {
       return to.equals(TypeInfoFactory.binaryTypeInfo) || to.equals(TypeInfoFactory.doubleTypeInfo);
     }
     return (Types.isNumeric(from) && Types.isNumeric(to)) || (isTime(from) && isTime(to));
+  }
+
+  /** The value of a field that a file lacks. */
+  public String absent(@Nullable FieldId id, TypeInfo type) {
+    return id != null && id.initial() instanceof String text
+        ? constant(text, type)
+        : NestedSql.nullOf(type);
+  }
+
+  /** The value that Hive casts a text to. */
+  public String constant(String text, TypeInfo type) {
+    return type.equals(booleanTypeInfo)
+        ? String.valueOf(Boolean.parseBoolean(text))
+        : convert(SqlText.string(text), stringTypeInfo, type);
   }
 
   public String convert(String sql, TypeInfo from, TypeInfo to) {

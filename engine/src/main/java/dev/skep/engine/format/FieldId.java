@@ -10,9 +10,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param names by which it is found in a file that has no numbers
  * @param fields a struct's in their order, an array's element, or a map's key and value
+ * @param required whether a write must refuse NULL
+ * @param initial as text, the value in a Parquet file that lacks the field
+ * @param fixed as text, the value of a column in all rows, whatever the file holds
  */
 public record FieldId(
-    @JsonProperty("field-id") int id, List<String> names, @Nullable List<FieldId> fields) {
+    @JsonProperty("field-id") int id,
+    List<String> names,
+    @Nullable List<FieldId> fields,
+    @Nullable Boolean required,
+    @Nullable String initial,
+    @Nullable String fixed) {
   /** The table property that lists one for each column. */
   public static final String PROPERTY = "skep.field.ids";
 

@@ -8,8 +8,11 @@ import dev.skep.model.Allowed;
 import dev.skep.model.Domain;
 import dev.skep.model.Point;
 import dev.skep.model.Type;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.hive.common.type.TimestampTZ;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBetween;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFIn;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPAnd;
@@ -24,8 +27,12 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNull;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPOr;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
-/** Finds what conditions leave to some columns. A row outside that domain fails one of them. */
-record Domains(List<Column> columns) {
+/**
+ * Finds what conditions leave to some columns. A row outside that domain fails one of them.
+ *
+ * @param instants whether timestamps with a zone count too, as nanoseconds since 1970 in UTC
+ */
+record Domains(List<Column> columns, boolean instants) {
   private static final Map<Class<?>, String> OPERATORS =
       Map.of(
           GenericUDFOPEqual.class, "=",
@@ -83,7 +90,11 @@ record Domains(List<Column> columns) {
         && kind != Type.Kind.CHAR
         && kind != Type.Kind.VARCHAR
         && Types.category(type) == Types.category(column.type())) {
-      return Point.parse(kind, value.toString())
+      return (instants && value instanceof TimestampTZ time
+              ? Point.parse(
+                  Type.Kind.TIMESTAMP,
+                  LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC).toString())
+              : Point.parse(kind, value.toString()))
           .map(point -> narrowing(column, Allowed.comparing(operator, point)))
           .orElse(Domain.ALL);
     }

@@ -46,22 +46,21 @@ final class PartitionPruner {
     List<Column> keys = all.subList(width, all.size());
     List<Expr> settled = FilterPushdown.takeMovable(conditions, keys);
     Predicate<List<String>> wanted = test(settled, keys);
-    Domain domain =
-        scan.domain()
-            .and(
-                new Domains(all.subList(0, width))
-                    .of(conditions.stream().filter(FilterPushdown::isMovable).toList()));
+    List<Expr> movable = conditions.stream().filter(FilterPushdown::isMovable).toList();
+    Domain domain = scan.domain().and(new Domains(all.subList(0, width), false).of(movable));
+    // Hive's files do not agree on the zone of their statistics, but a connector may know it.
+    Domain forConnector = domain.and(new Domains(all.subList(0, width), true).of(movable));
     var parts = new TableParts(context, scan.table());
     List<Split> given = scan.splits();
     Stream<List<String>> candidates =
         given != null
             ? given.stream().map(Split::partition).distinct()
-            : parts.values(withDefaults(new Domains(keys).of(settled), keys)).stream();
+            : parts.values(withDefaults(new Domains(keys, false).of(settled), keys)).stream();
     List<List<String>> partitions = candidates.filter(wanted).toList();
     List<Split> splits =
         given != null
             ? given.stream().filter(split -> wanted.test(split.partition())).toList()
-            : parts.splits(partitions, domain);
+            : parts.splits(partitions, forConnector);
     return new Plan.Scan(scan.table(), scan.byPosition(), domain, splits, partitions);
   }
 

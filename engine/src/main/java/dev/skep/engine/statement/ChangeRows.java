@@ -78,6 +78,12 @@ final class ChangeRows implements Planned {
     List<Change> stored =
         switch (into.usual().format()) {
           case WAREHOUSE, DECLARED -> rewrite(changes, into);
+          // Removing no file still tells the connector that the new rows depend on the old.
+          case ICEBERG ->
+              Stream.concat(
+                      Stream.of(new Change.RemoveFiles(name, 0, List.of(), List.of())),
+                      rewrite(changes, into).stream())
+                  .toList();
         };
     workspace.commit(stored);
     sink.updateCount(count);

@@ -44,6 +44,7 @@ final class Insert implements Planned {
   private final Binder binder;
   private final Binder.InsertSources sources;
   private final List<Clause> clauses = new ArrayList<>();
+  private final List<Change> removals = new ArrayList<>();
 
   /** For each target, whether a clause overwrites it. */
   private final Map<List<Object>, Boolean> targets = new HashMap<>();
@@ -90,7 +91,9 @@ final class Insert implements Planned {
     TableSnapshot snapshot = TableLookup.table(workspace.context(), child(target, 0), "INSERT");
     Table table = snapshot.table();
     var parts = new TableParts(workspace.context(), snapshot);
-    PartitionSpec partition = PartitionSpec.within(target, table);
+    var iceberg = IcebergPartitionClause.of(table, target);
+    PartitionSpec partition =
+        PartitionSpec.within(target, iceberg.keys().isEmpty() ? table : iceberg.asHives());
     List<String> staticValues = partition.staticValues();
     checkDynamicPartitions(partition, target);
     // Dynamic clauses that meet in a partition each add their rows to it.
@@ -99,6 +102,7 @@ final class Insert implements Planned {
     }
 
     List<TableColumn> written = new ArrayList<>(workspace.reader().columns(table));
+    written.removeAll(iceberg.keys());
     written.addAll(partition.dynamicColumns());
     List<TableColumn> given = listed(find(destination, HiveParser.TOK_TABCOLNAME), written);
     Constraints constraints = new Constraints(binder, table);
@@ -117,6 +121,17 @@ final class Insert implements Planned {
           position < 0
               ? constraints.defaultOf(column)
               : converted(source.columns().get(position), column, target, table));
+    }
+    if (!iceberg.keys().isEmpty()) {
+      if (Syntax.has(destination, HiveParser.TOK_IFNOTEXISTS)) {
+        throw Syntax.unsupported("IF NOT EXISTS for a partition of an Iceberg table");
+      }
+      values = iceberg.row(binder, written, values, staticValues);
+      if (overwrite && partition.dynamicColumns().isEmpty()) {
+        removals.add(iceberg.emptying(staticValues));
+        overwrite = false;
+      }
+      staticValues = List.of();
     }
     if (find(destination, HiveParser.TOK_IFNOTEXISTS) != null && exists(parts, partition, target)) {
       return;
@@ -220,7 +235,7 @@ final class Insert implements Planned {
 
   @Override
   public void run(ResultSink sink) {
-    List<Change> changes = new ArrayList<>();
+    List<Change> changes = new ArrayList<>(removals);
     long rows = 0;
     for (Clause clause : clauses) {
       Written written = workspace.runner().write(clause.step().plan(), clause.destination());

@@ -40,7 +40,8 @@ public final class Names {
   public static QualifiedName table(ASTNode node, String database) {
     if (node.getChildCount() > 2) {
       throw new SkepException(
-          ErrorCode.UNSUPPORTED, "metadata tables and branches (a table name of three parts)");
+          ErrorCode.UNSUPPORTED,
+          "a metadata table, branch or tag (a name of three parts) outside FROM");
     }
     String first = identifier(Syntax.child(node, 0));
     if (node.getChildCount() == 2) {

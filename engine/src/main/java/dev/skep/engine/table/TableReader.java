@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.duckdb.Execution;
 import dev.skep.engine.format.Evolution;
+import dev.skep.engine.format.FieldId;
 import dev.skep.engine.format.LeftOutRows;
 import dev.skep.engine.format.NestedSql;
 import dev.skep.engine.format.Scan;
@@ -53,12 +54,14 @@ public final class TableReader {
   private final Execution execution;
   private final Formats formats;
   private final AcidDeletes acid;
+  private final IcebergDeletes iceberg;
   private final Map<Table, TableFormat> described = new HashMap<>();
 
   public TableReader(StatementContext context, Execution execution, StatementCode code) {
     this.execution = execution;
     this.formats = new Formats(context, execution, code);
     this.acid = new AcidDeletes(formats.files());
+    this.iceberg = new IcebergDeletes(this, formats.files());
   }
 
   public Execution execution() {
@@ -77,6 +80,7 @@ public final class TableReader {
 
   /** The same for a share of its splits. */
   public String sql(Plan.Scan plan, ScanShare share) {
+    iceberg.prepare(plan.table().table(), share.files());
     return sql(plan, share, UnaryOperator.identity());
   }
 
@@ -84,6 +88,7 @@ public final class TableReader {
     TableFile file = TableFile.of(split);
     return switch (split.deletes()) {
       case null -> file;
+      case Deletes.OfIceberg deletes -> file.without(iceberg.positions(split, deletes));
       case Deletes.OfHive deletes -> file.without(() -> acid.positions(file, deletes));
     };
   }
@@ -213,6 +218,7 @@ public final class TableReader {
     List<Column> stored = columns(own, present);
     Domain domain = own.columns().equals(scan.format().columns()) ? scan.domain() : Domain.ALL;
     var evolution = new Evolution(execution, own);
+    List<FieldId> ids = own.fieldIds();
     List<ScanPart> parts = new ArrayList<>();
     for (ScanPart part :
         formats.read(
@@ -230,9 +236,11 @@ public final class TableReader {
       for (Column column : scan.columns()) {
         int i = values.size();
         values.add(
-            i < present.size()
-                ? evolution.convert(part.values().get(i), stored.get(i).type(), column.type())
-                : NestedSql.nullOf(column.type()));
+            !ids.isEmpty() && ids.get(scan.positions().get(i)).fixed() instanceof String fixed
+                ? evolution.constant(fixed, column.type())
+                : i < present.size()
+                    ? evolution.convert(part.values().get(i), stored.get(i).type(), column.type())
+                    : NestedSql.nullOf(column.type()));
       }
       parts.add(part.withValues(values));
     }

@@ -54,6 +54,9 @@ public final class TableWriter {
       return switch (target.place(staticValues).format()) {
         case WAREHOUSE ->
             new ManagedWrite(context, execution, target, format.columns()).write(rows);
+        case ICEBERG ->
+            new IcebergWrite(new Formats(context, execution, code, files), target, format)
+                .write(rows);
         case DECLARED -> writeFolders(format, rows, new StagedFolders(context, files, target));
       };
     } catch (IOException e) {

@@ -2,6 +2,7 @@ package dev.skep.protocol.table;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.skep.model.Database;
+import dev.skep.model.Domain;
 import dev.skep.model.QualifiedName;
 import dev.skep.model.Table;
 import java.util.List;
@@ -63,6 +64,29 @@ public sealed interface Change {
    * Moves the files of a staged folder into a plain folder; with overwrite, the old files go last.
    */
   record PublishFolder(String staged, String target, boolean overwrite) implements Change {}
+
+  /**
+   * Adds staged files to an Iceberg table; with overwrite, in place of their partitions' old ones.
+   */
+  record WriteIceberg(QualifiedName table, List<IcebergFile> files, boolean overwrite)
+      implements Change {}
+
+  /** Removes the rows of an Iceberg table that have exactly these values in partition columns. */
+  record RemoveRows(QualifiedName table, Domain values) implements Change {}
+
+  /** Goes back to one of an Iceberg table's snapshots, or gives some up. */
+  record Snapshots(QualifiedName table, Step step, String argument) implements Change {
+    /** The argument is a count, the milliseconds since 1970, or ids with commas between them. */
+    public enum Step {
+      ROLL_BACK,
+      ROLL_BACK_TO_TIME,
+      SET_CURRENT,
+      EXPIRE,
+      EXPIRE_BEFORE,
+      EXPIRE_OLD,
+      RETAIN_LAST
+    }
+  }
 
   /** Records a partition. Without a location, its connector places it. */
   record AddPartition(QualifiedName table, Partition partition, boolean ifNotExists)

@@ -14,6 +14,8 @@ public record WriteTarget(Place usual, List<Special> exceptions) {
   public enum Format {
     /** The table's declared format, in a folder for each partition: {@link Change.WriteFolder}. */
     DECLARED,
+    /** Parquet as Iceberg wants it: {@link Change.WriteIceberg}. */
+    ICEBERG,
     /** Skep's own Parquet, or loaded files as they are: {@link Change.WriteFiles}. */
     WAREHOUSE
   }

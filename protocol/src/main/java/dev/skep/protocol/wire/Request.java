@@ -8,6 +8,7 @@ import dev.skep.protocol.SparkSetup;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.Resource;
 import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.Facet;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Shape;
 import dev.skep.protocol.table.SplitPage;
@@ -35,6 +36,9 @@ public sealed interface Request<R> {
 
   /** A table or view, if it exists; a temporary table comes first where the flag allows one. */
   record GetTable(QualifiedName name, boolean temporaryToo) implements Request<TableSnapshot> {}
+
+  /** An earlier state of a table that was described, or a table about it. */
+  record GetFacet(String table, Facet facet) implements Request<TableSnapshot> {}
 
   /** An answer holds this many partitions or splits, unless it is the last. */
   int PAGE = 10_000;

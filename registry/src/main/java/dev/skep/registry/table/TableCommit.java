@@ -84,7 +84,10 @@ public final class TableCommit {
           partitions.drop(toEmpty(table(name, seen), values), values);
       case Change.Truncate(var name, long seen, var values) ->
           partitions.empty(toEmpty(table(name, seen), values), values);
-      case Change.WriteFolder _,
+      case Change.WriteIceberg _,
+          Change.Snapshots _,
+          Change.RemoveRows _,
+          Change.WriteFolder _,
           Change.PublishFolder _,
           Change.RemoveSource _,
           Change.CreateMacro _ -> {

@@ -7,6 +7,7 @@ import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.SettingsLoader;
 import dev.skep.server.function.FunctionSettings;
 import dev.skep.server.hive2.Hive2Settings;
+import dev.skep.server.iceberg.RestSettings;
 import dev.skep.server.metastore.MetastoreSettings;
 import dev.skep.server.resource.ResourceSettings;
 import dev.skep.server.session.SparkSettings;
@@ -26,6 +27,7 @@ public final class KnownSettings {
     ResourceSettings.class,
     FunctionSettings.class,
     MetastoreSettings.class,
+    RestSettings.class,
   };
 
   private static final String[] FAMILIES = {
@@ -33,6 +35,7 @@ public final class KnownSettings {
     ResourceSettings.HADOOP,
     SparkSettings.FAMILY,
     MetastoreSettings.FAMILY,
+    RestSettings.FAMILY,
   };
 
   private KnownSettings() {}

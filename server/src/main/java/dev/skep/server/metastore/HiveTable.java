@@ -31,7 +31,7 @@ record HiveTable(
     List<String> reasons =
         new ArrayList<>(
             foreignKind(table, ThriftTables.text(record.getViewOriginalText())).stream().toList());
-    if (SparkTables.isSparks(table.properties())) {
+    if (SparkTables.isSparks(table.properties()) && !table.isIceberg()) {
       table = table.edited(draft -> SparkTables.uncover(draft).ifPresent(reasons::add));
     }
     for (TableColumn column : table.allColumns()) {
@@ -90,7 +90,10 @@ record HiveTable(
               ? "a view in Trino's SQL"
               : properties.containsKey("view.query.out.numCols") ? "a view in Spark's SQL" : null);
     }
-    return Optional.ofNullable(properties.get("table_type"))
+    if (table.isIceberg()) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(properties.get(Table.TYPE))
         .map(type -> "a table of the type " + type.toLowerCase(Locale.ROOT))
         .or(
             () ->

@@ -5,6 +5,7 @@ import dev.skep.model.QualifiedName;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
+import dev.skep.registry.table.StoredTable;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.table.AttachedCatalog;
 import dev.skep.server.table.Commit;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The metastore as one statement uses it. */
@@ -38,7 +40,9 @@ final class MetastoreVisit implements AttachedCatalog.Visit {
   @Override
   public Connector creating(Table table) {
     metastore.requireWritable(table.name().database());
-    MetastoreCommit.requireStorable(table);
+    // An Iceberg table keeps its constraints itself.
+    MetastoreCommit.requireStorable(
+        table.isIceberg() ? table.edited(draft -> draft.constraints.clear()) : table);
     if (table.kind() == Table.Kind.MANAGED_TABLE) {
       throw new SkepException(ErrorCode.UNSUPPORTED, "a managed table in the metastore");
     }
@@ -66,6 +70,16 @@ final class MetastoreVisit implements AttachedCatalog.Visit {
     if (transaction != null) {
       transaction.close();
     }
+  }
+
+  @Override
+  public Optional<Table> current(StoredTable seen) {
+    return metastore.table(seen.table().name()).map(HiveTable::table);
+  }
+
+  @Override
+  public boolean swap(StoredTable seen, String expected, UnaryOperator<Table> edit) {
+    return new PointerSwap(metastore, invocation, seen.table().name()).swap(expected, edit);
   }
 
   /** The table as the statement first saw it. */

@@ -32,11 +32,17 @@ public final class Catalogs implements AutoCloseable {
 
   private final Databases databases;
   private final Tables tables;
+  private final Overlay overlay;
   private final List<AttachedCatalog> attached;
   private final List<AttachedCatalog> unlisted = new CopyOnWriteArrayList<>();
 
   /** Of two attached catalogs with a database of one name, the first counts. */
   public Catalogs(Catalog own, List<AttachedCatalog> attached) {
+    this(own, attached, Overlay.NONE);
+  }
+
+  public Catalogs(Catalog own, List<AttachedCatalog> attached, Overlay overlay) {
+    this.overlay = overlay;
     this.databases = new Databases(own);
     this.tables = new Tables(own);
     this.attached = attached;
@@ -45,6 +51,10 @@ public final class Catalogs implements AutoCloseable {
   /** Adds databases that have no files, and that are found only by their names. */
   public void addUnlisted(AttachedCatalog catalog) {
     unlisted.add(catalog);
+  }
+
+  Overlay overlay() {
+    return overlay;
   }
 
   public List<AttachedCatalog> attached() {

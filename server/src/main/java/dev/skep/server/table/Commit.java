@@ -124,6 +124,9 @@ public final class Commit {
       }
       case Change.WriteFiles write -> ofTable(write.table(), Action.WRITE, change);
       case Change.WriteFolder write -> ofTable(write.table(), Action.WRITE, change);
+      case Change.WriteIceberg write -> ofTable(write.table(), Action.WRITE, change);
+      case Change.RemoveRows remove -> ofTable(remove.table(), Action.WRITE, remove);
+      case Change.Snapshots snapshots -> ofTable(snapshots.table(), Action.ALTER, change);
       case Change.RemoveFiles remove -> ofTable(remove.table(), Action.CHANGE_ROWS, change);
       case Change.Truncate truncate -> ofTable(truncate.table(), Action.TRUNCATE, change);
       case Change.AddPartition add -> ofTable(add.table(), Action.CHANGE_PARTITIONS, change);
@@ -198,7 +201,7 @@ public final class Commit {
     if (ledger != null && !ledger.equals(wanted)) {
       throw new SkepException(
           ErrorCode.UNSUPPORTED,
-          "one statement that changes tables in two catalogs, since it could not be all or nothing. Write each in a statement of its own");
+          "one statement that changes tables in two catalogs, or an Iceberg table and another, since it could not be all or nothing. Write each in a statement of its own");
     }
     ledger = wanted;
     return wanted;

@@ -5,6 +5,7 @@ import dev.skep.model.Domain;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.table.Change;
+import dev.skep.protocol.table.Facet;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Shape;
 import dev.skep.protocol.table.Split;
@@ -79,6 +80,14 @@ public interface Connector {
    * @param domain of the data columns, by which files may be left out
    */
   Stream<Split> splits(List<List<String>> partitions, Domain domain);
+
+  /** An earlier state of the table, or a table about it. */
+  default Connector facet(Facet facet) {
+    throw new SkepException(
+        ErrorCode.UNSUPPORTED,
+        "time travel and metadata tables for %s, which is no Iceberg table"
+            .formatted(stored().table().name()));
+  }
 
   /**
    * Why this table cannot take an action. Nothing that is refused here reaches the methods below.

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Opens each table that one statement names, once, with the connector for its kind. */
 final class Connectors {
@@ -48,19 +49,35 @@ final class Connectors {
         request,
         _ ->
             find(request)
-                .map(found -> byId.computeIfAbsent(found.stored().id(), _ -> own.connect(found)))
+                .map(
+                    found ->
+                        byId.computeIfAbsent(
+                            found.stored().id(), _ -> overlaid(own.connect(found), null)))
                 .or(() -> openAttached(request.name())));
   }
 
   private Optional<Connector> openAttached(QualifiedName name) {
     Optional<Connector> found =
-        holder(name.database()).flatMap(catalog -> visit(catalog).open(name));
+        holder(name.database())
+            .flatMap(catalog -> visit(catalog).open(name))
+            .map(entry -> overlaid(entry, null));
     found.ifPresent(
         connector -> {
           byId.put(connector.stored().id(), connector);
           enter(Optional.ofNullable(connector.stored().table().location()).stream().toList());
         });
     return found;
+  }
+
+  private Connector overlaid(Connector entry, @Nullable Table declared) {
+    return entry.stored().table().isIceberg()
+        ? storage.catalogs().overlay().over(entry, declared, listings)
+        : entry;
+  }
+
+  TableSnapshot facet(Request.GetFacet request) {
+    Connector facet = opened(request.table()).facet(request.facet());
+    return byId.computeIfAbsent(facet.stored().id(), _ -> facet).describe();
   }
 
   /** A worker can ask only about the tables that were described to it. */
@@ -94,7 +111,8 @@ final class Connectors {
       throw Databases.notFound(table.name().database());
     }
     Connector connector =
-        (table.temporary() ? own : ledger(table.name().database())).creating(table);
+        overlaid(
+            (table.temporary() ? own : ledger(table.name().database())).creating(table), table);
     created.put(table.name(), connector);
     return connector;
   }

@@ -73,6 +73,17 @@ public final class FolderEdits {
     moves.add(move);
   }
 
+  /** Checks that a URI is that of a plain file in one of the statement's stages. */
+  public FolderStore.Entry stagedFile(String named) throws IOException {
+    String uri = Uris.child(stages.folder(Uris.parent(named)), Uris.name(named));
+    return storage
+        .stores()
+        .of(uri)
+        .find(uri)
+        .filter(found -> found.type() == FolderStore.Type.FILE)
+        .orElseThrow(() -> new IOException(uri + " is no plain file"));
+  }
+
   /** Removes the files that readers saw in a folder before this commit. */
   public void empty(String folder) {
     emptied.add(storage.locations().check(folder, true));

@@ -63,6 +63,11 @@ public final class Listings {
             });
   }
 
+  /** The files as the statement may use them. */
+  public Stores stores() {
+    return stores;
+  }
+
   /** Checks a folder that the worker is to list itself, and gives it as a split names it. */
   public String readable(String folder) {
     String uri = storage.locations().check(folder, false);

@@ -1,6 +1,8 @@
 package dev.skep.server.table;
 
 import dev.skep.model.Database;
+import dev.skep.model.ErrorCode;
+import dev.skep.model.SkepException;
 import dev.skep.model.Table;
 import dev.skep.protocol.table.Change;
 import dev.skep.registry.table.Author;
@@ -16,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Skep's own catalog as one statement uses it. It picks the connectors of its tables. */
 final class OwnLedger implements Ledger {
@@ -47,6 +50,40 @@ final class OwnLedger implements Ledger {
     return snapshot.stored().table().location() == null
         ? new WarehouseConnector(snapshot, folders, storage.warehouse())
         : folders;
+  }
+
+  @Override
+  public Optional<Table> current(StoredTable stored) {
+    return latest(stored).map(found -> found.stored().table());
+  }
+
+  @Override
+  public boolean swap(StoredTable stored, String expected, UnaryOperator<Table> edit) {
+    StoredTable now = latest(stored).map(Snapshot::stored).orElse(null);
+    if (now == null || !expected.equals(now.table().properties().get(Table.METADATA_LOCATION))) {
+      return false;
+    }
+    var author =
+        new Author(
+            storage.server(),
+            Tables.NO_SESSION,
+            invocation.session().user().name(),
+            false,
+            storage.clock().instant(),
+            Map.of(),
+            0);
+    var change =
+        new Change.AlterTable(
+            now.table().name(), now.revision(), edit.apply(now.table()), Map.of());
+    try {
+      storage.catalog().update(handle -> new TableCommit(handle, author).apply(change));
+      return true;
+    } catch (SkepException e) {
+      if (e.code() == ErrorCode.CONFLICT) {
+        return false;
+      }
+      throw e;
+    }
   }
 
   /** The same table as it is by now. */

@@ -61,6 +61,10 @@ final class TableRequests implements AutoCloseable {
     return connectors.open(request).map(Connector::describe).orElse(null);
   }
 
+  TableSnapshot facet(Request.GetFacet request) {
+    return connectors.facet(request);
+  }
+
   Partition[] partitions(Request.GetPartitions request) {
     return connectors.opened(request.table()).partitions(request.domain()).stream()
         .skip(request.skip())

@@ -132,6 +132,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
             new TableRequests(storage, dispatch.invocation(), dispatch.workerFolder(), isUpload));
     dispatch.on(Request.GetDatabase.class, requests::database);
     dispatch.on(Request.GetTable.class, requests::table);
+    dispatch.on(Request.GetFacet.class, requests::facet);
     dispatch.on(Request.GetPartitions.class, requests::partitions);
     dispatch.on(Request.GetShapes.class, requests::shapes);
     dispatch.on(Request.GetPartitionValues.class, requests::partitionValues);

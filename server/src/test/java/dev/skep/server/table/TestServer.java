@@ -188,6 +188,7 @@ final class TestServer {
       String stage = requests.stage(place.root(), false);
       Path file = Files.writeString(LocalStore.path(stage).resolve(row), row);
       return switch (place.format()) {
+        case ICEBERG -> throw new IllegalArgumentException("only a worker writes such files");
         case DECLARED -> new Change.WriteFolder(T, table.revision(), values, stage, overwrite);
         case WAREHOUSE ->
             new Change.WriteFiles(

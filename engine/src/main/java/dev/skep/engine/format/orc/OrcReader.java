@@ -95,7 +95,8 @@ public final class OrcReader implements FormatReader {
               .filesystem(files.hadoop(file.location()))
               .maxLength(file.size())
               .useUTCTimestamp(true)
-              .convertToProlepticGregorian(true));
+              // Iceberg counts Gregorian days, though its files' footers do not say so.
+              .convertToProlepticGregorian(ids.isEmpty()));
     } catch (FileFormatException | IndexOutOfBoundsException e) {
       var failure = new IOException("it is not an ORC file, or it is cut short");
       failure.addSuppressed(e);

@@ -114,7 +114,7 @@ record Conversions(Times times, Evolution evolution, boolean bare) {
           int index = node.find(fieldId, struct.getAllStructFieldNames().get(fields.size()));
           fields.add(
               index < 0
-                  ? NestedSql.nullOf(field)
+                  ? evolution.absent(fieldId, field)
                   : value(
                       unwrapped ? sql : NestedSql.field(sql, index),
                       node.children().get(index),

@@ -7,7 +7,6 @@ import dev.skep.engine.format.Evolution;
 import dev.skep.engine.format.FieldId;
 import dev.skep.engine.format.FileSource;
 import dev.skep.engine.format.FileSystems;
-import dev.skep.engine.format.NestedSql;
 import dev.skep.engine.format.Scan;
 import dev.skep.engine.format.ScanPart;
 import dev.skep.engine.format.TableFile;
@@ -103,7 +102,7 @@ public final class ParquetScan implements ExcerptReader.Meaning {
       TypeInfo type = scan.columns().get(values.size()).type();
       values.add(
           column < 0
-              ? NestedSql.nullOf(type)
+              ? evolution.absent(id(values.size()), type)
               : conversions.column(
                   column, footer.schema().children().get(column), type, id(values.size())));
     }

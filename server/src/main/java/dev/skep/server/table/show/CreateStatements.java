@@ -7,6 +7,7 @@ import dev.skep.model.Constraint;
 import dev.skep.model.Database;
 import dev.skep.model.Table;
 import dev.skep.model.TableColumn;
+import dev.skep.protocol.table.PartitionTerm;
 import dev.skep.registry.table.StoredTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +59,10 @@ final class CreateStatements {
     if (buckets != null) {
       parts.add(buckets(buckets));
     }
-    parts.add(storage(table));
+    if (table.isIceberg()) {
+      properties.remove(Table.METADATA_LOCATION);
+    }
+    parts.add(table.isIceberg() ? iceberg(table) : storage(table));
     parts.add("TBLPROPERTIES (\n" + properties(properties));
     table.constraints().forEach(constraint -> parts.add(constraint(table, constraint)));
     return lines(parts);
@@ -103,6 +107,25 @@ final class CreateStatements {
         + " \nOUTPUTFORMAT \n  "
         + literal(table.storage().outputFormat())
         + (location == null ? "" : "\nLOCATION\n  " + literal(location));
+  }
+
+  private static String iceberg(Table table) {
+    String spec =
+        PartitionTerm.of(table.storage()).stream()
+            .filter(term -> !term.function().equals("void"))
+            .map(
+                term ->
+                    term.function().equals("identity")
+                        ? identifier(term.column())
+                        : "%s(%s%s)"
+                            .formatted(
+                                term.function(),
+                                term.number() == 0 ? "" : term.number() + ", ",
+                                identifier(term.column())))
+            .collect(joining(", "));
+    return (spec.isEmpty() ? "" : "PARTITIONED BY SPEC (" + spec + ")\n")
+        + "STORED BY ICEBERG\nLOCATION\n  "
+        + literal(String.valueOf(table.location()));
   }
 
   private static String buckets(Buckets buckets) {

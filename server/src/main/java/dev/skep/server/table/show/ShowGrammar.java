@@ -170,6 +170,13 @@ public final class ShowGrammar implements Grammar {
                 name,
                 connector -> {
                   Table table = connector.stored().table();
+                  if (table.isIceberg()) {
+                    throw new SkepException(
+                        ErrorCode.UNSUPPORTED,
+                        "SHOW PARTITIONS of an Iceberg table. Query "
+                            + table.name()
+                            + ".partitions");
+                  }
                   if (table.partitionColumns().isEmpty()) {
                     throw new SkepException(
                         ErrorCode.NOT_PARTITIONED, "Table " + name + " is not a partitioned table");
