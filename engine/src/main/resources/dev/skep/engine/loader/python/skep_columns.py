@@ -113,10 +113,14 @@ class Pandas:
         import pandas
 
         self.numpy, self.pandas = numpy, pandas
+        self.text = pandas.Series([""]).dtype
+        self.arrow = Arrow() if getattr(self.text, "storage", None) == "pyarrow" else None
 
     def read(self, column, sql_type):
         if column.form in (WHOLE, REAL) and not column.has_nulls:
             return self.pandas.Series(self.numpy.frombuffer(column.data, column.form.decode()), copy=False)
+        if column.form == TEXT and self.arrow:
+            return self.pandas.Series(self.text.__from_arrow__(self.arrow.read(column, sql_type)), copy=False)
         values = read(column, sql_type)
         # Left to itself, pandas makes floats of whole numbers that stand beside a None.
         return self.pandas.Series(values, dtype="Int64" if sql_type.bits and None in values else None)
@@ -126,6 +130,8 @@ class Pandas:
         if isinstance(whole.dtype, self.numpy.dtype):
             if written := write_numbers(self.numpy.asarray(whole), sql_type, nan_is_null=True):
                 return written
+        elif self.arrow and getattr(whole.dtype, "storage", None) == "pyarrow":
+            return self.arrow.write(self.arrow.arrow.array(whole.array), sql_type, rows)
         values = self.numpy.asarray(whole.astype(object)).tolist()
         missing = self.numpy.asarray(self.pandas.isna(whole))
         if missing.any():
@@ -138,15 +144,40 @@ class Pandas:
 class Arrow:
     def __init__(self):
         import pyarrow
+        import pyarrow.compute
 
-        self.arrow = pyarrow
+        self.arrow, self.compute = pyarrow, pyarrow.compute
 
     def read(self, column, sql_type):
         arrow = self.arrow
         if column.form in (WHOLE, REAL) and not column.has_nulls:
             kind = arrow.int64() if column.form == WHOLE else arrow.float64()
             return arrow.Array.from_buffers(kind, len(column.marks), [None, arrow.py_buffer(column.data)])
+        if column.form == TEXT and column.data.count(0) == len(column.marks):
+            return self.read_texts(column)
         return arrow.array(read(column, sql_type), self.type_of(sql_type))
+
+    def read_texts(self, column):
+        """Makes no Python object of any text."""
+        arrow, rows = self.arrow, len(column.marks)
+        whole = arrow.array([column.data.decode(errors="replace")], arrow.large_string())
+        texts = self.compute.split_pattern(whole, "\0").values[:rows]
+        if not column.has_nulls:
+            return texts
+        marks = arrow.Array.from_buffers(arrow.int32(), rows, [None, arrow.py_buffer(column.marks)])
+        present = self.compute.greater_equal(marks, arrow.scalar(0, arrow.int32()))
+        return arrow.Array.from_buffers(texts.type, rows, [present.buffers()[1], *texts.buffers()[1:]])
+
+    def write_texts(self, texts):
+        """None if a text has a zero byte of its own."""
+        arrow, large = self.arrow, self.arrow.large_string()
+        marks = b""
+        if texts.null_count:
+            marks = self.compute.negate(texts.is_null().cast(arrow.int32())).buffers()[1][: 4 * len(texts)].to_pybytes()
+            texts = texts.fill_null("")
+        row = arrow.LargeListArray.from_arrays([0, len(texts)], texts.cast(large))
+        data = self.compute.binary_join(row, arrow.scalar("\0", large))[0].as_buffer().to_pybytes() + b"\0"
+        return pack(TEXT, data, marks) if data.count(0) == len(texts) else None
 
     def type_of(self, sql_type):
         arrow, kind = self.arrow, sql_type.kind
@@ -165,13 +196,18 @@ class Arrow:
             return arrow.timestamp("us", "UTC")
         if kind == "uniontype":
             raise Refusal("an Arrow array cannot hold a uniontype")
-        aliases = {"float": "double", "char": "string", "varchar": "string", "date": "date32"}
+        aliases = dict.fromkeys(("string", "char", "varchar"), "large_string") | {"float": "double", "date": "date32"}
         aliases.update(timestamp="timestamp[us]", interval_day_time="duration[us]")
         return arrow.type_for_alias(aliases.get(kind, kind))
 
     def write(self, whole, sql_type, rows):
         check_column(whole, (self.arrow.Array, self.arrow.ChunkedArray), rows)
-        if isinstance(whole, self.arrow.Array) and not whole.null_count:
+        if isinstance(whole, self.arrow.ChunkedArray):
+            whole = whole.combine_chunks()
+        if sql_type.kind == "string" and whole.type in (self.arrow.string(), self.arrow.large_string()):
+            if written := self.write_texts(whole):
+                return written
+        if not whole.null_count:
             form = PLAIN.get(sql_type.kind, (JSON,))[0]
             if (form, whole.type) == (REAL, self.arrow.float64()) or (sql_type.kind, whole.type) == ("bigint", self.arrow.int64()):
                 return pack(form, whole.buffers()[1].slice(8 * whole.offset, 8 * rows).to_pybytes())
