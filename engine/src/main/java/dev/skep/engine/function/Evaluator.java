@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,7 +72,22 @@ public final class Evaluator {
 
   /** Runs code that moves over rows and gets their values. */
   public void batch(Boundary.Action code) {
-    prefetch.run(boundary);
+    lookAhead(1, _ -> {});
+    batch(0, code);
+  }
+
+  /**
+   * Makes the calls that take many rows at once, for a batch of several chunks.
+   *
+   * @param bind points the row at one of the chunks
+   */
+  public void lookAhead(int chunks, IntConsumer bind) {
+    prefetch.run(boundary, chunks, bind);
+  }
+
+  /** After {@link #lookAhead}, runs code that moves over the rows of one of its chunks. */
+  public void batch(int chunk, Boundary.Action code) {
+    prefetch.enter(chunk);
     long start = System.nanoTime();
     try {
       boundary.run(code);

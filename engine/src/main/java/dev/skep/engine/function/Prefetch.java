@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFCoalesce;
@@ -42,6 +43,9 @@ final class Prefetch {
   /** The guard of a node that is always reached. */
   static final BooleanSupplier ALWAYS = () -> true;
 
+  /** The most that a chunk holds. */
+  private static final int ROWS_PER_PART = 2048;
+
   private static final Object NOT_YET = new Object();
 
   /** Their first operand decides which others they read. */
@@ -62,6 +66,7 @@ final class Prefetch {
 
   private final Row row;
   private final boolean looksAhead;
+  private int part;
   private final List<Remembered> remembered = new ArrayList<>();
 
   /** Each comes after the calls that it needs. */
@@ -141,9 +146,19 @@ final class Prefetch {
   /**
    * @param outer the boundary within which the trees' other calls run
    */
-  void run(Boundary outer) {
-    remembered.forEach(Remembered::forget);
-    calls.forEach(call -> call.fetch(outer));
+  void run(Boundary outer, int parts, IntConsumer bind) {
+    part = 0;
+    remembered.forEach(each -> each.forget(parts));
+    calls.forEach(call -> call.fetch(outer, parts, bind));
+  }
+
+  /** Says which of the parts the row is in. */
+  void enter(int current) {
+    part = current;
+  }
+
+  private int slot() {
+    return part * ROWS_PER_PART + row.index();
   }
 
   /** The guard of a node of which only running the row can tell whether it is reached. */
@@ -190,19 +205,21 @@ final class Prefetch {
 
     abstract @Nullable Object compute();
 
-    final void forget() {
-      if (values.length < row.end()) {
-        values = new Object[row.end()];
+    final void forget(int parts) {
+      int end = parts == 1 ? row.end() : parts * ROWS_PER_PART;
+      if (values.length < end) {
+        values = new Object[end];
       }
-      Arrays.fill(values, row.first(), row.end(), NOT_YET);
+      Arrays.fill(values, row.first(), end, NOT_YET);
     }
 
     @Override
     public final @Nullable Object get() {
-      if (NOT_YET.equals(values[row.index()])) {
-        values[row.index()] = compute();
+      int slot = slot();
+      if (NOT_YET.equals(values[slot])) {
+        values[slot] = compute();
       }
-      return values[row.index()];
+      return values[slot];
     }
   }
 
@@ -225,10 +242,20 @@ final class Prefetch {
       return value;
     }
 
-    void fetch(Boundary outer) {
-      int[] taken = new int[row.end() - row.first()];
+    void fetch(Boundary outer, int parts, IntConsumer bind) {
+      int[] taken = new int[parts * ROWS_PER_PART];
       batch.clear();
-      int count = outer.call(() -> gather(taken));
+      int count =
+          outer.call(
+              () -> {
+                int found = 0;
+                for (int each = 0; each < parts; each++) {
+                  bind.accept(each);
+                  enter(each);
+                  found = gather(taken, found);
+                }
+                return found;
+              });
       if (count > 0) {
         @Nullable Object[] results = boundary.call(batch::call);
         int nulls = 0;
@@ -240,14 +267,14 @@ final class Prefetch {
       }
     }
 
-    private int gather(int[] taken) throws IOException {
-      int count = 0;
+    private int gather(int[] taken, int before) throws IOException {
+      int count = before;
       for (int index = row.first(); index < row.end(); index++) {
         row.moveTo(index);
         if (guard.getAsBoolean()) {
-          values[index] = null;
+          values[slot()] = null;
           if (batch.add()) {
-            taken[count++] = index;
+            taken[count++] = slot();
           }
         }
       }

@@ -72,6 +72,13 @@ public final class PhysicalPlanner {
           hasSubquery(project)
               ? plan(calls.computeSubqueries(project), need)
               : stage(calls.computeOtherValues(project), true, need);
+      // DuckDB hands an expression one chunk at a time.
+      case Plan.Project project
+          when Exprs.wantLongBatches(Plans.expressions(project))
+              && !hasSubquery(project)
+              && Plans.outerColumns(project).isEmpty()
+              && estimates.rows(project) > Stages.SMALL_INPUT_ROWS ->
+          stage(calls.computeOtherValues(project), false, need);
       // A user's function may forward without bound, or on closing. No built-in does. What it
       // forwards on closing must not depend on the number of threads.
       case Plan.Generate generate when generate.function().isUserCode() ->

@@ -118,6 +118,26 @@ public final class Exprs {
         || anyPart(expr, part -> part instanceof Expr.Call call && call.function().isUserCode());
   }
 
+  /** Whether these hold calls of user code, and each of them wants long batches. */
+  public static boolean wantLongBatches(List<Expr> exprs) {
+    return exprs.stream()
+            .anyMatch(
+                expr ->
+                    anyPart(
+                        expr,
+                        part ->
+                            part instanceof Expr.Call call && call.function().wantsLongBatches()))
+        && exprs.stream()
+            .noneMatch(
+                expr ->
+                    anyPart(
+                        expr,
+                        part ->
+                            part instanceof Expr.Call call
+                                && call.function().isUserCode()
+                                && !call.function().wantsLongBatches()));
+  }
+
   public static boolean isStateful(Expr expr) {
     return anyPart(expr, part -> part instanceof Expr.Call call && call.function().isStateful());
   }

@@ -16,4 +16,12 @@ public non-sealed interface ScalarFunction extends Function {
 
   /** Whether it must see every row, in order, on one instance. */
   boolean isStateful();
+
+  /**
+   * Whether a call costs so much, and its values so little room, that it should take many chunks at
+   * once.
+   */
+  default boolean wantsLongBatches() {
+    return false;
+  }
 }

@@ -8,16 +8,24 @@ import dev.skep.engine.function.Evaluator;
 import dev.skep.engine.function.Functions;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
 import dev.skep.engine.value.Value;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Evaluates expressions on every row, in order, with one instance of each function. */
 final class Projection implements RowSource.Reader {
+  private static final int CHUNKS_PER_LONG_BATCH = 16;
+
   private final StageInput input;
+  private final int mostChunks;
+  private final List<Chunk> batch = new ArrayList<>();
+  private int next;
   private final ChunkRow row;
   private final Evaluator evaluator;
   private final Value[] values;
@@ -31,6 +39,7 @@ final class Projection implements RowSource.Reader {
     List<Column> inputs = project.input().columns();
     List<Expr> outputs = Plans.expressions(project);
     this.input = input;
+    mostChunks = Exprs.wantLongBatches(outputs) ? CHUNKS_PER_LONG_BATCH : 1;
     passed =
         outputs.stream()
             .mapToInt(each -> each instanceof Expr.Ref ref ? inputs.indexOf(ref.column()) : -1)
@@ -44,7 +53,7 @@ final class Projection implements RowSource.Reader {
 
   @Override
   public int read(VectorWriter[] columns, int capacity) {
-    try (Chunk chunk = input.next()) {
+    try (Chunk chunk = nextChunk()) {
       if (chunk == null) {
         return 0;
       }
@@ -56,6 +65,7 @@ final class Projection implements RowSource.Reader {
       }
       row.bind(chunk);
       evaluator.batch(
+          next - 1,
           () -> {
             for (int index = 0; index < rows; index++) {
               evaluator.moveTo(index);
@@ -68,6 +78,24 @@ final class Projection implements RowSource.Reader {
     }
   }
 
+  private @Nullable Chunk nextChunk() {
+    if (next == batch.size()) {
+      batch.clear();
+      next = 0;
+      while (batch.size() < mostChunks && input.next() instanceof Chunk chunk) {
+        batch.add(chunk);
+      }
+      if (batch.isEmpty()) {
+        return null;
+      }
+      row.bind(batch.getFirst());
+      evaluator.lookAhead(batch.size(), part -> row.bind(batch.get(part)));
+    }
+    return batch.get(next++);
+  }
+
   @Override
-  public void close() {}
+  public void close() {
+    batch.forEach(Chunk::close);
+  }
 }

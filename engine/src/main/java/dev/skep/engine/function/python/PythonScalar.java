@@ -2,6 +2,7 @@ package dev.skep.engine.function.python;
 
 import dev.skep.engine.function.call.BatchScalar;
 import dev.skep.engine.function.call.Origin;
+import dev.skep.engine.plan.Types;
 import dev.skep.engine.value.Value;
 import dev.skep.engine.value.Values;
 import java.io.IOException;
@@ -24,6 +25,12 @@ final class PythonScalar extends BatchScalar {
   @Override
   public boolean isDeterministic() {
     return code.routine().deterministic();
+  }
+
+  @Override
+  public boolean wantsLongBatches() {
+    return Types.isNumeric(code.declaration().result())
+        && code.declaration().parameterTypes().stream().allMatch(Types::isNumeric);
   }
 
   @Override
