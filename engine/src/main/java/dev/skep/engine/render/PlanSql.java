@@ -6,12 +6,18 @@ import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Columns;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Plans;
 import dev.skep.engine.stage.Stages;
+import dev.skep.protocol.table.Split;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * through {@link Execution#literal}, so none of the user's text is in it.
  */
 public final class PlanSql {
+  private static final int FEW_BYTES = 64 << 10;
+
   private final Execution execution;
   private final Stages stages;
   private final CallPlacement placement;
@@ -26,6 +34,7 @@ public final class PlanSql {
   private final ExpressionSql expressions;
   private final AggregateSql aggregates;
   private final IdentityHashMap<Plan, String> supplied = new IdentityHashMap<>();
+  private final Set<Plan> limited = Collections.newSetFromMap(new IdentityHashMap<>());
 
   public PlanSql(Execution execution, Stages stages, CallPlacement placement, Columns columns) {
     this.execution = execution;
@@ -63,10 +72,7 @@ public final class PlanSql {
       case Plan.Window window -> window(window);
       case Plan.Sort sort ->
           selectOf(plan.columns()) + from(sort.input()) + AggregateSql.orderBy(sort.keys());
-      case Plan.Limit limit ->
-          "%s FROM (%s) LIMIT %d OFFSET %d"
-              .formatted(
-                  selectOf(plan.columns()), select(limit.input()), limit.count(), limit.offset());
+      case Plan.Limit limit -> limit(limit);
       case Plan.SetOperation operation -> setOperation(operation);
       case Plan.Generate generate ->
           GenerateSql.select(generate, select(generate.input()), execution);
@@ -177,23 +183,65 @@ public final class PlanSql {
     return selectItems(items) + from(project.input());
   }
 
+  private String limit(Plan.Limit limit) {
+    Plan below = limit.input();
+    while (below instanceof Plan.Project project) {
+      below = project.input();
+    }
+    limited.add(below);
+    return "%s FROM (%s) LIMIT %d OFFSET %d"
+        .formatted(selectOf(limit.columns()), select(limit.input()), limit.count(), limit.offset());
+  }
+
   private String window(Plan.Window window) {
     List<String> items = new ArrayList<>();
     window.input().columns().forEach(column -> items.add(column.sqlName()));
     window.calls().forEach(call -> items.add(aggregates.windowItem(call)));
-    return selectItems(items) + from(window.input());
+    return selectItems(items) + from(window.input()) + AggregateSql.orderBy(outputOrder(window));
+  }
+
+  /** Hive's one reducer gives rows in the last window's order, which is cheap if few are wanted. */
+  private List<Plan.SortKey> outputOrder(Plan.Window window) {
+    if (window.calls().isEmpty() || !(limited.contains(window) || hasFewRows(window))) {
+      return List.of();
+    }
+    Plan.WindowCall last = window.calls().getLast();
+    return Stream.concat(
+            last.partitionBy().stream().map(key -> new Plan.SortKey(key, false, true)),
+            last.orderBy().stream())
+        .toList();
+  }
+
+  /**
+   * Whether the input is so small that an order costs nothing. Joins and functions may multiply
+   * rows.
+   */
+  private static boolean hasFewRows(Plan.Unary operator) {
+    return bytesRead(operator.input()) <= FEW_BYTES && Plans.outerColumns(operator).isEmpty();
+  }
+
+  private static double bytesRead(Plan plan) {
+    return switch (plan) {
+      case Plan.Scan scan -> scan.listed().stream().mapToDouble(Split::size).sum();
+      case Plan.Join _, Plan.Generate _, Plan.Transform _, Plan.Stage _ -> Double.POSITIVE_INFINITY;
+      default -> plan.inputs().stream().mapToDouble(PlanSql::bytesRead).sum();
+    };
   }
 
   private String aggregate(Plan.Aggregate aggregate) {
-    String order =
-        aggregate.input() instanceof Plan.Numbered rows
-            ? " ORDER BY " + rows.place().sqlName()
-            : "";
+    Plan input = aggregate.input();
+    // Hive reads few rows in one task, so that collect_list and percentile_approx always agree.
+    if (!(input instanceof Plan.Numbered)
+        && aggregate.calls().stream().anyMatch(placement::runsInJava)
+        && hasFewRows(aggregate)) {
+      input = new Plan.Numbered(input, columns.create(TypeInfoFactory.longTypeInfo));
+    }
+    String order = input instanceof Plan.Numbered rows ? " ORDER BY " + rows.place().sqlName() : "";
     List<String> items = AggregateSql.keys(aggregate);
     for (Plan.AggregateCall call : aggregate.calls()) {
       items.add(aggregates.call(call, order, "") + " AS " + call.column().sqlName());
     }
-    return selectItems(items) + from(aggregate.input()) + AggregateSql.groupBy(aggregate);
+    return selectItems(items) + from(input) + AggregateSql.groupBy(aggregate);
   }
 
   private String setOperation(Plan.SetOperation operation) {
