@@ -8,8 +8,6 @@ import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plan.Join.Kind;
-import dev.skep.engine.plan.Plan.SortKey;
-import dev.skep.engine.plan.Projection;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
 import java.util.ArrayList;
@@ -46,40 +44,9 @@ final class FromBinder {
       case HiveParser.TOK_LEFTSEMIJOIN -> join(node, Kind.SEMI);
       case HiveParser.TOK_LEFTANTISEMIJOIN -> join(node, Kind.ANTI);
       case HiveParser.TOK_UNIQUEJOIN -> new UniqueJoin(binder, surroundings).bind(node);
-      case HiveParser.TOK_PTBLFUNCTION -> noop(node);
+      case HiveParser.TOK_PTBLFUNCTION -> new PartitionedCall(binder, surroundings, node).bind();
       default -> throw Syntax.unsupported(node.getText() + " in FROM");
     };
-  }
-
-  /** Of the partitioned table functions, those that pass their rows on in the partitions' order. */
-  private Relation noop(ASTNode node) {
-    String name = Names.identifier(child(node, 0));
-    if (!name.matches("noop(withmap)?(streaming)?")) {
-      throw Syntax.unsupported("the partitioned table function " + name);
-    }
-    boolean named = child(node, 1).getType() == HiveParser.Identifier;
-    Relation source = bind(child(node, named ? 2 : 1));
-    ExpressionBinder rows = ExpressionBinder.over(binder, surroundings, source.names());
-    List<SortKey> keys = new ArrayList<>();
-    if (find(node, HiveParser.TOK_PARTITIONINGSPEC) instanceof ASTNode spec) {
-      for (ASTNode clause : children(spec)) {
-        boolean orders =
-            clause.getType() == HiveParser.TOK_ORDERBY || clause.getType() == HiveParser.TOK_SORTBY;
-        keys.addAll(
-            orders ? rows.sortKeys(clause) : rows.ascending(rows.bindAll(children(clause))));
-      }
-    }
-    Projection projection = new Projection(source.plan(), binder.columns());
-    keys.replaceAll(key -> key.on(projection.operand(key.value())));
-    Plan sorted = new Plan.Sort(projection.build(), keys, List.of());
-    if (!named) {
-      return new Relation(sorted, source.names());
-    }
-    List<Named> visible = rows.scope().star(null);
-    return Relation.of(
-        binder.project(sorted, visible),
-        Names.identifier(child(node, 1)),
-        visible.stream().map(Named::name).toList());
   }
 
   Relation lateralView(ASTNode node, Relation source) {

@@ -3,9 +3,13 @@ package dev.skep.engine.bind;
 import dev.skep.engine.plan.Column;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Plan;
+import dev.skep.model.ResultColumn;
 import dev.skep.model.TableColumn;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.hive.conf.HiveConf;
 import org.jspecify.annotations.Nullable;
 
 /** A plan and the names of its values. A query's names are its columns, in order. */
@@ -25,6 +29,25 @@ public record Relation(Plan plan, List<Named> names) {
 
   public List<String> columnNames() {
     return names.stream().map(Named::name).toList();
+  }
+
+  /** The columns as a client is told of them. */
+  public List<ResultColumn> labelled(HiveConf conf) {
+    boolean qualified = conf.getBoolVar(HiveConf.ConfVars.HIVE_RESULTSET_USE_UNIQUE_COLUMN_NAMES);
+    Set<String> taken = new HashSet<>();
+    List<ResultColumn> columns = new ArrayList<>();
+    for (Named each : names) {
+      String name =
+          qualified && each.qualifier() != null
+              ? each.qualifier() + "." + each.name()
+              : each.name();
+      String label = name;
+      for (int suffix = 1; qualified && !taken.add(label); suffix++) {
+        label = name + "_" + suffix;
+      }
+      columns.add(new ResultColumn(label, each.value().type().getTypeName()));
+    }
+    return columns;
   }
 
   /** The columns of a table or view that holds this query's result. */

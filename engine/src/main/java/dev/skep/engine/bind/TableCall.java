@@ -14,12 +14,17 @@ import dev.skep.engine.plan.TableFunction;
 import dev.skep.engine.syntax.Names;
 import dev.skep.engine.syntax.Syntax;
 import dev.skep.model.ErrorCode;
+import dev.skep.model.ResultColumn;
 import dev.skep.model.SkepException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDTFGetSQLSchema;
 import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
+import org.apache.hadoop.io.Text;
 import org.jspecify.annotations.Nullable;
 
 /** A call of a table function, in a lateral view or as all of a select list. */
@@ -43,6 +48,9 @@ record TableCall(Function function, List<Expr> arguments, ASTNode item, Surround
     if (function instanceof SqlFunction sql) {
       return unfold(binder, sql, input, kept, outer);
     }
+    if (function.implementation() == GenericUDTFGetSQLSchema.class) {
+      return schema(binder).generate(binder, input, kept, outer);
+    }
     TableFunction table = (TableFunction) function;
     StructTypeInfo row = CallBinder.checking(item, table.name(), () -> table.rowType(arguments));
     List<Column> produced =
@@ -52,6 +60,38 @@ record TableCall(Function function, List<Expr> arguments, ASTNode item, Surround
     return new Relation(
         new Plan.Generate(projection.build(), table, operands, outer, kept, produced),
         named(row, produced));
+  }
+
+  /** The rows of get_sql_schema, whose class would ask Hive's own compiler. */
+  private TableCall schema(Binder binder) {
+    ASTNode query =
+        arguments.size() == 1 && arguments.getFirst() instanceof Expr.Literal(var _, Text text)
+            ? Syntax.parse(text.toString(), binder.context().conf()).tree()
+            : null;
+    if (query == null
+        || query.getType() != HiveParser.TOK_QUERY
+        || Syntax.blocks(query).stream().anyMatch(Syntax::writes)) {
+      throw Syntax.invalid(item, "get_sql_schema takes one constant string that holds a SELECT");
+    }
+    Relation result =
+        new QueryBinder(binder, surroundings.unfolding("get_sql_schema", surroundings.stored()))
+            .query(query);
+    List<Expr> rows = new ArrayList<>();
+    for (ResultColumn column : result.labelled(binder.context().conf())) {
+      rows.add(
+          binder
+              .calls()
+              .builtin(
+                  "named_struct",
+                  Stream.of("col_name", column.label(), "col_type", column.type().toString())
+                      .<Expr>map(Literals::of)
+                      .toList()));
+    }
+    return new TableCall(
+        binder.functions().builtin("inline"),
+        List.of(binder.calls().builtin("array", rows)),
+        item,
+        surroundings);
   }
 
   private Relation unfold(

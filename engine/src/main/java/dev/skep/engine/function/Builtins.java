@@ -26,7 +26,6 @@ public final class Builtins {
               "surrogate_key",
               "get_splits",
               "get_llap_splits",
-              "get_sql_schema",
               "bucket_number",
               "exception_in_vertex_udf",
               "exception_in_vertex_udaf",
