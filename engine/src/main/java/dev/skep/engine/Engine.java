@@ -16,6 +16,8 @@ import dev.skep.engine.syntax.Syntax;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.ResultColumn;
 import dev.skep.model.SkepException;
+import dev.skep.model.Table;
+import dev.skep.model.TableColumn;
 import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionInfo;
@@ -61,6 +63,11 @@ public final class Engine {
   /** The columns of a statement's result, without running it. */
   public List<ResultColumn> describe(String sql, StatementContext context) {
     return Statement.of(parse(sql, context), workspace(context, _ -> {})).describe();
+  }
+
+  /** A table's data columns, as its SerDe gives them now. */
+  public List<TableColumn> columns(Table table, StatementContext context) {
+    return workspace(context, _ -> {}).reader().columns(table);
   }
 
   /** Also makes sure that this worker reaches the files that a function or a script is told of. */

@@ -133,7 +133,7 @@ final class Daemon implements AutoCloseable {
         parts.own(
             new TableService(
                 settings, home, catalog, catalogs, files, functions.uploads()::isStaged, clock));
-    grammars.add(new ShowGrammar(new Lookup(catalogs, tables)));
+    grammars.add(new ShowGrammar(new Lookup(catalogs, tables, workers::columns)));
     catalogs.addUnlisted(new InformationSchema(catalogs, functions.listing()::all));
     requestHandlers.add(tables);
     tables.tidyOn(timers);

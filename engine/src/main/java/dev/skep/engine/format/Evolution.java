@@ -3,6 +3,7 @@ package dev.skep.engine.format;
 import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory.booleanTypeInfo;
 import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory.floatTypeInfo;
 import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory.stringTypeInfo;
+import static org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory.timestampTypeInfo;
 
 import dev.skep.engine.builtin.DuckTypes;
 import dev.skep.engine.duckdb.Execution;
@@ -73,6 +74,14 @@ public final class Evolution {
     return convert(sql, from, to, 0);
   }
 
+  /**
+   * For a value that has been read as its partition's type, so that a char has lost its padding.
+   */
+  public String fromPartition(String sql, TypeInfo from, TypeInfo to) {
+    return convert(
+        sql, from instanceof CharTypeInfo && !from.equals(to) ? stringTypeInfo : from, to);
+  }
+
   private String convert(String sql, TypeInfo from, TypeInfo to, int depth) {
     if (from.equals(to)) {
       return sql;
@@ -86,16 +95,15 @@ public final class Evolution {
               element,
               convert(
                   element, old.getListElementTypeInfo(), list.getListElementTypeInfo(), depth + 1));
-      case MapTypeInfo map when from instanceof MapTypeInfo old -> {
-        String key = NestedSql.field(element, 0);
-        String value = NestedSql.field(element, 1);
-        yield NestedSql.transform(
-            sql,
-            element,
-            NestedSql.entry(
-                convert(key, old.getMapKeyTypeInfo(), map.getMapKeyTypeInfo(), depth + 1),
-                convert(value, old.getMapValueTypeInfo(), map.getMapValueTypeInfo(), depth + 1)));
-      }
+      case MapTypeInfo map when from instanceof MapTypeInfo old ->
+          entries(sql, List.of(old.getMapKeyTypeInfo(), old.getMapValueTypeInfo()), map, depth);
+      // Parquet stores a map as an array of pairs.
+      case MapTypeInfo map
+          when format.isParquet()
+              && from instanceof ListTypeInfo list
+              && list.getListElementTypeInfo() instanceof StructTypeInfo pair
+              && pair.getAllStructFieldTypeInfos().size() >= 2 ->
+          entries(sql, pair.getAllStructFieldTypeInfos(), map, depth);
       case StructTypeInfo struct when from instanceof StructTypeInfo old ->
           struct(sql, old, struct, depth);
       default ->
@@ -104,6 +112,16 @@ public final class Evolution {
               "%s holds values of type %s that cannot be read as %s. Change the column back, or overwrite the table."
                   .formatted(format.name(), from, to));
     };
+  }
+
+  private String entries(String sql, List<TypeInfo> pair, MapTypeInfo to, int depth) {
+    String entry = NestedSql.element(depth);
+    return NestedSql.transform(
+        sql,
+        entry,
+        NestedSql.entry(
+            convert(NestedSql.field(entry, 0), pair.get(0), to.getMapKeyTypeInfo(), depth + 1),
+            convert(NestedSql.field(entry, 1), pair.get(1), to.getMapValueTypeInfo(), depth + 1)));
   }
 
   private String struct(String sql, StructTypeInfo from, StructTypeInfo to, int depth) {
@@ -137,6 +155,13 @@ public final class Evolution {
     if (from.equals(TypeInfoFactory.binaryTypeInfo) && Types.isText(to) && format.isParquet()) {
       return cut("decode(" + sql + ", 'replace')", to);
     }
+
+    if (format.isOrc() && orcs(sql, from, to) instanceof String converted) {
+      return converted;
+    }
+    if (from.equals(timestampTypeInfo) && Types.isNumeric(to) && !format.isText()) {
+      return seconds(sql, to);
+    }
     // A number that the column's type cannot hold becomes NULL.
     String target = " AS " + DuckTypes.sql(to) + ")";
     if ((Types.isIntegral(from) && Types.isNumeric(to))
@@ -162,6 +187,35 @@ public final class Evolution {
       return cut("rtrim(rtrim(" + hives(sql, from, stringTypeInfo) + ", '0'), '.')", to);
     }
     return hives(sql, from, to);
+  }
+
+  /** Null unless ORC's reader has a way of its own. */
+  private @Nullable String orcs(String sql, TypeInfo from, TypeInfo to) {
+    if (from.equals(TypeInfoFactory.doubleTypeInfo) && to.equals(floatTypeInfo)) {
+      return hives(sql, from, to);
+    }
+    if (Types.isNumeric(from) && to.equals(timestampTypeInfo)) {
+      // Seconds, within the years 1 to 9999.
+      return "CASE WHEN CAST(%1$s AS DOUBLE) BETWEEN -62135596800 AND 253402300799 THEN CAST(CAST(%1$s AS DECIMAL(21,9)) * 1000000000 AS %2$s) END"
+          .formatted(sql, DuckTypes.sql(to));
+    }
+    if (from.equals(TypeInfoFactory.binaryTypeInfo) && Types.isText(to)) {
+      return cut("rtrim(regexp_replace(lower(hex(" + sql + ")), '..', '\\0 ', 'g'))", to);
+    }
+    if (to.equals(booleanTypeInfo) && Types.isText(from)) {
+      return "(TRY_CAST(regexp_extract(" + sql + ", '^[-+]?\\d+$') AS BIGINT) <> 0)";
+    }
+    if (to.equals(booleanTypeInfo) && Types.isApproximate(from)) {
+      return "(TRY_CAST(trunc(" + sql + ") AS BIGINT) <> 0)";
+    }
+    return null;
+  }
+
+  /** A timestamp, which is held in nanoseconds, as the seconds since 1970 in no zone. */
+  private static String seconds(String sql, TypeInfo to) {
+    String exact = "CAST(" + sql + " AS DECIMAL(29,0)) * 0.000000001";
+    return "TRY_CAST(%s AS %s)"
+        .formatted(Types.isIntegral(to) ? "floor(" + exact + ")" : exact, DuckTypes.sql(to));
   }
 
   private String hives(String sql, TypeInfo from, TypeInfo to) {

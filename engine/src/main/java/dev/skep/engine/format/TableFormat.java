@@ -102,6 +102,11 @@ public record TableFormat(
     return serde().equals(IO + "parquet.serde.ParquetHiveSerDe");
   }
 
+  /** Whether its files name their columns' types or fields, so that a partition's do not count. */
+  public boolean describesItself() {
+    return isParquet() || isOrc() || matchesByName();
+  }
+
   public boolean isOrc() {
     return serde().equals(IO + "orc.OrcSerde");
   }

@@ -23,7 +23,7 @@ import dev.skep.engine.format.serde.SerDeReader;
 import dev.skep.engine.format.serde.SerDeWriter;
 import dev.skep.engine.format.text.DelimitedReader;
 import dev.skep.engine.loader.StatementCode;
-import dev.skep.model.TableColumn;
+import dev.skep.protocol.table.Split;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
@@ -57,8 +57,8 @@ record Formats(
     return Stream.concat(parts.stream(), checks.stream()).toList();
   }
 
-  /** The parts that read files which INSERT wrote to the warehouse, with these columns. */
-  List<ScanPart> readWritten(Scan scan, List<TableColumn> columns, List<TableFile> listed) {
+  /** The parts that read files which INSERT wrote to the warehouse. */
+  List<ScanPart> readWritten(Scan scan, Split.Layout layout, List<TableFile> listed) {
     TableFormat format = scan.format();
     List<ScanPart> parts =
         new WrittenScan(
@@ -66,7 +66,8 @@ record Formats(
                 execution,
                 files,
                 scan,
-                columns,
+                layout,
+                !listed.getFirst().partition().isEmpty(),
                 position ->
                     format.isAvro() ? new AvroDefaults(format, classes(format)).of(position) : null)
             .parts(listed);

@@ -128,7 +128,7 @@ public final class TableReader {
                   leavesOut || wanted.containsKey(ROW_POSITION));
           parts.addAll(
               layout.origin() == Split.Origin.WRITTEN
-                  ? formats.readWritten(scan, layout.columns(), files)
+                  ? formats.readWritten(scan, layout, files)
                   : parts(scan, layoutFormat(table, layout), files));
         });
 
@@ -200,9 +200,11 @@ public final class TableReader {
         layout.storage() instanceof Storage storage
             ? TableFormat.of(table.edited(draft -> draft.storage = storage))
             : declared;
-    boolean describesItself = own.isParquet() || own.isOrc() || own.matchesByName();
+
     return own.withColumns(
-        describesItself || layout.columns().isEmpty() ? declared.columns() : layout.columns());
+        own.describesItself() || layout.columns().isEmpty()
+            ? declared.columns()
+            : layout.columns());
   }
 
   private static List<Column> columns(TableFormat format, List<Integer> positions) {
@@ -239,7 +241,8 @@ public final class TableReader {
             !ids.isEmpty() && ids.get(scan.positions().get(i)).fixed() instanceof String fixed
                 ? evolution.constant(fixed, column.type())
                 : i < present.size()
-                    ? evolution.convert(part.values().get(i), stored.get(i).type(), column.type())
+                    ? evolution.fromPartition(
+                        part.values().get(i), stored.get(i).type(), column.type())
                     : NestedSql.nullOf(column.type()));
       }
       parts.add(part.withValues(values));

@@ -92,6 +92,8 @@ final class TaskLoop {
           daemon.queue(new Message.Surveyed(engine.survey(classNames, resources, statement)));
       case Work.Compile(var java, var resources) ->
           daemon.queue(engine.compile(java, resources, statement));
+      case Work.ReadColumns(var table) ->
+          daemon.queue(new Message.TableColumns(engine.columns(table, statement)));
       case Work.ListBuiltins() -> daemon.queue(new Message.Functions(engine.builtins()));
       case Work.ListDefaults() -> daemon.queue(new Message.Defaults(Confs.hiveDefaults()));
     }

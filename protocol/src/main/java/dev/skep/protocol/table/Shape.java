@@ -23,6 +23,16 @@ public record Shape(@Nullable Storage storage, List<TableColumn> columns, List<S
     return new Split.Layout(origin, columns, storage);
   }
 
+  /** Of a file that INSERT wrote with these columns. */
+  public Split.Layout written(List<TableColumn> written, Table table) {
+    return new Split.Layout(
+        Split.Origin.WRITTEN,
+        written,
+        null,
+        null,
+        columns.isEmpty() || isBinary(of(table)) ? List.of() : columns);
+  }
+
   /** The table as this partition has it. */
   public Table of(Table table) {
     return table.edited(
@@ -52,9 +62,20 @@ public record Shape(@Nullable Storage storage, List<TableColumn> columns, List<S
 
   /** Hive's binary SerDes store bare values, which only the type that wrote them can read. */
   public static boolean canBeReadAs(Table stored, List<TableColumn> wanted) {
-    return !stored.storage().serde().contains("Binary")
+    return !isBinary(stored)
         || IntStream.range(0, Math.min(stored.columns().size(), wanted.size()))
             .allMatch(i -> stored.columns().get(i).type().equals(wanted.get(i).type()));
+  }
+
+  /**
+   * Such a partition's columns cannot follow an append, so they hold only for files in its format.
+   */
+  public static boolean isBinary(Table stored) {
+    return stored.storage().serde().contains("Binary");
+  }
+
+  public Shape withColumns(List<TableColumn> others) {
+    return new Shape(storage, others, dropped);
   }
 
   /** An Avro table's schema holds for all of its partitions. */

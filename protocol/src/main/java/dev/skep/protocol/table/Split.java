@@ -34,12 +34,23 @@ public record Split(
    * @param columns those that the file was written with; empty where they are the table's
    * @param storage its partition's format; null where that is the table's
    * @param writes null unless the table is one of Hive's transactional ones
+   * @param readAs for a file that INSERT wrote, its partition's columns; empty where they are the
+   *     table's
    */
   public record Layout(
       Origin origin,
       List<TableColumn> columns,
       @Nullable Storage storage,
-      @Nullable Writes writes) {
+      @Nullable Writes writes,
+      List<TableColumn> readAs) {
+    public Layout(
+        Origin origin,
+        List<TableColumn> columns,
+        @Nullable Storage storage,
+        @Nullable Writes writes) {
+      this(origin, columns, storage, writes, List.of());
+    }
+
     public Layout(Origin origin, List<TableColumn> columns, @Nullable Storage storage) {
       this(origin, columns, storage, null);
     }

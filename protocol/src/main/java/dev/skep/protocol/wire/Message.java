@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.ResultColumn;
 import dev.skep.model.SkepException;
+import dev.skep.model.Table;
+import dev.skep.model.TableColumn;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionDefinition;
@@ -56,6 +58,8 @@ public sealed interface Message {
 
   record Defaults(Map<String, String> settings) implements Message {}
 
+  record TableColumns(List<TableColumn> columns) implements Message {}
+
   record Progress(double fraction) implements Message {}
 
   /** What the users' functions did. Sent before {@link Done}, also by a statement that fails. */
@@ -82,6 +86,8 @@ public sealed interface Message {
     record Survey(List<String> classNames, List<Resource> resources) implements Work {}
 
     record Compile(String java, List<Resource> resources) implements Work {}
+
+    record ReadColumns(Table table) implements Work {}
 
     record ListBuiltins() implements Work {}
 

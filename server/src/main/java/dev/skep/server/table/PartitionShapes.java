@@ -26,9 +26,16 @@ record PartitionShapes(Snapshot snapshot, Listings listings) {
       case Change.AlterTable alter -> altered(alter);
       case Change.Truncate truncate -> reshape(truncate.partition(), _ -> Shape.NONE);
       case Change.WriteFolder write -> written(write.partition(), write.overwrite());
-      // What INSERT writes to the warehouse describes itself.
+
       case Change.WriteFiles write when write.overwrite() || anyLoaded(write.files()) ->
           written(write.partition(), write.overwrite());
+      case Change.WriteFiles write ->
+          reshape(
+              write.partition(),
+              before ->
+                  Shape.isBinary(before.of(snapshot.stored().table()))
+                      ? before
+                      : before.withColumns(List.of()));
       default -> List.of();
     };
   }
@@ -46,8 +53,8 @@ record PartitionShapes(Snapshot snapshot, Listings listings) {
         old.columns().stream().map(TableColumn::name).filter(name -> !alter.keeps(name)).toList();
     List<Change> changes = new ArrayList<>();
     for (Partition partition : snapshot.partitions().all()) {
-      boolean loaded =
-          anyLoaded(snapshot.partitions().find(partition.values()).orElseThrow().files());
+      List<DataFile> files = snapshot.partitions().find(partition.values()).orElseThrow().files();
+      boolean loaded = anyLoaded(files);
       if (loaded || partition.location() != null) {
         boolean holdsLost =
             !lost.isEmpty()
@@ -65,6 +72,16 @@ record PartitionShapes(Snapshot snapshot, Listings listings) {
                           Stream.concat(after.dropped().stream(), lost.stream()).toList())
                       : after;
                 }));
+      } else if (!files.isEmpty()) {
+        // What INSERT wrote has no format to keep.
+        changes.addAll(
+            reshape(
+                partition.values(),
+                before ->
+                    Shape.isBinary(before.of(old))
+                        ? before
+                        : before.withColumns(
+                            before.after(old, altered, alter.cascade()).columns())));
       }
     }
     return changes;
@@ -82,7 +99,7 @@ record PartitionShapes(Snapshot snapshot, Listings listings) {
                 "The files of %s have the types from before an ALTER, and in their format cannot lie beside new ones. First rewrite them with INSERT OVERWRITE."
                     .formatted(table.name()));
           }
-          return overwrite ? Shape.NONE : new Shape(before.storage(), List.of(), before.dropped());
+          return overwrite ? Shape.NONE : before.withColumns(List.of());
         });
   }
 

@@ -62,7 +62,12 @@ record WarehouseConnector(Snapshot snapshot, FolderConnector folders, Warehouse 
                                         file.size(),
                                         values,
                                         shape(values).layout(Split.Origin.LOADED))
-                                    : Split.of(file, values))),
+                                    : new Split(
+                                        file.path(),
+                                        file.size(),
+                                        values,
+                                        shape(values)
+                                            .written(file.writtenColumns(), stored().table())))),
         folders.splits(partitions, domain));
   }
 

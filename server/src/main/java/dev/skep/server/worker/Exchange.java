@@ -154,7 +154,11 @@ final class Exchange implements AutoCloseable {
       case Message.Profile(var functions) -> results.profile(given.check(functions));
       case Message.Warning(String text) -> invocation.warn(text);
       case Message.Log(String text) -> invocation.log(text);
-      case Message.Functions _, Message.Surveyed _, Message.Compiled _, Message.Defaults _ ->
+      case Message.Functions _,
+          Message.Surveyed _,
+          Message.Compiled _,
+          Message.Defaults _,
+          Message.TableColumns _ ->
           report = message;
       case Message.Ask(Request<?> request) -> {
         return answer(request);

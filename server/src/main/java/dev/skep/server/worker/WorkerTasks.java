@@ -3,6 +3,8 @@ package dev.skep.server.worker;
 import com.google.common.base.Suppliers;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
+import dev.skep.model.Table;
+import dev.skep.model.TableColumn;
 import dev.skep.protocol.SessionView;
 import dev.skep.protocol.function.FunctionClass;
 import dev.skep.protocol.function.FunctionDefinition;
@@ -78,6 +80,11 @@ public final class WorkerTasks implements Workers {
   @Override
   public Map<String, String> hiveDefaults() {
     return defaults.get();
+  }
+
+  /** A table's data columns, as its SerDe gives them now. */
+  public List<TableColumn> columns(Invocation invocation, Table table) {
+    return report(invocation, new Work.ReadColumns(table), Message.TableColumns.class).columns();
   }
 
   /** Returns when the work is done and its worker is free; throws its failure. */

@@ -15,7 +15,7 @@ import dev.skep.engine.format.TableFile;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Types;
 import dev.skep.model.TableColumn;
-import dev.skep.model.Type;
+import dev.skep.protocol.table.Split;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,6 +26,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.serde.serdeConstants;
+import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.VarcharTypeInfo;
@@ -56,8 +57,14 @@ public final class WrittenScan implements ExcerptReader.Meaning {
       Execution execution,
       FileSystems systems,
       Scan scan,
-      List<TableColumn> written,
+      Split.Layout layout,
+      boolean partitioned,
       IntFunction<@Nullable Object> absent) {
+    List<TableColumn> written = layout.columns();
+    List<TableColumn> own =
+        layout.readAs().isEmpty() || scan.format().describesItself()
+            ? scan.format().columns()
+            : layout.readAs();
     this.context = context;
     this.execution = execution;
     this.systems = systems;
@@ -72,19 +79,30 @@ public final class WrittenScan implements ExcerptReader.Meaning {
       columns[i] =
           scan.format().matchesByName()
               ? NestedSql.indexOf(names, scan.name(i))
-              : position < width && !names.get(position).startsWith(TableColumn.DROPPED)
+              : position < Math.min(width, own.size())
+                      && !names.get(position).startsWith(TableColumn.DROPPED)
                   ? position
                   : -1;
       if (columns[i] < 0) {
         values.add(execution.literal(new Expr.Literal(type, absent.apply(position))));
       } else {
-        Type stored = written.get(columns[i]).type();
+        TypeInfo stored = Types.of(written.get(columns[i]).type());
         String value = ReadParquet.column(columns[i]);
+        // Hive reads a value as its partition's type first.
+        if (!layout.readAs().isEmpty()
+            && stored instanceof PrimitiveTypeInfo
+            && type instanceof PrimitiveTypeInfo
+            && Types.of(own.get(position).type()) instanceof PrimitiveTypeInfo between) {
+          value = evolution.convert(value, stored, between);
+          stored = between;
+        }
         values.add(
             withNullFormat(
-                stored.equals(scan.format().columns().get(position).type())
+                stored.equals(Types.of(scan.format().columns().get(position).type()))
                     ? value
-                    : evolution.convert(value, Types.of(stored), type),
+                    : partitioned
+                        ? evolution.fromPartition(value, stored, type)
+                        : evolution.convert(value, stored, type),
                 type));
       }
     }

@@ -53,14 +53,16 @@ final class DescribeTable implements Command {
 
   @Override
   public List<Row> run(Invocation call) {
-    return lookup.with(call, name, this::describe);
+    return lookup.with(call, name, connector -> describe(call, connector));
   }
 
-  private List<Row> describe(Connector connector) {
+  private List<Row> describe(Invocation call, Connector connector) {
     Partition partition = clause.isEmpty() ? null : clause.one(connector);
     Table table =
-        (partition == null ? Shape.NONE : connector.shape(partition.values()))
-            .of(connector.stored().table());
+        lookup.current(
+            call,
+            (partition == null ? Shape.NONE : connector.shape(partition.values()))
+                .of(connector.stored().table()));
     if (!columnPath.isEmpty()) {
       return column(table);
     }

@@ -144,7 +144,7 @@ public final class ShowGrammar implements Grammar {
         "field",
         call -> {
           Stream<String> names =
-              lookup.table(call, name).table().allColumns().stream()
+              lookup.current(call, lookup.table(call, name).table()).allColumns().stream()
                   .map(TableColumn::name)
                   .filter(matches);
           return (sorted ? names.sorted() : names).toList();
