@@ -224,6 +224,8 @@ public final class PlanSql {
     return switch (plan) {
       case Plan.Scan scan -> scan.listed().stream().mapToDouble(Split::size).sum();
       case Plan.Join _, Plan.Generate _, Plan.Transform _, Plan.Stage _ -> Double.POSITIVE_INFINITY;
+      // These stand for the rows that a task of a cluster is fed.
+      case Plan.Values values when values.rows().isEmpty() -> Double.POSITIVE_INFINITY;
       default -> plan.inputs().stream().mapToDouble(PlanSql::bytesRead).sum();
     };
   }
