@@ -1,4 +1,5 @@
 CREATE DATABASE roles
+GRANT ALL ON DATABASE roles TO ROLE public
 CREATE TABLE roles.t (n int, s string)
 INSERT INTO roles.t VALUES (1, 'one')
 CREATE TABLE roles.p (s string) PARTITIONED BY (d string)

@@ -52,7 +52,14 @@ public final class AccountCatalog {
   }
 
   public boolean remove(String name) {
-    return changesOne("DELETE FROM accounts WHERE name = ?", name);
+    return catalog.write(
+        handle -> {
+          boolean found = handle.execute("DELETE FROM accounts WHERE name = ?", name) == 1;
+          if (found) {
+            GrantCatalog.forget(handle, new Principal(Principal.Type.USER, name));
+          }
+          return found;
+        });
   }
 
   private boolean changesOne(String sql, Object... values) {

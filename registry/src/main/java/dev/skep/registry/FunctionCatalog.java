@@ -255,11 +255,13 @@ public final class FunctionCatalog {
   /** Removes every version. Their files await {@link #collect}. */
   public void drop(QualifiedName name) {
     catalog.update(
-        handle ->
-            handle.execute(
-                "DELETE FROM function_versions WHERE database_name = ? AND name = ?",
-                name.database(),
-                name.name()));
+        handle -> {
+          handle.execute(
+              "DELETE FROM function_versions WHERE database_name = ? AND name = ?",
+              name.database(),
+              name.name());
+          GrantCatalog.forget(handle, Securable.function(Securable.OWN, name));
+        });
   }
 
   /** Deletes the store's files that no version needs. */

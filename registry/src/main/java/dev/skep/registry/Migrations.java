@@ -12,7 +12,7 @@ import org.flywaydb.core.Flyway;
 /** Brings a catalog's schema up to this release's. */
 final class Migrations {
   /** The number of the last file in {@code migration/}. */
-  static final int LATEST = 5;
+  static final int LATEST = 6;
 
   static final String HISTORY = "schema_history";
 

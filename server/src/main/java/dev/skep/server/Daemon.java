@@ -3,6 +3,7 @@ package dev.skep.server;
 import com.google.common.net.InetAddresses;
 import dev.skep.protocol.Resources;
 import dev.skep.registry.Catalog;
+import dev.skep.registry.GrantCatalog;
 import dev.skep.server.auth.Security;
 import dev.skep.server.avatica.JdbcHandler;
 import dev.skep.server.config.Addresses;
@@ -24,6 +25,7 @@ import dev.skep.server.metadata.InformationSchema;
 import dev.skep.server.metadata.Metadata;
 import dev.skep.server.metastore.Metastore;
 import dev.skep.server.monitor.Monitoring;
+import dev.skep.server.monitor.StatementAudit;
 import dev.skep.server.operation.StatementRunner;
 import dev.skep.server.resource.DfsGrammar;
 import dev.skep.server.resource.FileAccess;
@@ -35,8 +37,12 @@ import dev.skep.server.statement.ProcessGrammar;
 import dev.skep.server.statement.SessionGrammar;
 import dev.skep.server.statement.SetGrammar;
 import dev.skep.server.statement.Variables;
+import dev.skep.server.table.AccessRules;
 import dev.skep.server.table.Catalogs;
 import dev.skep.server.table.TableService;
+import dev.skep.server.table.grant.GrantChanges;
+import dev.skep.server.table.grant.GrantGrammar;
+import dev.skep.server.table.grant.GrantListing;
 import dev.skep.server.table.show.Lookup;
 import dev.skep.server.table.show.ShowGrammar;
 import dev.skep.server.timer.Timers;
@@ -46,6 +52,7 @@ import dev.skep.server.worker.RequestHandlers;
 import dev.skep.server.worker.SparkRequests;
 import dev.skep.server.worker.WorkerLauncher;
 import dev.skep.server.worker.WorkerPool;
+import dev.skep.server.worker.WorkerSettings;
 import dev.skep.server.worker.WorkerTasks;
 import dev.skep.storage.LocalStore;
 import dev.skep.storage.PathPolicy;
@@ -118,6 +125,15 @@ final class Daemon implements AutoCloseable {
                 iceberg));
     Security security = Security.open(settings, home, catalog, hadoop, clock);
     grammars.add(security.grammar());
+    boolean guarded = settings.get(ServerSettings.AUTH_ENABLED);
+    var grants = new GrantCatalog(catalog);
+    if (guarded) {
+      catalogs.enforce(
+          new AccessRules(
+              grants,
+              security.authenticator()::absent,
+              settings.get(WorkerSettings.TRUST_DEVELOPERS)));
+    }
     grammars.add(new DfsGrammar(files));
     FunctionArea functions =
         FunctionArea.open(
@@ -136,19 +152,38 @@ final class Daemon implements AutoCloseable {
     grammars.add(new ShowGrammar(new Lookup(catalogs, tables, workers::columns)));
     catalogs.addUnlisted(new InformationSchema(catalogs, functions.listing()::all));
     requestHandlers.add(tables);
+    var grantChanges =
+        new GrantChanges(
+            catalog,
+            catalogs,
+            tables,
+            name -> functions.catalog().current(name).isPresent(),
+            security.audit(),
+            clock);
+    grammars.add(new GrantGrammar(grantChanges, new GrantListing(grants, grantChanges)));
     tables.tidyOn(timers);
 
     // Sessions and their statements.
     Variables variables = new Variables(System.getenv(), launcher.environment(), workers);
     StatementRunner runner =
-        parts.own(new StatementRunner(settings, home, grammars, variables, workers, timers, clock));
+        parts.own(
+            new StatementRunner(
+                settings, home, grammars, variables, workers, tables::clearance, timers, clock));
+    if (guarded) {
+      runner.observe(new StatementAudit(security.audit()));
+    }
     Sessions sessions =
         parts.own(
             new Sessions(
                 settings,
                 runner,
                 catalogs::exists,
-                confinement::admit,
+                user -> {
+                  confinement.admit(user);
+                  if (guarded) {
+                    grants.noteGroups(user.name(), user.groups());
+                  }
+                },
                 new Hiverc(installation.hiverc()),
                 clock));
     timers.every(Duration.ofSeconds(1), sessions::closeIdle);
@@ -158,7 +193,8 @@ final class Daemon implements AutoCloseable {
     grammars.add(new SetGrammar(variables, workers));
     Monitoring monitoring =
         parts.own(
-            new Monitoring(catalog, functions, runner, sessions, pool, security, timers, clock));
+            new Monitoring(
+                catalog, catalogs, functions, runner, sessions, pool, security, timers, clock));
     grammars.addAll(monitoring.grammars());
     functions.builtinLoader().refresh(sessions);
     timers.every(Duration.ofSeconds(1), () -> functions.builtinLoader().refresh(sessions));

@@ -49,6 +49,13 @@ public final class PathPolicy {
     }
   }
 
+  /** What a statement's user may not do, where the rules allow it. */
+  public interface Guard {
+    /** The reason, in words that follow the path. */
+    Optional<String> refusal(String uri, Use use);
+  }
+
+  private final Guard guard;
   private final Map<Path, Access> spelled;
   private final Path databases;
   private final @Nullable String remoteWarehouse;
@@ -63,7 +70,21 @@ public final class PathPolicy {
     this.spelled = Map.copyOf(rules);
     this.databases = databases;
     this.remoteWarehouse = remoteWarehouse;
+    this.guard = (_, _) -> Optional.empty();
     refresh();
+  }
+
+  private PathPolicy(PathPolicy base, Guard guard) {
+    this.spelled = base.spelled;
+    this.databases = base.databases;
+    this.remoteWarehouse = base.remoteWarehouse;
+    this.rules = base.rules;
+    this.guard = guard;
+  }
+
+  /** The rules as they are now, for one statement. */
+  public PathPolicy and(Guard user) {
+    return new PathPolicy(this, user);
   }
 
   /** Follows the rules' links anew: one to a secret moves when the secret is replaced. */
@@ -97,7 +118,7 @@ public final class PathPolicy {
 
   private Optional<String> refusal(String uri, Use use) {
     if (Uris.localPath(uri) instanceof Path local) {
-      return refusal(local, use);
+      return refusal(local, use).or(() -> guard.refusal(uri, use));
     }
     if (remoteWarehouse != null) {
       String plain = Uris.plain(uri);
@@ -106,7 +127,7 @@ public final class PathPolicy {
         return Optional.of(" lies in or holds the server's warehouse");
       }
     }
-    return Optional.empty();
+    return guard.refusal(uri, use);
   }
 
   private Optional<String> refusal(Path path, Use use) {

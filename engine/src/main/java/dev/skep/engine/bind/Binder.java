@@ -39,7 +39,7 @@ public final class Binder {
   private final Calls calls;
   private final Operators operators;
 
-  private final Map<Request.GetTable, Optional<TableSnapshot>> snapshots = new LinkedHashMap<>();
+  private final Map<Request.ReadTable, Optional<TableSnapshot>> snapshots = new LinkedHashMap<>();
   private @Nullable QualifiedName definedView;
 
   public Binder(StatementContext context, Functions functions, TableReader tables) {
@@ -66,7 +66,8 @@ public final class Binder {
   public View view(QualifiedName name, ASTNode query, Syntax statement) {
     definedView = name;
     ViewText text = new ViewText();
-    Surroundings surroundings = new Surroundings(_ -> null, null, false, text, 0, List.of(), null);
+    Surroundings surroundings =
+        new Surroundings(_ -> null, null, false, text, 0, List.of(), null, null);
     Relation relation = new QueryBinder(this, surroundings).query(query);
     return new View(relation, text.write(query, statement));
   }
@@ -135,8 +136,10 @@ public final class Binder {
   }
 
   /** A table as this statement sees it, however often it is named. */
-  public Optional<TableSnapshot> table(QualifiedName name, boolean temporaryToo) {
-    return snapshots.computeIfAbsent(new Request.GetTable(name, temporaryToo), context::ask);
+  public Optional<TableSnapshot> table(
+      QualifiedName name, boolean temporaryToo, @Nullable String view) {
+    return snapshots.computeIfAbsent(
+        new Request.ReadTable(new Request.GetTable(name, temporaryToo), view), context::ask);
   }
 
   /** A table's data columns, and then its partition columns. */

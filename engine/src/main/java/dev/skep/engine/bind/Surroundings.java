@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param depth how many views and macros have been unfolded to get here
  * @param functions the functions in SQL that have been unfolded to get here
  * @param database that of the permanent function whose body this is
+ * @param view the id of the view whose text this is, with whose owner's rights it reads
  */
 record Surroundings(
     Function<String, @Nullable CommonTable> commonTables,
@@ -24,9 +25,10 @@ record Surroundings(
     @Nullable ViewText newView,
     int depth,
     List<String> functions,
-    @Nullable String database) {
+    @Nullable String database,
+    @Nullable String view) {
   static final Surroundings NONE =
-      new Surroundings(_ -> null, null, false, null, 0, List.of(), null);
+      new Surroundings(_ -> null, null, false, null, 0, List.of(), null, null);
   private static final int MAX_DEPTH = 100;
 
   Surroundings with(Function<String, @Nullable CommonTable> nearer) {
@@ -37,11 +39,13 @@ record Surroundings(
         newView,
         depth,
         functions,
-        database);
+        database,
+        view);
   }
 
   Surroundings within(ExpressionBinder clause) {
-    return new Surroundings(commonTables, clause, stored, newView, depth, functions, database);
+    return new Surroundings(
+        commonTables, clause, stored, newView, depth, functions, database, view);
   }
 
   /** The surroundings of the text of a view or macro that is used here. */
@@ -51,7 +55,11 @@ record Surroundings(
           ErrorCode.SEMANTIC,
           what + " is recursive, or lies over " + MAX_DEPTH + " views and macros deep");
     }
-    return new Surroundings(_ -> null, null, isView, null, depth + 1, functions, null);
+    return new Surroundings(_ -> null, null, isView, null, depth + 1, functions, null, null);
+  }
+
+  Surroundings inView(String id) {
+    return new Surroundings(commonTables, outer, stored, newView, depth, functions, database, id);
   }
 
   /**
@@ -66,6 +74,7 @@ record Surroundings(
         null,
         unfolding("The function " + name, false).depth,
         path,
-        home);
+        home,
+        null);
   }
 }

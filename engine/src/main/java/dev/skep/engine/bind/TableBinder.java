@@ -130,7 +130,7 @@ final class TableBinder {
   private TableSnapshot lookUp(QualifiedName name, ASTNode at) {
     TableSnapshot snapshot =
         binder
-            .table(name, !surroundings.stored())
+            .table(name, !surroundings.stored(), surroundings.view())
             .orElseThrow(
                 () ->
                     Syntax.error(
@@ -155,7 +155,7 @@ final class TableBinder {
           ErrorCode.INVALID_OPERATION, "Cannot read " + table.name() + ": " + reason);
     }
     if (table.viewText() != null) {
-      return view(table, table.viewText()).as(alias);
+      return view(snapshot.id(), table, table.viewText()).as(alias);
     }
     List<TableColumn> declared = binder.allColumns(table);
     Map<Integer, Column> columns = new TreeMap<>();
@@ -177,8 +177,8 @@ final class TableBinder {
     return new Relation(new Plan.Scan(snapshot, columns, Domain.ALL, splits), names);
   }
 
-  private Relation view(Table view, String text) {
-    Surroundings inside = surroundings.unfolding("The view " + view.name(), true);
+  private Relation view(String id, Table view, String text) {
+    Surroundings inside = surroundings.unfolding("The view " + view.name(), true).inView(id);
     if (binder.isBeingDefined(view.name())) {
       throw new SkepException(ErrorCode.SEMANTIC, "Recursive view " + view.name() + " detected");
     }

@@ -11,6 +11,7 @@ import dev.skep.storage.FolderStore;
 import dev.skep.storage.FolderStore.Entry;
 import dev.skep.storage.Uris;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -39,6 +40,10 @@ public record LoadSources(StatementContext context, FileSystems files) {
       }
       return found;
     } catch (IOException e) {
+      if (e instanceof AccessDeniedException denied && denied.getFile() instanceof String file) {
+        // A pattern has led to a folder that may be a protected one, which the daemon can tell.
+        context.ask(new Request.CheckPath(file, false, true));
+      }
       throw new SkepException(
           ErrorCode.INVALID_OPERATION, "Cannot list " + uri + ": " + Failures.reason(e), e);
     }

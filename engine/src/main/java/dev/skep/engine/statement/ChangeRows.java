@@ -9,11 +9,13 @@ import dev.skep.engine.ddl.TableLookup;
 import dev.skep.engine.format.TableFile;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.syntax.Names;
+import dev.skep.engine.syntax.Syntax;
 import dev.skep.engine.table.Destination;
 import dev.skep.engine.table.PartitionValues;
 import dev.skep.engine.table.TableParts;
 import dev.skep.engine.table.TableReader;
 import dev.skep.model.ErrorCode;
+import dev.skep.model.Privilege;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
@@ -61,7 +63,7 @@ final class ChangeRows implements Planned {
   @Override
   public void run(ResultSink sink) {
     var name = Names.table(RowChangeBinder.targetOf(tree), workspace.context().session());
-    workspace.context().ask(new Request.TakeTurn(name, true));
+    workspace.context().ask(new Request.TakeTurn(name, true, needs(tree)));
     RowChanges changes = bind();
     var into =
         Destination.IntoTable.of(
@@ -88,6 +90,18 @@ final class ChangeRows implements Planned {
     workspace.commit(stored);
     sink.updateCount(count);
     Compaction.after(stored, workspace);
+  }
+
+  /** Those of the statement, or of each WHEN clause of a MERGE. */
+  private static List<Privilege> needs(ASTNode node) {
+    return switch (node.getType()) {
+      case HiveParser.TOK_UPDATE_TABLE, HiveParser.TOK_UPDATE -> List.of(Privilege.UPDATE);
+      case HiveParser.TOK_DELETE_FROM, HiveParser.TOK_DELETE -> List.of(Privilege.DELETE);
+      case HiveParser.TOK_NOT_MATCHED -> List.of(Privilege.INSERT);
+      case HiveParser.TOK_MERGE, HiveParser.TOK_MATCHED ->
+          Syntax.children(node).stream().flatMap(child -> needs(child).stream()).toList();
+      default -> List.of();
+    };
   }
 
   private RowChanges bind() {

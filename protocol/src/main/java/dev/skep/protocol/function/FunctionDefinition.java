@@ -38,4 +38,8 @@ public record FunctionDefinition(
         .findFirst()
         .orElseThrow();
   }
+
+  public boolean inSql() {
+    return routine != null && routine.language() == Routine.Language.SQL;
+  }
 }

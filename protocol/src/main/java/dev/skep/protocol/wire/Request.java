@@ -3,6 +3,7 @@ package dev.skep.protocol.wire;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.skep.model.Database;
 import dev.skep.model.Domain;
+import dev.skep.model.Privilege;
 import dev.skep.model.QualifiedName;
 import dev.skep.protocol.SparkSetup;
 import dev.skep.protocol.function.FunctionDefinition;
@@ -16,6 +17,7 @@ import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.table.WriteTarget;
 import java.lang.reflect.ParameterizedType;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a worker asks of the daemon during a statement. The daemon authorizes each request for that
@@ -39,6 +41,13 @@ public sealed interface Request<R> {
 
   /** An earlier state of a table that was described, or a table about it. */
   record GetFacet(String table, Facet facet) implements Request<TableSnapshot> {}
+
+  /**
+   * The same for a query that reads it.
+   *
+   * @param view the id of the view whose text names it
+   */
+  record ReadTable(GetTable table, @Nullable String view) implements Request<TableSnapshot> {}
 
   /** An answer holds this many partitions or splits, unless it is the last. */
   int PAGE = 10_000;
@@ -145,8 +154,20 @@ public sealed interface Request<R> {
    *
    * @param insists whether to wait, and to fail if the rows cannot be changed, where the answer
    *     would be no
+   * @param needs what its changes take, besides SELECT
    */
-  record TakeTurn(QualifiedName table, boolean insists) implements Request<Boolean> {}
+  record TakeTurn(QualifiedName table, boolean insists, List<Privilege> needs)
+      implements Request<Boolean> {
+    /** For merging files. */
+    public TakeTurn(QualifiedName table, boolean insists) {
+      this(table, insists, List.of(Privilege.INSERT));
+    }
+
+    @Override
+    public Class<Boolean> answerType() {
+      return Boolean.class;
+    }
+  }
 
   /** Commits the statement's changes. */
   record Commit(List<Change> changes) implements Request<Void> {}

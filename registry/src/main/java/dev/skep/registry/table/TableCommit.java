@@ -12,7 +12,9 @@ import dev.skep.protocol.table.Change;
 import dev.skep.protocol.table.Partition;
 import dev.skep.protocol.table.Shape;
 import dev.skep.registry.FunctionCatalog;
+import dev.skep.registry.GrantCatalog;
 import dev.skep.registry.Json;
+import dev.skep.registry.Securable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -155,6 +157,7 @@ public final class TableCommit {
     }
     tables.forEach(this::drop);
     handle.execute("DELETE FROM databases WHERE name = ?", name);
+    GrantCatalog.forget(handle, Securable.database(Securable.OWN, name));
   }
 
   private void createTable(Change.CreateTable create) {
@@ -238,6 +241,9 @@ public final class TableCommit {
   }
 
   private void describe(StoredTable stored, Table table) {
+    if (!table.temporary()) {
+      GrantCatalog.rename(handle, securable(stored.table()), securable(table));
+    }
     handle.execute(
         "UPDATE table_definitions SET database_name = ?, name = ?, definition = ?, altered_at = ?, definition_revision = ?, content_revision = ? WHERE id = ?",
         table.name().database(),
@@ -249,7 +255,14 @@ public final class TableCommit {
         stored.id());
   }
 
+  private static Securable securable(Table table) {
+    return Securable.table(Securable.OWN, table.name());
+  }
+
   private void drop(StoredTable stored) {
+    if (!stored.table().temporary()) {
+      GrantCatalog.forget(handle, securable(stored.table()));
+    }
     partitions.emptyAll(stored.id());
     handle.execute("DELETE FROM table_definitions WHERE id = ?", stored.id());
   }

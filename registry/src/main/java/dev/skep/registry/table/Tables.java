@@ -29,6 +29,24 @@ public final class Tables {
     return catalog.read(handle -> find(handle, name, session));
   }
 
+  /** Those of all databases and sessions. */
+  public List<StoredTable> all() {
+    return catalog.read(handle -> where(handle, "1 = 1"));
+  }
+
+  public boolean anyOwnedIn(String database, String owner) {
+    return catalog.read(
+        handle ->
+            handle
+                .select(
+                    "SELECT 1 FROM table_definitions WHERE database_name = ? AND session_id = '' AND lower(owner) = ? LIMIT 1",
+                    database,
+                    owner)
+                .mapTo(int.class)
+                .findOne()
+                .isPresent());
+  }
+
   /** The views and materialized views of all databases. */
   public List<StoredTable> views() {
     return catalog.read(

@@ -3,7 +3,9 @@ package dev.skep.server.auth;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.User;
 import java.net.InetAddress;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** The record of who did what. Details must hold no secret. */
 @FunctionalInterface
@@ -16,7 +18,12 @@ public interface Audit {
    *
    * @param event such as {@code add-resource} or {@code drop-function}
    */
-  void record(String user, String event, String detail);
+  default void record(String user, String event, String detail) {
+    record(user, event, detail, Map.of());
+  }
+
+  /** The same, with lists of what it concerned. */
+  void record(String user, String event, String detail, Map<String, List<String>> lists);
 
   /** Records that a protocol has opened a session. */
   default void login(Session session, InetAddress peer, String protocol) {

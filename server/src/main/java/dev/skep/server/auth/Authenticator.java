@@ -24,6 +24,11 @@ public interface Authenticator {
   /** Throws {@code LOGIN_FAILED} if the user has been removed or demoted since logging in. */
   default void confirm(User user) {}
 
+  /** A user who need not be connected, in the role that the name and these groups give now. */
+  default User absent(String name, Set<String> groups) {
+    return new User(name, Role.ADMIN);
+  }
+
   /** The user for whom a proxy user asks to act. Throws {@code LOGIN_FAILED} if it may not. */
   default User actAs(User proxy, String name, InetAddress peer) {
     return new User(name, proxy.role(), Set.of(), User.Proof.PROXY, proxy);

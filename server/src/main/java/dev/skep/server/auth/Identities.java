@@ -71,6 +71,15 @@ final class Identities {
     return new User(name, proxy.has(role) ? role : proxy.role(), groups, Proof.PROXY, proxy);
   }
 
+  User absent(String name, Set<String> groups) {
+    return new User(
+        name,
+        roleOf(name, accounts.find(name), groups).orElse(Role.READER),
+        groups,
+        Proof.PASSWORD,
+        null);
+  }
+
   void confirm(User user) {
     Optional<Account> account = accounts.find(user.name());
     if ((account.isEmpty() && user.proof() == Proof.PASSWORD)

@@ -13,6 +13,7 @@ import dev.skep.registry.AccountCatalog.Account;
 import dev.skep.server.session.User;
 import java.net.InetAddress;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 
@@ -121,5 +122,10 @@ final class PasswordAuthenticator implements Authenticator {
     } finally {
       hashing.release();
     }
+  }
+
+  @Override
+  public User absent(String name, Set<String> groups) {
+    return identities.absent(name, groups);
   }
 }

@@ -49,13 +49,7 @@ public final class UserGrammar implements Grammar {
       String name = tokens.identifier();
       return Command.action(Role.READER, invocation -> setRole(invocation.session(), name));
     }
-    if (tokens.accept("SHOW", "CURRENT", "ROLES")) {
-      return Command.lines(
-          Role.READER, "role", it -> List.of(Accounts.nameOf(it.session().user().role())));
-    }
-    if (tokens.accept("SHOW", "ROLES")) {
-      return Command.lines(Role.READER, "role", _ -> List.of("admin", "developer", "reader"));
-    }
+
     if (tokens.accept("SHOW", "USERS")) {
       return Command.query(
           Role.ADMIN, Command.strings("user_name", "role", "login"), _ -> listing(accounts));

@@ -30,6 +30,7 @@ record AttachedFunctions(Catalogs catalogs, SharedCopies copies, Fetcher fetcher
         .flatMap(catalog -> catalog.function(name))
         .map(
             function -> {
+              catalogs.rights(call.session().user()).requireCall(name);
               List<Resource> resources = new ArrayList<>();
               function
                   .files()

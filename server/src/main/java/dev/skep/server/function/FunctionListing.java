@@ -19,6 +19,7 @@ import dev.skep.server.session.Session;
 import dev.skep.server.syntax.Name;
 import dev.skep.server.syntax.NamePattern;
 import dev.skep.server.syntax.Parameters;
+import dev.skep.server.table.Rights;
 import dev.skep.server.worker.Workers;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -73,7 +74,7 @@ public final class FunctionListing {
    */
   public List<FunctionInfo> all(Session session) {
     Map<String, FunctionInfo> byName = new TreeMap<>();
-    permanent().forEach(info -> byName.put(info.name(), info));
+    permanent(session).forEach(info -> byName.put(info.name(), info));
     for (FunctionInfo info : builtins()) {
       boolean hidden =
           !isHives(info) && byName.containsKey(session.database() + "." + info.bareName());
@@ -114,7 +115,7 @@ public final class FunctionListing {
     }
     // Impala's wildcard is the star.
     Predicate<String> matches = NamePattern.like(pattern.replace('*', '%'));
-    return (builtin ? builtins() : permanent())
+    return (builtin ? builtins() : permanent(call.session()))
         .stream()
             .filter(info -> builtin || info.name().startsWith(database + "."))
             .filter(info -> (info.kind() == FunctionInfo.Kind.AGGREGATE) == aggregates)
@@ -155,6 +156,7 @@ public final class FunctionListing {
   }
 
   List<Row> versions(Invocation call, Name name) {
+    rights(call.session()).requireCall(name.in(call.session().database()));
     List<FunctionVersion> versions = catalog.versions(name.in(call.session().database()));
     if (versions.isEmpty()) {
       throw FunctionCatalog.notFound(name.toString());
@@ -188,6 +190,7 @@ public final class FunctionListing {
       return statement("TEMPORARY ", "`" + name + "`", temporary.get());
     }
     QualifiedName qualified = name.in(call.session().database());
+    rights(call.session()).requireCall(qualified);
     FunctionDefinition function =
         catalog
             .find(qualified)
@@ -228,12 +231,12 @@ public final class FunctionListing {
     String bare = name.substring(dot + 1);
     if (dot >= 0) {
       String database = name.substring(0, dot);
-      return Database.isBuiltins(database) ? builtin(bare) : permanent(database, bare);
+      return Database.isBuiltins(database) ? builtin(bare) : permanent(session, database, bare);
     }
     Optional<Description> builtin = builtin(bare);
     return builtin
         .filter(found -> isHives(found.info()))
-        .or(() -> permanent(session.database(), bare))
+        .or(() -> permanent(session, session.database(), bare))
         .or(() -> builtin);
   }
 
@@ -251,16 +254,24 @@ public final class FunctionListing {
                     List.of()));
   }
 
-  private Optional<Description> permanent(String database, String name) {
+  private Optional<Description> permanent(Session session, String database, String name) {
     return catalog
         .find(new QualifiedName(database, name))
+        .filter(_ -> rights(session).mayCall(database + "." + name))
         .map(
             version ->
                 new Description(version.info(), "PERSISTENT", List.of(), version.resources()));
   }
 
-  private List<FunctionInfo> permanent() {
-    return Stream.concat(catalog.list().stream(), attached.list().stream()).toList();
+  private List<FunctionInfo> permanent(Session session) {
+    Rights rights = rights(session);
+    return Stream.concat(catalog.list().stream(), attached.list().stream())
+        .filter(info -> rights.mayCall(info.name()))
+        .toList();
+  }
+
+  private Rights rights(Session session) {
+    return attached.catalogs().rights(session.user());
   }
 
   private List<FunctionInfo> builtins() {

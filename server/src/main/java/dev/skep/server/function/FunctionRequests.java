@@ -69,7 +69,7 @@ public final class FunctionRequests {
             request.name(),
             name ->
                 pin(name)
-                    .map(this::hold)
+                    .map(pinned -> hold(name, pinned))
                     .or(() -> attached.definition(dispatch.invocation(), name)))
         .orElse(null);
   }
@@ -80,8 +80,10 @@ public final class FunctionRequests {
         : catalog.pin(name);
   }
 
-  private FunctionDefinition hold(PinnedFunction pinned) {
-    storeFiles.putAll(dispatch.own(pinned).files());
+  private FunctionDefinition hold(QualifiedName name, PinnedFunction pinned) {
+    dispatch.own(pinned);
+    attached.catalogs().rights(dispatch.session().user()).requireCall(name);
+    storeFiles.putAll(pinned.files());
     return pinned.definition();
   }
 
@@ -91,6 +93,9 @@ public final class FunctionRequests {
         .session()
         .user()
         .require(Role.DEVELOPER, "Calling a function that fetches " + request.source());
+    if (request.kind() == Resource.Kind.JAR) {
+      dispatch.invocation().clearance().requireOwnCode();
+    }
     return fetcher
         .fetch(dispatch.invocation(), request.kind(), request.source())
         .toArray(Resource[]::new);

@@ -226,6 +226,7 @@ final class RestCatalog implements AttachedCatalog {
         requireWritable(database.name());
         Map<String, String> all = new HashMap<>(database.properties());
         all.compute(Table.COMMENT, (_, _) -> Strings.emptyToNull(database.comment()));
+        all.putIfAbsent("owner", database.owner());
         all.compute("location", (_, _) -> database.location());
         client().createNamespace(session, Namespace.of(database.name()), all);
         yield true;

@@ -41,7 +41,9 @@ public final class Metadata {
   }
 
   public Command schemas(@Nullable String schemaPattern) {
-    return listing(Layouts.SCHEMAS, _ -> databases(schemaPattern).map(name -> Row.of(name, "")));
+    return listing(
+        Layouts.SCHEMAS,
+        session -> databases(session, schemaPattern).map(name -> Row.of(name, "")));
   }
 
   public Command tableTypes() {
@@ -55,7 +57,7 @@ public final class Metadata {
     return listing(
         Layouts.TABLES,
         session ->
-            databases(schemaPattern)
+            databases(session, schemaPattern)
                 .flatMap(database -> catalogs.tables(session, database).stream())
                 .filter(table -> wanted.test(table.name().name()))
                 .filter(table -> types == null || types.isEmpty() || isOneOf(table, types))
@@ -71,7 +73,7 @@ public final class Metadata {
     return listing(
         Layouts.COLUMNS,
         session ->
-            databases(schemaPattern)
+            databases(session, schemaPattern)
                 .flatMap(
                     database ->
                         catalogs
@@ -127,11 +129,11 @@ public final class Metadata {
   }
 
   /** Hive's clients send an empty pattern for all databases. */
-  private Stream<String> databases(@Nullable String pattern) {
+  private Stream<String> databases(Session session, @Nullable String pattern) {
     // A plain name is looked up, so that listing a database of Skep's own needs no other catalog.
     return pattern != null && pattern.matches("[a-z0-9]+")
-        ? Stream.of(pattern).filter(catalogs::exists)
-        : catalogs.databases(_ -> {}).stream()
+        ? Stream.of(pattern).filter(catalogs::exists).filter(catalogs.rights(session.user())::sees)
+        : catalogs.databases(session, _ -> {}).stream()
             .filter(new NamePattern("".equals(pattern) ? null : pattern));
   }
 

@@ -159,7 +159,7 @@ record SchemaRows(
   }
 
   private Stream<String> databases() {
-    return catalogs.databases(_ -> {}).stream().filter(wanted(1));
+    return catalogs.databases(session, _ -> {}).stream().filter(wanted(1));
   }
 
   private Predicate<String> wanted(int position) {

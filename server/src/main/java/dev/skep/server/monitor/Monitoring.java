@@ -9,6 +9,7 @@ import dev.skep.server.http.Health;
 import dev.skep.server.operation.StatementRunner;
 import dev.skep.server.session.Grammar;
 import dev.skep.server.session.Sessions;
+import dev.skep.server.table.Catalogs;
 import dev.skep.server.timer.Timers;
 import dev.skep.server.worker.WorkerPool;
 import java.time.Duration;
@@ -26,6 +27,7 @@ public final class Monitoring implements AutoCloseable {
 
   public Monitoring(
       Catalog catalog,
+      Catalogs catalogs,
       FunctionArea functions,
       StatementRunner runner,
       Sessions sessions,
@@ -42,8 +44,9 @@ public final class Monitoring implements AutoCloseable {
     timers.every(Duration.ofMinutes(10), () -> stats.compact(clock.instant()));
     grammars =
         List.of(
-            new StatsGrammar(stats, recorder, functions.catalog(), clock),
-            new UsageGrammar(stats, recorder, functions.catalog(), functions.dependents()),
+            new StatsGrammar(catalogs, stats, recorder, functions.catalog(), clock),
+            new UsageGrammar(
+                catalogs, stats, recorder, functions.catalog(), functions.dependents()),
             new ActivityGrammar(history, pool));
     handlers =
         List.of(

@@ -13,6 +13,8 @@ import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Role;
 import dev.skep.server.syntax.Name;
 import dev.skep.server.syntax.Tokens;
+import dev.skep.server.table.Catalogs;
+import dev.skep.server.table.Rights;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
@@ -25,13 +27,19 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code SHOW FUNCTION STATS [name] [BY HOUR|DAY] [LAST n HOURS|DAYS]}. */
 final class StatsGrammar implements Grammar {
+  private final Catalogs catalogs;
   private final StatsCatalog stats;
   private final StatsRecorder recorder;
   private final FunctionCatalog functions;
   private final InstantSource clock;
 
   StatsGrammar(
-      StatsCatalog stats, StatsRecorder recorder, FunctionCatalog functions, InstantSource clock) {
+      Catalogs catalogs,
+      StatsCatalog stats,
+      StatsRecorder recorder,
+      FunctionCatalog functions,
+      InstantSource clock) {
+    this.catalogs = catalogs;
     this.stats = stats;
     this.recorder = recorder;
     this.functions = functions;
@@ -84,11 +92,14 @@ final class StatsGrammar implements Grammar {
   private List<Row> rows(
       Invocation call, @Nullable Name name, @Nullable ChronoUnit step, @Nullable Instant since) {
     QualifiedName function = name == null ? null : name.in(call.session().database());
-    if (function != null && functions.current(function).isEmpty()) {
+    Rights rights = catalogs.rights(call.session().user());
+    if (function != null
+        && (!rights.mayCall(function.toString()) || functions.current(function).isEmpty())) {
       throw FunctionCatalog.notFound(function.toString());
     }
     recorder.flush();
     return stats.sums(function, step, since).stream()
+        .filter(sum -> rights.mayCall(sum.function()))
         .sorted(
             Comparator.comparing(StatsCatalog.Sum::function)
                 .thenComparingInt(StatsCatalog.Sum::version)

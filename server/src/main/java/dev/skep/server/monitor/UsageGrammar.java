@@ -12,6 +12,8 @@ import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Role;
 import dev.skep.server.syntax.Name;
 import dev.skep.server.syntax.Tokens;
+import dev.skep.server.table.Catalogs;
+import dev.skep.server.table.Rights;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code SHOW FUNCTION USAGE [name]}. */
 record UsageGrammar(
+    Catalogs catalogs,
     StatsCatalog stats,
     StatsRecorder recorder,
     FunctionCatalog functions,
@@ -42,12 +45,14 @@ record UsageGrammar(
 
   private List<Row> rows(Invocation call, @Nullable Name name) {
     QualifiedName only = name == null ? null : name.in(call.session().database());
+    Rights rights = catalogs.rights(call.session().user());
     List<FunctionInfo> listed =
         only == null
             ? functions.list()
             : List.of(
                 functions
                     .current(only)
+                    .filter(_ -> rights.mayCall(only.toString()))
                     .orElseThrow(() -> FunctionCatalog.notFound(only.toString()))
                     .info());
     recorder.flush();
@@ -55,17 +60,29 @@ record UsageGrammar(
     Dependents users = dependents.get();
     return listed.stream()
         .map(FunctionInfo::name)
+        .filter(rights::mayCall)
         .sorted()
         .map(
             function -> {
               StatsCatalog.LastCall last = calls.get(function);
               return Row.of(
                   function,
-                  String.join(", ", users.views().get(function)),
-                  String.join(", ", users.functions().get(function)),
+                  String.join(
+                      ", ",
+                      users.views().get(function).stream()
+                          .filter(view -> isListed(call, view))
+                          .toList()),
+                  String.join(
+                      ", ",
+                      users.functions().get(function).stream().filter(rights::mayCall).toList()),
                   last == null ? null : last.user(),
                   last == null ? null : last.at().truncatedTo(ChronoUnit.SECONDS));
             })
         .toList();
+  }
+
+  private boolean isListed(Invocation call, String view) {
+    return catalogs.tables(call.session(), view.substring(0, view.indexOf('.'))).stream()
+        .anyMatch(table -> table.name().toString().equals(view));
   }
 }

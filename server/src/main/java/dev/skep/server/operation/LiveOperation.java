@@ -8,11 +8,13 @@ import static dev.skep.server.session.OperationState.STREAMING;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.skep.model.ErrorCode;
+import dev.skep.model.QualifiedName;
 import dev.skep.model.ResultColumn;
 import dev.skep.model.SkepException;
 import dev.skep.protocol.function.FunctionUse;
 import dev.skep.rows.Batch;
 import dev.skep.server.config.ServerSettings;
+import dev.skep.server.session.Clearance;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Operation;
 import dev.skep.server.session.OperationState;
@@ -27,7 +29,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +51,8 @@ final class LiveOperation implements Operation, Invocation, Results {
   private final InstantSource clock;
   private final Instant startedAt;
   private final Spool spool;
+  private final Clearance clearance;
+  private final Set<String> tables = new ConcurrentSkipListSet<>();
   private final CappedLines log = new CappedLines();
   private final CappedLines warnings = new CappedLines();
   private final List<Runnable> cancelActions = new ArrayList<>();
@@ -65,7 +71,13 @@ final class LiveOperation implements Operation, Invocation, Results {
   private boolean stopped;
 
   LiveOperation(
-      Session session, String sql, Map<String, String> overlay, Spool spool, InstantSource clock) {
+      Session session,
+      String sql,
+      Map<String, String> overlay,
+      Spool spool,
+      Clearance clearance,
+      InstantSource clock) {
+    this.clearance = clearance;
     this.session = session;
     this.sql = sql;
     this.overlay = overlay;
@@ -92,6 +104,21 @@ final class LiveOperation implements Operation, Invocation, Results {
   @Override
   public Map<String, String> overlay() {
     return overlay;
+  }
+
+  @Override
+  public Clearance clearance() {
+    return clearance;
+  }
+
+  @Override
+  public void noteTable(QualifiedName name) {
+    tables.add(name.toString());
+  }
+
+  @Override
+  public List<String> tables() {
+    return List.copyOf(tables);
   }
 
   @Override

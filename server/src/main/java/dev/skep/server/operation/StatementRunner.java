@@ -7,6 +7,7 @@ import dev.skep.protocol.wire.Message.Work;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.ServerSettings;
 import dev.skep.server.config.Settings;
+import dev.skep.server.session.Clearance;
 import dev.skep.server.session.Command;
 import dev.skep.server.session.Grammar;
 import dev.skep.server.session.HiveKeys;
@@ -14,6 +15,7 @@ import dev.skep.server.session.Operation;
 import dev.skep.server.session.Operations;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.Sessions;
+import dev.skep.server.session.User;
 import dev.skep.server.statement.Variables;
 import dev.skep.server.syntax.Parameter;
 import dev.skep.server.syntax.Parameters;
@@ -34,6 +36,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
@@ -53,6 +56,7 @@ public final class StatementRunner implements Operations, AutoCloseable {
   private final List<Grammar> grammars;
   private final Variables variables;
   private final WorkerTasks workers;
+  private final Function<User, Clearance> clearances;
   private final Timers timers;
   private final InstantSource clock;
   private final Spool.Space space;
@@ -65,8 +69,10 @@ public final class StatementRunner implements Operations, AutoCloseable {
       List<Grammar> grammars,
       Variables variables,
       WorkerTasks workers,
+      Function<User, Clearance> clearances,
       Timers timers,
       InstantSource clock) {
+    this.clearances = clearances;
     this.grammars = grammars;
     this.variables = variables;
     this.workers = workers;
@@ -174,7 +180,9 @@ public final class StatementRunner implements Operations, AutoCloseable {
               + ServerSettings.OPEN_STATEMENTS.name()
               + "); close some");
     }
-    LiveOperation operation = new LiveOperation(session, sql, overlay, new Spool(space), clock);
+    LiveOperation operation =
+        new LiveOperation(
+            session, sql, overlay, new Spool(space), clearances.apply(session.user()), clock);
     session.adopt(operation);
     try {
       threads.execute(() -> carryOut(operation, timeout, body));

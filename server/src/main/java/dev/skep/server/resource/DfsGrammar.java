@@ -16,6 +16,7 @@ public record DfsGrammar(FileAccess files) implements Grammar {
     }
     List<String> words = ResourceStatements.paths(tokens);
     return Optional.of(
-        Command.lines(Role.DEVELOPER, "DFS Output", call -> new Dfs(files, call, words).run()));
+        Command.lines(
+            Role.DEVELOPER, "DFS Output", call -> new Dfs(files.namedBy(call), call, words).run()));
   }
 }

@@ -132,7 +132,7 @@ public final class Fetcher {
                       kind,
                       source,
                       HadoopDownload.fetch(
-                          files.of(invocation),
+                          files.namedBy(invocation).of(invocation),
                           files.qualified(invocation, source.location()),
                           scratch,
                           mostBytes,
@@ -149,9 +149,10 @@ public final class Fetcher {
   private Fetched local(Invocation invocation, Resource.Kind kind, Source source, Path scratch)
       throws IOException {
     Path path = Path.of(source.location());
-    FolderStore store = files.of(invocation).of(source.location());
+    FileAccess named = files.namedBy(invocation);
+    FolderStore store = named.of(invocation).of(source.location());
     boolean folder = Files.isDirectory(path);
-    files.policy().check(path.toString(), folder ? Use.READ_ALL : Use.READ);
+    named.policy().check(path.toString(), folder ? Use.READ_ALL : Use.READ);
     if (folder && kind == Resource.Kind.FILE) {
       Path packed = scratch.resolve("folder.tar");
       FolderPacker.pack(store, path.toRealPath(), packed, mostBytes, invocation::checkCancelled);

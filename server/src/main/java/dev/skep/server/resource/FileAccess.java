@@ -35,6 +35,13 @@ public record FileAccess(PathPolicy policy, Stores stores, Map<String, String> h
         .under(policy);
   }
 
+  /**
+   * For paths that a statement names, which must not lead to tables that are closed to its user.
+   */
+  public FileAccess namedBy(Invocation statement) {
+    return new FileAccess(policy.and(statement.clearance()), stores, hadoop);
+  }
+
   /** A path as a statement names it, with what it leaves to {@code fs.defaultFS}. */
   public String qualified(Invocation statement, String name) {
     String defaultFs =

@@ -86,6 +86,7 @@ public final class ResourceStatements implements Grammar {
   }
 
   private void add(Invocation call, Resource.Kind kind, List<Source> sources) {
+    call.clearance().requireOwnCode();
     SessionCode code = fetcher.code(call);
     try {
       List<Added> additions = new ArrayList<>();

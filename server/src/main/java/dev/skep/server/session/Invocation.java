@@ -1,5 +1,6 @@
 package dev.skep.server.session;
 
+import dev.skep.model.QualifiedName;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,13 @@ public interface Invocation {
     return session().operations().stream()
         .allMatch(other -> other.id().equals(id()) || other.state().isEnded());
   }
+
+  default Clearance clearance() {
+    return Clearance.FULL;
+  }
+
+  /** Notes a table or view that the statement names, for the audit log. */
+  default void noteTable(QualifiedName name) {}
 
   /** Reaches the client as a warning. */
   void warn(String message);

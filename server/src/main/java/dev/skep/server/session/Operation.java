@@ -78,6 +78,9 @@ public interface Operation extends AutoCloseable {
 
   List<String> warnings();
 
+  /** The tables and views that it has named, also through views. */
+  List<String> tables();
+
   /** The lines of its log, from that index on. */
   List<String> log(int from);
 

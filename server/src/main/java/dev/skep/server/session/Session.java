@@ -40,6 +40,7 @@ public final class Session implements AutoCloseable {
   private volatile User user;
   private volatile String database = "default";
   private volatile Code code = new Code(List.of(), Map.of());
+  private volatile Code prepared = code;
   private volatile Instant lastUsed;
   private volatile boolean closed;
 
@@ -79,6 +80,7 @@ public final class Session implements AutoCloseable {
     user = owner.withRole(Role.ADMIN);
     try {
       preparation.accept(this);
+      prepared = code;
     } finally {
       user = owner;
     }
@@ -105,6 +107,17 @@ public final class Session implements AutoCloseable {
   /** Sets the resources and temporary functions that the next statements see. */
   public void publishCode(List<Resource> resources, Map<String, FunctionDefinition> functions) {
     code = new Code(List.copyOf(resources), Map.copyOf(functions));
+  }
+
+  /** Whether it holds files or functions besides the operator's. A function in SQL is no code. */
+  public boolean holdsOwnCode() {
+    Code current = code;
+    return !prepared.resources().containsAll(current.resources())
+        || current.functions().entrySet().stream()
+            .anyMatch(
+                entry ->
+                    !entry.getValue().inSql()
+                        && !entry.getValue().equals(prepared.functions().get(entry.getKey())));
   }
 
   /** The session as a statement with these settings of its own sees it. */

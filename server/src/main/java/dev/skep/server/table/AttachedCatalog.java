@@ -30,7 +30,7 @@ public interface AttachedCatalog extends AutoCloseable {
     void close();
   }
 
-  /** For messages, such as "the metastore". */
+  /** Such as "the metastore". Stored grants name their catalog by it, so it must never change. */
   String title();
 
   List<String> databases();

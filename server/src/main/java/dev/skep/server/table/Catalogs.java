@@ -2,17 +2,22 @@ package dev.skep.server.table;
 
 import dev.skep.model.Database;
 import dev.skep.model.ErrorCode;
+import dev.skep.model.QualifiedName;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
 import dev.skep.registry.Catalog;
 import dev.skep.registry.table.Databases;
 import dev.skep.registry.table.StoredTable;
 import dev.skep.registry.table.Tables;
+import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
+import dev.skep.server.session.User;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -21,6 +26,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says which catalog a database's name means. One of Skep's own comes first unless it is empty, so
@@ -33,6 +39,7 @@ public final class Catalogs implements AutoCloseable {
   private final Databases databases;
   private final Tables tables;
   private final Overlay overlay;
+  private volatile @Nullable AccessRules access;
   private final List<AttachedCatalog> attached;
   private final List<AttachedCatalog> unlisted = new CopyOnWriteArrayList<>();
 
@@ -55,6 +62,42 @@ public final class Catalogs implements AutoCloseable {
 
   Overlay overlay() {
     return overlay;
+  }
+
+  /** From now on, users have only what they own and what they were granted. */
+  public void enforce(AccessRules rules) {
+    access = rules;
+  }
+
+  public Rights rights(User user) {
+    return new Rights(this, access, user);
+  }
+
+  /** Those of a view's owner, who need not be connected. */
+  Rights rightsOf(String owner) {
+    return rights(Objects.requireNonNull(access).user(owner.toLowerCase(Locale.ROOT)));
+  }
+
+  boolean limits(User user) {
+    return access != null && !user.has(Role.ADMIN);
+  }
+
+  boolean trustsCode() {
+    return !(access instanceof AccessRules rules) || rules.trustsCode();
+  }
+
+  /** Such a database shows each user only what they may see, and so is open to all. */
+  boolean isUnlisted(String database) {
+    return unlisted.stream().anyMatch(catalog -> catalog.database(database).isPresent())
+        && !databases.holdsAnything(database);
+  }
+
+  String ownOwner(String database) {
+    return databases.find(database).map(Database::owner).orElse("");
+  }
+
+  boolean ownsTableIn(String database, String user) {
+    return tables.anyOwnedIn(database, user);
   }
 
   public List<AttachedCatalog> attached() {
@@ -107,26 +150,32 @@ public final class Catalogs implements AutoCloseable {
   }
 
   /**
-   * All names, sorted.
+   * The names that a session sees, sorted.
    *
    * @param warn is told of each database that another hides
    */
-  public List<String> databases(Consumer<String> warn) {
+  public List<String> databases(Session session, Consumer<String> warn) {
+    Rights rights = rights(session.user());
     SortedSet<String> names = new TreeSet<>(databases.names());
     for (AttachedCatalog catalog : attached) {
       for (String name : catalog.databases()) {
-        if (!names.add(name) && databases.holdsAnything(name)) {
+        if (!names.add(name) && databases.holdsAnything(name) && rights.sees(name)) {
           warn.accept(
               "Skep's own database %s hides the one in %s, until it is dropped or empty."
                   .formatted(name, catalog.title()));
         }
       }
     }
-    return List.copyOf(names);
+    return names.stream().filter(rights::sees).toList();
   }
 
   /** What a session sees in a database, sorted by name. */
   public List<TableEntry> tables(Session session, String database) {
+    Rights rights = rights(session.user());
+    if (!rights.opens(new QualifiedName(database, ""))) {
+      // Only its description says who owns a table.
+      return describe(session, database, _ -> true).stream().map(TableEntry::of).toList();
+    }
     Map<String, TableEntry> byName = new TreeMap<>();
     attached(database)
         .ifPresent(
@@ -143,8 +192,10 @@ public final class Catalogs implements AutoCloseable {
 
   /** The same with their descriptions, for those whose names are wanted. */
   public List<Table> describe(Session session, String database, Predicate<String> wanted) {
+    Rights rights = rights(session.user());
     List<StoredTable> found = new ArrayList<>();
     attached(database)
+        .filter(_ -> rights.sees(database))
         .map(Attached::catalog)
         .ifPresent(
             catalog ->
@@ -157,7 +208,9 @@ public final class Catalogs implements AutoCloseable {
                             .toList())));
     found.addAll(tables.list(database, session.id()));
     Map<String, Table> byName = new TreeMap<>();
-    found.forEach(stored -> byName.put(stored.table().name().name(), stored.table()));
+    found.stream()
+        .filter(rights::sees)
+        .forEach(stored -> byName.put(stored.table().name().name(), stored.table()));
     byName.keySet().removeIf(wanted.negate());
     return List.copyOf(byName.values());
   }

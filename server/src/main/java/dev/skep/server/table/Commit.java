@@ -89,8 +89,10 @@ public final class Commit {
   void run(List<Change> requested, FolderGate.Pass pass) throws IOException {
     List<Change> changes = new ArrayList<>();
     for (Change change : requested) {
+      connectors.rights().require(change);
       changes.addAll(prepare(change));
     }
+    Runnable followGrants = AttachedGrants.following(requested, connectors, storage);
     FolderSet touched = folders.touched();
     touched
         .all()
@@ -106,6 +108,7 @@ public final class Commit {
     } finally {
       pass.leave();
     }
+    followGrants.run();
     finish(requested);
   }
 
@@ -189,6 +192,7 @@ public final class Commit {
       throws IOException {
     Connector connector = connectors.named(name);
     action.requireOf(connector);
+    connectors.rights().require(connector, action, change);
     return ofTable(connector, change);
   }
 

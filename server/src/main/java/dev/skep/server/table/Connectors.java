@@ -35,6 +35,7 @@ final class Connectors {
   private final Map<AttachedCatalog, AttachedCatalog.Visit> visits = new HashMap<>();
   private final Listings listings;
   private final OwnLedger own;
+  private final TableRights rights;
 
   Connectors(TableStorage storage, Invocation invocation, FolderGate.Pass pass) {
     this.storage = storage;
@@ -42,6 +43,16 @@ final class Connectors {
     this.pass = pass;
     this.listings = new Listings(storage, invocation);
     this.own = new OwnLedger(storage, invocation, listings);
+    this.rights = new TableRights(storage, invocation, this);
+  }
+
+  /** What a worker or a client asks for goes through these. */
+  TableRights rights() {
+    return rights;
+  }
+
+  boolean isNew(Connector connector) {
+    return created.containsValue(connector);
   }
 
   Optional<Connector> open(Request.GetTable request) {
@@ -76,7 +87,9 @@ final class Connectors {
   }
 
   TableSnapshot facet(Request.GetFacet request) {
+    rights.requireRows(opened(request.table()));
     Connector facet = opened(request.table()).facet(request.facet());
+    rights.allowFacet(facet);
     return byId.computeIfAbsent(facet.stored().id(), _ -> facet).describe();
   }
 
@@ -102,11 +115,13 @@ final class Connectors {
     TableSnapshot table = request.table();
     Connector connector = table.committed() ? opened(table.id()) : create(table.table());
     Connector.Action.WRITE.requireOf(connector);
+    rights.requireWrite(connector);
     return connector.beginWrite(request.leading());
   }
 
   /** The connector of a table that the statement creates. From now on, its name means this one. */
   Connector create(Table table) {
+    rights.requireCreate(table);
     if (table.temporary() && !storage.catalogs().exists(table.name().database())) {
       throw Databases.notFound(table.name().database());
     }
@@ -162,7 +177,7 @@ final class Connectors {
     visits.values().forEach(AttachedCatalog.Visit::close);
   }
 
-  private Optional<AttachedCatalog> holder(String database) {
+  Optional<AttachedCatalog> holder(String database) {
     return holders.computeIfAbsent(
         database, _ -> storage.catalogs().attached(database).map(Catalogs.Attached::catalog));
   }

@@ -54,11 +54,16 @@ final class TableRequests implements AutoCloseable {
 
   @Nullable Database database(Request.GetDatabase request) {
     Database.refuseBuiltins(request.name());
+    connectors.rights().rights().requireSees(request.name());
     return storage.database(request.name()).orElse(null);
   }
 
   @Nullable TableSnapshot table(Request.GetTable request) {
-    return connectors.open(request).map(Connector::describe).orElse(null);
+    return connectors.rights().open(request).map(Connector::describe).orElse(null);
+  }
+
+  @Nullable TableSnapshot read(Request.ReadTable request) {
+    return connectors.rights().read(request).map(Connector::describe).orElse(null);
   }
 
   TableSnapshot facet(Request.GetFacet request) {
@@ -89,6 +94,7 @@ final class TableRequests implements AutoCloseable {
   }
 
   SplitPage splits(Request.GetSplits request) {
+    connectors.rights().requireRows(connectors.opened(request.table()));
     if (connectors.opened(request.table()) instanceof ComputedTable computed) {
       try {
         return SplitPage.of(computed.write(request.domain(), stages().forWarehouse()));
@@ -101,15 +107,19 @@ final class TableRequests implements AutoCloseable {
 
   String checkPath(Request.CheckPath request) {
     session.user().require(Role.DEVELOPER, "naming a path");
-    return !request.overwrite() && isUpload.test(session, request.path())
-        ? request.path()
-        : storage
+    if (!request.overwrite() && isUpload.test(session, request.path())) {
+      return request.path();
+    }
+    String uri =
+        storage
             .locations()
             .check(
                 request.local()
                     ? request.path()
                     : storage.locations().files().qualified(invocation, request.path()),
                 request.overwrite());
+    connectors.rights().requireNamed(uri, request.overwrite());
+    return uri;
   }
 
   String freeFolder(Request.FreeFolder request) {
@@ -147,7 +157,12 @@ final class TableRequests implements AutoCloseable {
     } else if (!storage.turns().take(table, this)) {
       return false;
     }
-    Optional<Connector> found = connectors.open(new Request.GetTable(request.table(), true));
+    Optional<Connector> found =
+        connectors
+            .rights()
+            .open(new Request.GetTable(request.table(), true))
+            .filter(each -> request.insists() || connectors.rights().mayMerge(each));
+    found.ifPresent(each -> connectors.rights().beginRewrite(each, request.needs()));
     if (request.insists()) {
       found.ifPresent(Connector.Action.CHANGE_ROWS::requireOf);
     }

@@ -14,8 +14,10 @@ import dev.skep.server.config.CatalogSettings;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Settings;
 import dev.skep.server.resource.FileAccess;
+import dev.skep.server.session.Clearance;
 import dev.skep.server.session.Invocation;
 import dev.skep.server.session.Session;
+import dev.skep.server.session.User;
 import dev.skep.server.timer.Timers;
 import dev.skep.server.worker.Dispatch;
 import dev.skep.server.worker.RequestHandlers;
@@ -106,12 +108,17 @@ public final class TableService implements RequestHandlers, AutoCloseable {
     return storage.database(name);
   }
 
+  public Clearance clearance(User user) {
+    return FolderRights.of(storage, user);
+  }
+
   /** Opens a table or view for a statement that the daemon answers by itself. */
   public <T> T withTable(Invocation call, QualifiedName name, Function<Connector, T> use) {
     var connectors = new Connectors(storage, call, storage.gate().new Pass(call::checkCancelled));
     try {
       return use.apply(
           connectors
+              .rights()
               .open(new Request.GetTable(name, true))
               .orElseThrow(
                   () -> new SkepException(ErrorCode.TABLE_NOT_FOUND, "Table not found " + name)));
@@ -133,6 +140,7 @@ public final class TableService implements RequestHandlers, AutoCloseable {
     dispatch.on(Request.GetDatabase.class, requests::database);
     dispatch.on(Request.GetTable.class, requests::table);
     dispatch.on(Request.GetFacet.class, requests::facet);
+    dispatch.on(Request.ReadTable.class, requests::read);
     dispatch.on(Request.GetPartitions.class, requests::partitions);
     dispatch.on(Request.GetShapes.class, requests::shapes);
     dispatch.on(Request.GetPartitionValues.class, requests::partitionValues);

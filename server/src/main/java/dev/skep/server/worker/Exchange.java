@@ -186,6 +186,7 @@ final class Exchange implements AutoCloseable {
         invocation.commit(() -> dispatch().answer(request));
         committed = true;
       } else if (request instanceof Request.RunOwnCode) {
+        invocation.clearance().requireOwnCode();
         sawOwnCode = true;
       } else if (!(request instanceof Request.Reach)) {
         invocation.checkCancelled();

@@ -29,7 +29,7 @@ public final class WorkerSettings {
   static final Setting<Long> PYTHON_MEMORY = Setting.size("worker.python-memory", "4GB");
   static final Setting<Boolean> CONFINE = Setting.flag("worker.confine", true);
   static final Setting<List<String>> HIDDEN_PATHS = Setting.list("worker.hidden-paths", "");
-  static final Setting<Boolean> TRUST_DEVELOPERS =
+  public static final Setting<Boolean> TRUST_DEVELOPERS =
       Setting.flag("worker.allow-unconfined-developers", false);
 
   private static final long GIB = 1L << 30;

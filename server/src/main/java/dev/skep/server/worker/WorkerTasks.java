@@ -14,6 +14,7 @@ import dev.skep.protocol.wire.Message;
 import dev.skep.protocol.wire.Message.Work;
 import dev.skep.server.config.Settings;
 import dev.skep.server.session.Invocation;
+import dev.skep.server.session.Role;
 import dev.skep.server.session.Session;
 import dev.skep.server.session.SparkSettings;
 import dev.skep.server.timer.Timers;
@@ -98,6 +99,9 @@ public final class WorkerTasks implements Workers {
 
   private Exchange attempt(Invocation invocation, Work work, Results results) {
     SessionView view = viewOf(invocation);
+    if (!(invocation instanceof Errand) && runsOwnCode(work, invocation.session(), view)) {
+      invocation.clearance().requireOwnCode();
+    }
     Set<Path> needed = new HashSet<>(NamedPaths.in(view));
     // Earlier attempts stay open, because a folder that one created is what the next must reach.
     List<Exchange> attempts = new ArrayList<>();
@@ -205,6 +209,24 @@ public final class WorkerTasks implements Workers {
         || work instanceof Work.Compile
         || !session.resources().isEmpty()
         || !session.functions().isEmpty();
+  }
+
+  /** Whether the user has chosen any of that code, or the class behind a file system. */
+  private static boolean runsOwnCode(Work work, Session session, SessionView view) {
+    // Only a temporary function has no version.
+    return (view.mayRunCode()
+            && (work instanceof Work.Survey
+                || work instanceof Work.Compile
+                || (work instanceof Work.Inspect(FunctionDefinition function)
+                    && function.version() == 0
+                    && !function.inSql())))
+        || session.holdsOwnCode()
+        || (session.owner().has(Role.DEVELOPER)
+            && view.settings().keySet().stream()
+                .anyMatch(
+                    key ->
+                        key.startsWith("fs.")
+                            && (key.endsWith(".impl") || key.startsWith("fs.viewfs."))));
   }
 
   private SessionView viewOf(Invocation invocation) {

@@ -36,7 +36,7 @@ class SecurityTest {
   void openCatalog() {
     home = new Home(root);
     catalog = Catalog.sqlite(home.catalog());
-    accounts = Security.accounts(new Settings(Map.of()), home, catalog, (_, _, _) -> {});
+    accounts = Security.accounts(new Settings(Map.of()), home, catalog, (_, _, _, _) -> {});
   }
 
   @AfterEach

@@ -48,7 +48,15 @@ class SessionsTest {
             Map.of("LANG", "C", "DB_URL", "x", "DB_PASSWORD", "hush"), Map.of("LANG", "C"), null);
     List<Grammar> grammars = new ArrayList<>();
     runner =
-        new StatementRunner(settings, new Home(home), grammars, variables, null, timers, () -> now);
+        new StatementRunner(
+            settings,
+            new Home(home),
+            grammars,
+            variables,
+            null,
+            _ -> Clearance.FULL,
+            timers,
+            () -> now);
     sessions = new Sessions(settings, runner, "sales"::equals, _ -> {}, _ -> {}, () -> now);
     grammars.add(new SessionGrammar(sessions));
     grammars.add(new ProcessGrammar(sessions, () -> now));

@@ -13,6 +13,7 @@ import dev.skep.protocol.table.TableSnapshot;
 import dev.skep.protocol.table.WriteTarget;
 import dev.skep.protocol.wire.Request;
 import dev.skep.registry.Catalog;
+import dev.skep.registry.GrantCatalog;
 import dev.skep.server.config.Home;
 import dev.skep.server.config.Settings;
 import dev.skep.server.resource.FileAccess;
@@ -89,8 +90,23 @@ final class TestServer {
         null);
   }
 
+  /** From now on grants count, and an absent user is a developer. */
+  void enforce(boolean trustsCode) {
+    storage
+        .catalogs()
+        .enforce(
+            new AccessRules(
+                new GrantCatalog(storage.catalog()),
+                (name, _) -> new User(name, Role.DEVELOPER),
+                trustsCode));
+  }
+
   Session session(Role role) {
-    return sessions.open(new User("ann", role), "", Map.of(), Map.of());
+    return session(new User("ann", role));
+  }
+
+  Session session(User user) {
+    return sessions.open(user, "", Map.of(), Map.of());
   }
 
   Statement statement() throws IOException {

@@ -32,6 +32,17 @@ class StoredHomeTest {
         run(connection, "ALTER FUNCTION tidy ROLLBACK", "INSERT INTO orders SELECT * FROM orders");
         assertThat(row(connection, "SELECT tidy('Ada Byron', '.'), count(*) FROM orders"))
             .matches("A\\.B\\.? \\| 20");
+        run(connection, "CREATE USER plain PASSWORD 'fixture' ROLE developer");
+      }
+      try (Connection connection = server.connect("plain", "fixture")) {
+        run(
+            connection,
+            "USE shop",
+            "INSERT INTO orders SELECT * FROM orders",
+            "CREATE TABLE extra (n int)",
+            "DROP TABLE kinds");
+        assertThat(row(connection, "SELECT count(tidy('Ada Byron', '.')) FROM orders"))
+            .isEqualTo("40");
       }
     }
   }

@@ -29,8 +29,8 @@ final class DescribeDatabase {
     return Command.query(
         Role.READER,
         Command.strings(Arrays.copyOf(LABELS, width)),
-        _ -> {
-          Database database = lookup.database(name);
+        call -> {
+          Database database = lookup.database(call, name);
           Command.Row row =
               Command.Row.of(
                   name,

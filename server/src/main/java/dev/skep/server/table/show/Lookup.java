@@ -28,13 +28,14 @@ public record Lookup(
     BiFunction<Invocation, Table, List<TableColumn>> serdeColumns) {
   private static final String SCHEMA_URL = "avro.schema.url";
 
-  Database database(String name) {
+  Database database(Invocation call, String name) {
+    catalogs.rights(call.session().user()).requireSees(name);
     return service.database(name).orElseThrow(() -> Databases.notFound(name));
   }
 
   List<TableEntry> tablesIn(Invocation call, @Nullable String named) {
     return catalogs.tables(
-        call.session(), database(named == null ? call.session().database() : named).name());
+        call.session(), database(call, named == null ? call.session().database() : named).name());
   }
 
   StoredTable table(Invocation call, Name name) {

@@ -58,7 +58,10 @@ public final class ShowGrammar implements Grammar {
       Predicate<String> matches = pattern(tokens);
       return lines(
           "database_name",
-          call -> lookup.catalogs().databases(call::warn).stream().filter(matches).toList());
+          call ->
+              lookup.catalogs().databases(call.session(), call::warn).stream()
+                  .filter(matches)
+                  .toList());
     } else if (tokens.peek("TABLES") || tokens.peek("EXTENDED", "TABLES") || tokens.peek("VIEWS")) {
       return tables(tokens);
     } else if (tokens.accept("MATERIALIZED", "VIEWS")) {
@@ -89,7 +92,7 @@ public final class ShowGrammar implements Grammar {
       return lines("createtab_stmt", call -> CreateStatements.table(lookup.table(call, name)));
     } else if (tokens.accept("CREATE", "DATABASE") || tokens.accept("CREATE", "SCHEMA")) {
       String name = tokens.identifier();
-      return lines("createdb_stmt", _ -> CreateStatements.database(lookup.database(name)));
+      return lines("createdb_stmt", call -> CreateStatements.database(lookup.database(call, name)));
     }
     return null;
   }

@@ -37,7 +37,8 @@ final class SparkListing {
                 .describe(
                     call.session(),
                     lookup
-                        .database(Objects.requireNonNullElse(database, call.session().database()))
+                        .database(
+                            call, Objects.requireNonNullElse(database, call.session().database()))
                         .name(),
                     matches)
                 .stream()
