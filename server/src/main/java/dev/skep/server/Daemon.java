@@ -140,10 +140,7 @@ final class Daemon implements AutoCloseable {
             settings, home, installation, catalog, catalogs, security, files, workers, clock);
     grammars.addAll(functions.grammars());
     requestHandlers.add(functions.requestHandlers());
-    // A crash or a dropped database may leave files in the store.
-    var _ =
-        timers.after(
-            Duration.ofSeconds(1), () -> Thread.startVirtualThread(functions.catalog()::collect));
+
     timers.every(Duration.ofMinutes(1), functions.catalog()::collect);
     TableService tables =
         parts.own(
@@ -226,6 +223,10 @@ final class Daemon implements AutoCloseable {
       security.tls().get().writeCertificate(home.certificate());
     }
     addresses.write(home);
+    // A crash or a dropped database may leave files in the store.
+    var _ =
+        timers.after(
+            Duration.ofSeconds(1), () -> Thread.startVirtualThread(functions.catalog()::collect));
     LOG.info("Skep {} is ready: {}", Installation.VERSION, addresses);
     drain = () -> runner.drain(sessions, settings.get(ServerSettings.DRAIN_TIMEOUT));
     return addresses;

@@ -6,6 +6,7 @@ import java.nio.channels.FileChannel;
 import org.apache.hadoop.fs.BufferedFSInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
@@ -22,6 +23,19 @@ public final class PlainLocalFileSystem extends LocalFileSystem {
           @Override
           public void setPermission(Path path, FsPermission permission) {
             // The process's umask decides.
+          }
+
+          // Without its permissions, which Hadoop would ask of an ls process.
+          @Override
+          public FileStatus getFileStatus(Path path) throws IOException {
+            FileStatus full = super.getFileStatus(path);
+            return new FileStatus(
+                full.getLen(),
+                full.isDirectory(),
+                1,
+                full.getBlockSize(),
+                full.getModificationTime(),
+                full.getPath());
           }
         });
     setVerifyChecksum(false);

@@ -78,7 +78,7 @@ public final class AcidFolder {
     add(contents(system, state.getOriginalFiles()), true, 0, 0, true);
     if (state.getBase() instanceof AcidUtils.ParsedBase base) {
       add(
-          contents(system, base.getFiles(system, byFileId)),
+          contents(system, base.getBaseDirPath(), base),
           base.isRawFormat(),
           base.getWriteId(),
           0,
@@ -90,7 +90,7 @@ public final class AcidFolder {
             valid.isWriteIdRangeValid(delta.getMinWriteId(), delta.getMaxWriteId())
                 == ValidWriteIdList.RangeResponse.ALL;
         add(
-            contents(system, delta.getFiles(system, byFileId)),
+            contents(system, delta.getPath(), delta),
             delta.isRawFormat(),
             delta.getMinWriteId(),
             delta.getStatementId(),
@@ -131,6 +131,16 @@ public final class AcidFolder {
       }
       splits.add(new Split(file.location(), file.size(), folder.partition(), layout, leftOut));
     }
+  }
+
+  /** Hive goes by the names of a full table's files only. An insert-only table's may be any. */
+  private List<Deletes.File> contents(
+      FileSystem system, Path path, AcidUtils.ParsedDirectory parsed) throws IOException {
+    return insertOnly
+        ? files.dataFiles(path.toString()).stream()
+            .map(file -> new Deletes.File(file.location(), file.size()))
+            .toList()
+        : contents(system, parsed.getFiles(system, Ref.from(false)));
   }
 
   /** A streaming writer says in a side file how much of its file is complete. */

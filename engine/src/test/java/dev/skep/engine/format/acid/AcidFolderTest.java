@@ -56,6 +56,32 @@ class AcidFolderTest {
     assertThat(read("3:9223372036854775807::1")).containsExactlyInAnyOrder("1", "2", "4");
   }
 
+  @Test
+  void anInsertOnlyTablesFilesMayHaveAnyName() throws IOException {
+    folder = tables.newFolder();
+    table =
+        TableFixture.table(
+            "textfile",
+            "n int",
+            "",
+            folder,
+            "transactional",
+            "true",
+            "transactional_properties",
+            "insert_only");
+    List<String> names =
+        List.of(
+            "delta_0000001_0000001_0000/000000_0",
+            "delta_0000001_0000002_v0000005/000000_0",
+            "delta_0000003_0000003_0000/HIVE_UNION_SUBDIR_1/loaded.csv",
+            "delta_0000003_0000003_v0000010/000000_0");
+    for (String name : names) {
+      Files.createDirectories(folder.resolve(name).getParent());
+      Files.writeString(folder.resolve(name), names.indexOf(name) + "\n");
+    }
+    assertThat(read("3:9223372036854775807::")).containsExactlyInAnyOrder("1", "2");
+  }
+
   private List<String> read(String writeIds) {
     var writes = new Split.Writes("9:9223372036854775807::", "db.t:" + writeIds);
     var whole =
