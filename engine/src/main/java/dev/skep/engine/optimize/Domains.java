@@ -12,7 +12,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.hive.common.type.TimestampTZ;
+import org.apache.hadoop.hive.serde2.io.TimestampLocalTZWritable;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBetween;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFIn;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPAnd;
@@ -90,10 +90,10 @@ record Domains(List<Column> columns, boolean instants) {
         && kind != Type.Kind.CHAR
         && kind != Type.Kind.VARCHAR
         && Types.category(type) == Types.category(column.type())) {
-      return (instants && value instanceof TimestampTZ time
+      return (instants && value instanceof TimestampLocalTZWritable time
               ? Point.parse(
                   Type.Kind.TIMESTAMP,
-                  LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC).toString())
+                  LocalDateTime.ofEpochSecond(time.getSeconds(), time.getNanos(), ZoneOffset.UTC).toString())
               : Point.parse(kind, value.toString()))
           .map(point -> narrowing(column, Allowed.comparing(operator, point)))
           .orElse(Domain.ALL);
