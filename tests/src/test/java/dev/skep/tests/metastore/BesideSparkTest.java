@@ -220,10 +220,20 @@ class BesideSparkTest {
           .as(condition)
           .hasSize(1);
     }
-    for (String condition : List.of("s = 'ñandú'", "d > 1234567.88", "dt < DATE '1970-01-01'", "tz > '2026-03-02 00:00:00'", "s IS NULL")) {
-assertThat(String.join("\n", Sql.rows(skep, "EXPLAIN SELECT id FROM " + table + " WHERE " + condition))).as(condition).containsPattern("\\b1 file");
-}
-// Spark, given the same rows, chooses the same partitions and bounds.
+    for (String condition :
+        List.of(
+            "s = 'ñandú'",
+            "d > 1234567.88",
+            "dt < DATE '1970-01-01'",
+            "tz > '2026-03-02 00:00:00'",
+            "s IS NULL")) {
+      assertThat(
+              String.join(
+                  "\n", Sql.rows(skep, "EXPLAIN SELECT id FROM " + table + " WHERE " + condition)))
+          .as(condition)
+          .containsPattern("\\b1 file");
+    }
+    // Spark, given the same rows, chooses the same partitions and bounds.
     spark.run("INSERT INTO %1$s.%2$s SELECT * FROM %1$s.%2$s".formatted(catalog, table));
     assertThat(
             spark.run(
@@ -267,7 +277,7 @@ assertThat(String.join("\n", Sql.rows(skep, "EXPLAIN SELECT id FROM " + table + 
         "SELECT id, label, name, s.c, CAST(CAST(tz AS timestamp) AS string), CAST(ts AS string) FROM @ ORDER BY id";
     List<String> rows = same("rest", query, table);
     assertThat(rows).hasSize(9);
-assertThat(same("rest", "SELECT count(*) FROM @", table)).containsExactly("9");
+    assertThat(same("rest", "SELECT count(*) FROM @", table)).containsExactly("9");
     assertThat(same("rest", "SELECT count(name) FROM @ FOR SYSTEM_VERSION AS OF 'early'", table))
         .containsExactly("7");
     Sql.run(skep, "ALTER TABLE " + table + " DROP COLUMN gone");

@@ -79,15 +79,19 @@ class LocalSparkTest {
   }
 
   @Test
-@Tag("long")
-void writesAndChangesAnIcebergTable() throws SQLException {
-run(spark, "CREATE TABLE iced PARTITIONED BY SPEC (bucket(3, id)) STORED BY ICEBERG AS SELECT explode(array(1, 2, 3, 4, 5)) AS id",
-"INSERT INTO iced SELECT id + 10 FROM iced", "UPDATE iced SET id = 20 WHERE id = 2", "DELETE FROM iced WHERE id > 12 AND id < 20");
-assertThat(rows(spark, "SELECT count(*), sum(id) FROM iced")).containsExactly("7 | 56");
-assertThat(rows(spark, "SELECT count(*) FROM default.iced.snapshots")).containsExactly("4");
-}
+  @Tag("long")
+  void writesAndChangesAnIcebergTable() throws SQLException {
+    run(
+        spark,
+        "CREATE TABLE iced PARTITIONED BY SPEC (bucket(3, id)) STORED BY ICEBERG AS SELECT explode(array(1, 2, 3, 4, 5)) AS id",
+        "INSERT INTO iced SELECT id + 10 FROM iced",
+        "UPDATE iced SET id = 20 WHERE id = 2",
+        "DELETE FROM iced WHERE id > 12 AND id < 20");
+    assertThat(rows(spark, "SELECT count(*), sum(id) FROM iced")).containsExactly("7 | 56");
+    assertThat(rows(spark, "SELECT count(*) FROM default.iced.snapshots")).containsExactly("4");
+  }
 
-private static Connection admin() throws SQLException {
+  private static Connection admin() throws SQLException {
     try {
       return server.connect("admin", server.adminPassword());
     } catch (IOException e) {
