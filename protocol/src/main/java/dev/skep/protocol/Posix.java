@@ -10,6 +10,11 @@ import java.lang.invoke.MethodHandle;
 /** The few C library calls about processes that the JDK does not offer. */
 public final class Posix {
   private static final int SIGKILL = 9;
+  // These numbers are Linux's.
+  private static final int SIGCONT = 18;
+  private static final int SIGSTOP = 19;
+  private static final int PR_SET_PDEATHSIG = 1;
+
   private static final int WNOHANG = 1;
   private static final int PR_SET_CHILD_SUBREAPER = 36;
 
@@ -45,6 +50,25 @@ public final class Posix {
   public static void killFamily(ProcessHandle leader) {
     leader.descendants().forEach(ProcessHandle::destroyForcibly);
     call("kill", -leader.pid(), SIGKILL, 0, 0, 0);
+  }
+
+  /**
+   * On Linux, stops or resumes a process that has called {@link #resumeWhenOrphaned}, with all that
+   * it started.
+   */
+  public static void pauseFamily(ProcessHandle leader, boolean paused) {
+    if (isLinux()) {
+      int signal = paused ? SIGSTOP : SIGCONT;
+      call("kill", leader.pid(), signal, 0, 0, 0);
+      leader.descendants().forEach(each -> call("kill", each.pid(), signal, 0, 0, 0));
+    }
+  }
+
+  /** Keeps this process from staying paused for ever, should its parent be killed. */
+  public static void resumeWhenOrphaned() {
+    if (isLinux()) {
+      call("prctl", PR_SET_PDEATHSIG, SIGCONT, 0, 0, 0);
+    }
   }
 
   /** Collects the children that have ended, and says whether any still run. */

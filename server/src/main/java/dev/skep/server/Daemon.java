@@ -66,6 +66,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.function.BooleanSupplier;
 import org.eclipse.jetty.server.Handler;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -82,6 +83,7 @@ final class Daemon implements AutoCloseable {
   private final Timers timers = new Timers();
   private final Resources parts = new Resources();
   private @Nullable Runnable drain;
+  private BooleanSupplier busy = () -> false;
 
   Daemon(Settings settings, HomeLock lock, Installation installation, InstantSource clock) {
     this.settings = settings;
@@ -228,16 +230,18 @@ final class Daemon implements AutoCloseable {
         timers.after(
             Duration.ofSeconds(1), () -> Thread.startVirtualThread(functions.catalog()::collect));
     LOG.info("Skep {} is ready: {}", Installation.VERSION, addresses);
+    busy = () -> runner.isBusy(sessions);
     drain = () -> runner.drain(sessions, settings.get(ServerSettings.DRAIN_TIMEOUT));
     return addresses;
   }
 
-  /** Begins to make them, if they are missing or stale, at a low priority. */
+  /** Begins to make them, if they are missing or stale, while no statement runs. */
   synchronized void makeStartupCaches() {
     installation
         .cache()
         .ifPresent(
-            folder -> parts.own(new StartupCaches(installation, folder, clock)).makeInBackground());
+            folder ->
+                parts.own(new StartupCaches(installation, folder, clock)).makeInBackground(busy));
   }
 
   /** Refuses new statements and waits for the running ones. False if the server never started. */

@@ -28,10 +28,14 @@ import java.util.Map;
  * load, and write their start-up caches there as they exit.
  */
 public final class Rehearsal {
+  /** Once this folder exists, the process may be paused. */
+  static final String HOME = "home";
+
   private Rehearsal() {}
 
   public static void main(String[] arguments) throws Exception {
     Posix.leadFamily();
+    Posix.resumeWhenOrphaned();
     Thread.ofPlatform().daemon().start(Rehearsal::dieWithParent);
     Path here = Path.of("").toAbsolutePath();
     var _ = Main.commandLine().parseArgs("server", "--port", "0");
@@ -46,7 +50,7 @@ public final class Rehearsal {
                     "worker.max", "1",
                     "worker.confine", "false",
                     "worker.java-options", "-XX:AOTCacheOutput=../../../../engine.aot"));
-    HomeLock lock = HomeLock.acquire(new Home(here.resolve("home")));
+    HomeLock lock = HomeLock.acquire(new Home(here.resolve(HOME)));
     Logging.start(lock.home(), settings);
     Installation installation = Installation.current();
     try (Daemon daemon = new Daemon(settings, lock, installation, InstantSource.system())) {

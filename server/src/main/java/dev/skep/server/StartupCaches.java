@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,6 +30,8 @@ final class StartupCaches implements AutoCloseable {
   private static final List<String> MODULES = List.of("server", "engine");
   private static final Duration LIMIT = Duration.ofMinutes(10);
   private static final Duration KEPT_UNUSED = Duration.ofDays(30);
+
+  private static final Duration POLL = Duration.ofMillis(20);
 
   private final Installation installation;
   private final Path folder;
@@ -43,22 +46,22 @@ final class StartupCaches implements AutoCloseable {
   }
 
   /** Never fails: without caches, everything only starts more slowly. */
-  void makeInBackground() {
+  void makeInBackground(BooleanSupplier busy) {
     Thread.ofPlatform()
         .name("startup-caches")
         .daemon()
         .start(
             () -> {
               try {
-                make();
+                make(busy);
               } catch (IOException | InterruptedException e) {
                 LOG.info("No start-up caches were made: {}", e.toString());
               }
             });
   }
 
-  /** Makes them, unless they are current. */
-  void make() throws IOException, InterruptedException {
+  /** Makes them, unless they are current, and pauses while the server is busy. */
+  void make(BooleanSupplier busy) throws IOException, InterruptedException {
     Files.createDirectories(folder);
     Files.setLastModifiedTime(folder, FileTime.from(clock.instant()));
     try (FileChannel lock = FileChannel.open(folder.resolve("lock"), CREATE, WRITE);
@@ -70,7 +73,7 @@ final class StartupCaches implements AutoCloseable {
       Path drafts = folder.resolve("drafts");
       Folders.delete(drafts);
       Instant began = clock.instant();
-      rehearse(Files.createDirectory(drafts));
+      rehearse(Files.createDirectory(drafts), busy);
       for (String module : MODULES) {
         // Dated at the beginning, so that a jar rebuilt meanwhile makes the cache stale.
         Path draft =
@@ -90,7 +93,8 @@ final class StartupCaches implements AutoCloseable {
     }
   }
 
-  private void rehearse(Path drafts) throws IOException, InterruptedException {
+  private void rehearse(Path drafts, BooleanSupplier busy)
+      throws IOException, InterruptedException {
     List<String> command =
         new ArrayList<>(List.of("nice", "-n", "19", Installation.java().toString()));
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
@@ -120,10 +124,29 @@ final class StartupCaches implements AutoCloseable {
       process = builder.start();
       rehearsal = process;
     }
-    if (!process.waitFor(LIMIT) || process.exitValue() != 0) {
+    if (!waitFor(process, () -> busy.getAsBoolean() && Files.exists(drafts.resolve(Rehearsal.HOME)))
+        || process.exitValue() != 0) {
       close();
       throw new IOException("the rehearsal did not finish; see " + log);
     }
+  }
+
+  /**
+   * Whether the process ends in time, not counting its pauses. A low priority is not enough: Linux
+   * may share the cores by session first, and each JVM here has its own.
+   */
+  static boolean waitFor(Process process, BooleanSupplier pause) throws InterruptedException {
+    boolean paused = false;
+    for (Duration left = LIMIT; left.isPositive(); left = paused ? left : left.minus(POLL)) {
+      if (process.waitFor(POLL)) {
+        return true;
+      }
+      if (pause.getAsBoolean() != paused) {
+        paused = !paused;
+        Posix.pauseFamily(process.toHandle(), paused);
+      }
+    }
+    return false;
   }
 
   /** Removes the caches of other installations that no server has started from for long. */

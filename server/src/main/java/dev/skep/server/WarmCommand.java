@@ -18,7 +18,7 @@ final class WarmCommand implements Callable<Integer> {
     Installation installation = Installation.current();
     Path folder = installation.cache().orElseThrow(() -> new StartupException("SKEP_CACHE is off"));
     try (StartupCaches caches = new StartupCaches(installation, folder, InstantSource.system())) {
-      caches.make();
+      caches.make(() -> false);
     } catch (IOException e) {
       throw new StartupException("No start-up caches were made: " + e.getMessage(), e);
     }

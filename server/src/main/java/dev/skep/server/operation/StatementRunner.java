@@ -145,12 +145,16 @@ public final class StatementRunner implements Operations, AutoCloseable {
   public void drain(Sessions sessions, Duration timeout) {
     threads.shutdown();
     Instant deadline = clock.instant().plus(timeout);
-    while (clock.instant().isBefore(deadline)
-        && sessions.all().stream()
-            .flatMap(session -> session.operations().stream())
-            .anyMatch(this::isWanted)) {
+    while (clock.instant().isBefore(deadline) && isBusy(sessions)) {
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
     }
+  }
+
+  /** Whether any statement runs, or has only just ended. */
+  public boolean isBusy(Sessions sessions) {
+    return sessions.all().stream()
+        .flatMap(session -> session.operations().stream())
+        .anyMatch(this::isWanted);
   }
 
   /** Whether it still runs, or its client may be about to ask for its outcome or its rows. */
