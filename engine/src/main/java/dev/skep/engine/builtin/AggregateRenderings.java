@@ -80,8 +80,32 @@ public final class AggregateRenderings {
       // Hive adds them as doubles, where DuckDB would keep every digit.
       return "avg(CAST(" + arguments.getFirst() + " AS DOUBLE))" + over;
     }
+    if (kind == GenericUDAFAverage.class
+        && type instanceof DecimalTypeInfo decimal
+        && distinct.isEmpty()) {
+      return average("sum" + rest, "count" + rest, decimal, (DecimalTypeInfo) result);
+    }
     boolean averages = Types.isIntegral(type) || Types.isApproximate(type);
     return kind == GenericUDAFAverage.class && averages ? "avg" + rest : null;
+  }
+
+  /** Divides whole numbers and rounds half up. Null for decimals whose sum might then overflow. */
+  private static @Nullable String average(
+      String sum, String count, DecimalTypeInfo type, DecimalTypeInfo result) {
+    if (type.precision() + result.scale() > SAFE_DIGITS) {
+      return null;
+    }
+    String twice =
+        "CAST(%s * CAST('%s' AS DECIMAL(38,0)) AS HUGEINT)"
+            .formatted(sum, BigDecimal.TWO.movePointRight(type.scale()).toPlainString());
+    return "CAST(CAST((%1$s * %2$s + sign(%3$s) * %4$s) // (2 * %4$s) AS DECIMAL(38,0)) * CAST('%5$s' AS %6$s) AS %6$s)"
+        .formatted(
+            twice,
+            BigDecimal.ONE.movePointRight(result.scale() - type.scale()).toPlainString(),
+            sum,
+            count,
+            BigDecimal.ONE.movePointLeft(result.scale()).toPlainString(),
+            DuckTypes.sql(result));
   }
 
   /** With several arguments, a row counts if none of them is NULL. */

@@ -14,6 +14,7 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFNamedStruct;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFSize;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFStruct;
 import org.apache.hadoop.hive.serde2.typeinfo.ListTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,17 @@ final class CollectionRenderings {
   }
 
   private static @Nullable Rendering element(Site call) {
+    if (call.type(0) instanceof MapTypeInfo map) {
+      TypeInfo key = map.getMapKeyTypeInfo();
+      // Of entries with equal keys, a file's last one counts.
+      return call.constant(1) != null
+              && key.equals(call.type(1))
+              && (call.isString(1) || Types.isIntegral(key))
+          ? strict(
+              "struct_extract(list_extract(list_filter($0, lambda entry: struct_extract(entry, 'k') = $1), -1), 'v')")
+          : null;
+    }
+
     return call.type(0) instanceof ListTypeInfo && call.whole(1) instanceof Long index && index >= 0
         ? strict("list_extract($0, " + (index + 1) + ")")
         : null;

@@ -198,6 +198,16 @@ final class NumberRenderings {
   /** A cast between decimals rounds half up, as Hive does. */
   private static @Nullable Rendering round(Site call) {
     Long digits = call.count() == 1 ? Long.valueOf(0) : call.whole(1);
+    if (call.is(0, PrimitiveCategory.DOUBLE)
+        && digits != null
+        && digits >= 0
+        && digits <= MAX_SHORT_DIGITS) {
+      // Hive rounds the number's decimal text, which matters only close to a half. It has no -0.0.
+      return unless(
+          "NOT abs($0 * 1e%1$d) < 1e11 OR abs($0 * 1e%1$d - round($0 * 1e%1$d)) > 0.499"
+              .formatted(digits),
+          "CAST(CAST($0 * 1e%1$d AS BIGINT) AS DOUBLE) / 1e%1$d".formatted(digits));
+    }
     return call.is(0, PrimitiveCategory.DECIMAL)
             && call.result() instanceof DecimalTypeInfo result
             && digits != null

@@ -22,6 +22,10 @@ record Site(List<Expr> arguments, TypeInfo result) {
     return Types.category(type(argument)) == category;
   }
 
+  boolean isString(int argument) {
+    return is(argument, PrimitiveCategory.STRING);
+  }
+
   /** Whether the argument is a string that comes straight from a user's function. */
   boolean isUsersString(int argument) {
     return arguments.get(argument) instanceof Expr.Call call

@@ -3,24 +3,18 @@ package dev.skep.engine.builtin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
-import dev.skep.engine.plan.Expr;
-import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.value.QuickText;
 import dev.skep.engine.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDFSplit;
 import org.apache.hadoop.io.Text;
 import org.jspecify.annotations.Nullable;
 
 /** Splits a text at one ASCII character, without decoding it. */
 record SplitShortcut(byte separator) implements Shortcut {
-  static @Nullable SplitShortcut of(Expr.Call call) {
-    return Exprs.isCallOf(call, GenericUDFSplit.class)
-            && TextRenderings.separator(new Site(call.arguments(), call.type()))
-                instanceof String separator
-            && separator.length() == 1
+  static @Nullable SplitShortcut of(Site call) {
+    return TextRenderings.separator(call) instanceof String separator && separator.length() == 1
         ? new SplitShortcut((byte) separator.charAt(0))
         : null;
   }

@@ -3,7 +3,9 @@ package dev.skep.engine.builtin;
 import static dev.skep.engine.value.PlainValues.OTHER;
 
 import com.google.common.collect.ImmutableMap;
+import dev.skep.engine.builtin.Shortcuts.Rule;
 import dev.skep.engine.value.PlainValues;
+import dev.skep.engine.value.QuickText;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToIntFunction;
 import org.apache.hadoop.hive.common.type.Timestamp;
+import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.udf.UDFDayOfMonth;
 import org.apache.hadoop.hive.ql.udf.UDFHour;
 import org.apache.hadoop.hive.ql.udf.UDFMinute;
@@ -25,7 +28,9 @@ import org.apache.hadoop.hive.ql.udf.UDFYear;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDate;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDateAdd;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDateDiff;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDateFormat;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDateSub;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFFromUnixTime;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFFromUtcTimestamp;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFQuarter;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFTimestamp;
@@ -49,8 +54,8 @@ final class TimeShortcuts {
   private static final long FIRST_SECOND = LocalDate.of(1901, 1, 1).toEpochDay() * DAY;
 
   private static final long LAST_SECOND = LocalDate.of(9999, 1, 1).toEpochDay() * DAY;
-  private static final String USUAL_PATTERN = "yyyy-MM-dd HH:mm:ss";
 
+  /** Those whose first argument is a date, a time or its text. */
   private static final Map<Class<?>, Rule> RULES =
       ImmutableMap.<Class<?>, Rule>builder()
           .put(UDFYear.class, calendar(LocalDate::getYear))
@@ -68,20 +73,22 @@ final class TimeShortcuts {
           .put(GenericUDFTimestamp.class, (_, _) -> timestamp(second -> second))
           .put(GenericUDFUnixTimeStamp.class, TimeShortcuts::unixTime)
           .put(GenericUDFToUnixTimeStamp.class, TimeShortcuts::unixTime)
+          .put(GenericUDFDateFormat.class, TimeShortcuts::format)
           .put(GenericUDFFromUtcTimestamp.class, (call, _) -> shiftedZone(call, true))
           .put(GenericUDFToUtcTimestamp.class, (call, _) -> shiftedZone(call, false))
           .buildOrThrow();
 
   private TimeShortcuts() {}
 
-  private interface Rule {
-    @Nullable Shortcut apply(Site call, ZoneId session);
-  }
-
-  static @Nullable Shortcut find(Class<?> builtin, Site call, ZoneId session) {
-    return RULES.get(builtin) instanceof Rule rule && call.count() > 0 && isTime(call, 0)
-        ? rule.apply(call, session)
-        : null;
+  static Map<Class<?>, Rule> rules() {
+    ImmutableMap.Builder<Class<?>, Rule> rules = ImmutableMap.builder();
+    RULES.forEach(
+        (builtin, rule) ->
+            rules.put(
+                builtin,
+                (call, conf) ->
+                    call.count() > 0 && isTime(call, 0) ? rule.apply(call, conf) : null));
+    return rules.put(GenericUDFFromUnixTime.class, TimeShortcuts::fromUnixTime).buildOrThrow();
   }
 
   private static boolean isTime(Site call, int argument) {
@@ -161,26 +168,60 @@ final class TimeShortcuts {
     } catch (DateTimeException e) {
       return null;
     }
-    return timestamp(
-        fromUtc
-            ? second -> second + rules.getOffset(Instant.ofEpochSecond(second)).getTotalSeconds()
-            : second -> toUtc(second, rules));
+    return timestamp(fromUtc ? second -> fromUtc(second, rules) : second -> toUtc(second, rules));
   }
 
-  private static @Nullable Shortcut unixTime(Site call, ZoneId session) {
-    if (call.count() > 1 && !USUAL_PATTERN.equals(call.constant(1))) {
+  /** The pattern that is the second argument, or else the usual one. */
+  private static @Nullable TimePattern pattern(Site call) {
+    return call.count() == 1
+        ? TimePattern.of(TimePattern.USUAL)
+        : call.isString(1) ? TimePattern.of(call.constant(1)) : null;
+  }
+
+  private static @Nullable Shortcut format(Site call, HiveConf conf) {
+    if (!(pattern(call) instanceof TimePattern pattern)) {
       return null;
     }
-    ZoneRules rules = session.getRules();
+    ZoneRules rules = conf.getLocalTimeZone().getRules();
+    Text result = new QuickText();
+    return arguments -> {
+      long local = second(arguments[0].get());
+      return local < DAY || toUtc(local, rules) == OTHER ? null : pattern.format(local, result);
+    };
+  }
+
+  private static @Nullable Shortcut fromUnixTime(Site call, HiveConf conf) {
+    if (!(pattern(call) instanceof TimePattern pattern)) {
+      return null;
+    }
+    ZoneRules rules = conf.getLocalTimeZone().getRules();
+    Text result = new QuickText();
+    return arguments -> {
+      Object value = arguments[0].get();
+      long second =
+          value instanceof LongWritable wide
+              ? wide.get()
+              : value instanceof IntWritable narrow ? narrow.get() : OTHER;
+      return second < 0 || second > LAST_SECOND
+          ? null
+          : pattern.format(fromUtc(second, rules), result);
+    };
+  }
+
+  private static @Nullable Shortcut unixTime(Site call, HiveConf conf) {
+    // The strict style wants an era beside the year.
+    if (!(pattern(call) instanceof TimePattern pattern)
+        || !pattern.canParse()
+        || conf.getVar(HiveConf.ConfVars.HIVE_DATETIME_RESOLVER_STYLE).equalsIgnoreCase("strict")) {
+      return null;
+    }
+    ZoneRules rules = conf.getLocalTimeZone().getRules();
     LongWritable result = new LongWritable();
     return arguments -> {
       Object value = arguments[0].get();
-      // Whether a text may leave out its time or add a fraction depends on the formatter.
-      boolean whole =
-          !(value instanceof Text text) || text.getLength() == PlainValues.TIMESTAMP_LENGTH;
-      long local = whole ? second(value) : OTHER;
+      long local = value instanceof Text text ? pattern.parse(text) : second(value);
       // Before 1970, Hive's two formatters take offsets from different tables.
-      long second = local < 0 ? OTHER : toUtc(local, rules);
+      long second = local < 0 || local > LAST_SECOND ? OTHER : toUtc(local, rules);
       if (second == OTHER) {
         return null;
       }
@@ -189,8 +230,15 @@ final class TimeShortcuts {
     };
   }
 
+  private static long fromUtc(long second, ZoneRules rules) {
+    return second + rules.getOffset(Instant.ofEpochSecond(second)).getTotalSeconds();
+  }
+
   /** {@code OTHER} where a change of the clocks skips or repeats this time. */
   private static long toUtc(long local, ZoneRules rules) {
+    if (rules.isFixedOffset()) {
+      return local - fromUtc(0, rules);
+    }
     List<ZoneOffset> offsets =
         rules.getValidOffsets(LocalDateTime.ofEpochSecond(local, 0, ZoneOffset.UTC));
     return offsets.size() == 1 ? local - offsets.getFirst().getTotalSeconds() : OTHER;

@@ -1,5 +1,6 @@
 package dev.skep.engine.duckdb;
 
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hive.common.type.Date;
@@ -134,11 +135,11 @@ final class ObjectWriter {
     decimal.mutateEnforcePrecisionScale(precision, scale);
     if (!decimal.isSet()) {
       vector.setNull(row);
-    } else if (precision <= LONG_DIGITS) {
+    } else if (decimal.precision() - decimal.scale() + scale <= LONG_DIGITS) {
       vector.setLong(row, decimal.serialize64(scale));
     } else {
       vector.setBigInteger(
-          row, decimal.getHiveDecimal().bigDecimalValue().setScale(scale).unscaledValue());
+          row, new BigInteger(decimal.getHiveDecimal().bigIntegerBytesScaled(scale)));
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.skep.engine.function;
 
 import com.google.common.base.Suppliers;
-import dev.skep.engine.builtin.Renderings;
 import dev.skep.engine.builtin.Shortcut;
+import dev.skep.engine.builtin.Shortcuts;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.function.call.Boundary;
 import dev.skep.engine.function.call.HiveSession;
@@ -102,7 +102,7 @@ public final class Functions {
 
   /** False where every built-in is to be left to Hive's class, to check a suspect answer. */
   public boolean takesShortcuts() {
-    return context.conf().getBoolean(Renderings.SETTING, true);
+    return instances.takesShortcuts();
   }
 
   HiveTask newTask() {
@@ -110,7 +110,14 @@ public final class Functions {
   }
 
   @Nullable Shortcut shortcut(Expr.Call call) {
-    return takesShortcuts() ? Shortcut.find(call, context.conf().getLocalTimeZone()) : null;
+    return shortcut(call.function(), call.arguments(), call.type());
+  }
+
+  /** A new shortcut for a built-in's call on one thread, if there is any. */
+  public @Nullable Shortcut shortcut(Function function, List<Expr> arguments, TypeInfo result) {
+    return takesShortcuts() && !function.isUserCode()
+        ? Shortcuts.find(function.implementation(), arguments, result, context.conf())
+        : null;
   }
 
   /** One of Hive's built-ins or operators, whatever the session hides. */

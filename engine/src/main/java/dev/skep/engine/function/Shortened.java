@@ -33,7 +33,7 @@ final class Shortened extends Value {
   @Override
   public @Nullable Object get() {
     Object result = shortcut.apply(arguments);
-    return result != null ? result : whole.get();
+    return result == null ? whole.get() : Shortcut.NULL.equals(result) ? null : result;
   }
 
   private static Value writable(Value value) {

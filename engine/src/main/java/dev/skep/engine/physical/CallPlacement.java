@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import dev.skep.engine.builtin.AggregateRenderings;
 import dev.skep.engine.builtin.Rendering;
 import dev.skep.engine.builtin.Renderings;
-import dev.skep.engine.builtin.Shortcut;
+import dev.skep.engine.builtin.Shortcuts;
 import dev.skep.engine.function.run.RunningAggregate;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.Exprs;
@@ -96,7 +96,7 @@ public final class CallPlacement {
 
   /** Whether DuckDB computes this operand of a Java call. */
   public boolean isInput(Expr operand) {
-    return isNative(operand, true) && !Shortcut.sparesCopy(operand);
+    return isNative(operand, true) && !Shortcuts.sparesCopy(operand);
   }
 
   /** Whether DuckDB computes all of it; perhaps with Java's help for unusual values. */

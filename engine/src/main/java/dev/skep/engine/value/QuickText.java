@@ -2,7 +2,6 @@ package dev.skep.engine.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import org.apache.hadoop.io.Text;
@@ -13,9 +12,9 @@ import org.apache.hadoop.io.Text;
  */
 public final class QuickText extends Text {
   // Text's setters all copy the bytes once more.
-  private static final VarHandle BYTES = field("bytes", byte[].class);
-  private static final VarHandle LENGTH = field("length", int.class);
-  private static final VarHandle CHARACTERS = field("textLength", int.class);
+  private static final VarHandle BYTES = Fields.of(Text.class, "bytes", byte[].class);
+  private static final VarHandle LENGTH = Fields.of(Text.class, "length", int.class);
+  private static final VarHandle CHARACTERS = Fields.of(Text.class, "textLength", int.class);
 
   /** Text's mark for characters that it has not counted. */
   private static final int UNCOUNTED = -1;
@@ -69,14 +68,5 @@ public final class QuickText extends Text {
     BYTES.set(text, bytes);
     LENGTH.set(text, length);
     CHARACTERS.set(text, characters);
-  }
-
-  private static VarHandle field(String name, Class<?> type) {
-    try {
-      return MethodHandles.privateLookupIn(Text.class, MethodHandles.lookup())
-          .findVarHandle(Text.class, name, type);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("This Hadoop lacks Text." + name, e);
-    }
   }
 }

@@ -179,6 +179,7 @@ class NativeBuiltinsTest {
   void collections() throws SQLException {
     check(twins(EVERY), "array(x, y); struct(x, y); named_struct('a', x, 'b', 1)");
     check(singles(ARRAY), "x[0]; x[1]; x[5]");
+    check(singles(MAP), "x['a']; x['b']; x['']; x['none']");
     check(singles(all(List.of(ARRAY, MAP))), "size(x)");
   }
 

@@ -1,5 +1,6 @@
 package dev.skep.engine.function.call;
 
+import dev.skep.engine.builtin.Renderings;
 import dev.skep.engine.context.StatementContext;
 import dev.skep.engine.loader.StatementCode;
 import dev.skep.model.SkepException;
@@ -44,5 +45,9 @@ public final class Instances {
   /** For a statement that has failed already, and has its own error to show. */
   public void abandon() {
     open.close(ignored -> {});
+  }
+
+  public boolean takesShortcuts() {
+    return context.conf().getBoolean(Renderings.SETTING, true);
   }
 }

@@ -1,5 +1,6 @@
 package dev.skep.engine.function.hive;
 
+import dev.skep.engine.builtin.AggregateShortcuts;
 import dev.skep.engine.function.call.JavaAggregate;
 import dev.skep.engine.function.call.Origin;
 import dev.skep.engine.loader.legacy.LegacyInspectors;
@@ -36,6 +37,9 @@ public final class GenericAggregate extends JavaAggregate {
         resolver instanceof GenericUDAFResolver2 modern
             ? modern.getEvaluator(info)
             : resolver.getEvaluator(info.getParameters());
+    if (!origin.isUserCode() && origin.instances().takesShortcuts()) {
+      evaluator = AggregateShortcuts.replace(origin.type(), evaluator, arguments);
+    }
     if (running) {
       origin.configure(evaluator, GenericUDAFEvaluator.class, evaluator::configure);
     }

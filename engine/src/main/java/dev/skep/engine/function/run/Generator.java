@@ -1,5 +1,6 @@
 package dev.skep.engine.function.run;
 
+import dev.skep.engine.builtin.Shortcut;
 import dev.skep.engine.function.Evaluator;
 import dev.skep.engine.function.Functions;
 import dev.skep.engine.function.call.Boundary;
@@ -7,6 +8,8 @@ import dev.skep.engine.function.call.JavaTable;
 import dev.skep.engine.plan.Expr;
 import dev.skep.engine.plan.TableFunction;
 import dev.skep.engine.value.Row;
+import dev.skep.engine.value.Value;
+import dev.skep.engine.value.Values;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
@@ -18,6 +21,9 @@ public final class Generator {
   private final Evaluator evaluator;
   private final JavaTable.Instance instance;
   private final Row row;
+  private final Value[] arguments;
+  private final @Nullable Shortcut shortcut;
+  private final Consumer<@Nullable Object> output;
   private long calls;
   private boolean closed;
 
@@ -36,6 +42,9 @@ public final class Generator {
     boundary = table.origin.boundary().in(evaluator.task());
     instance = boundary.call(() -> table.instantiate(evaluator.values(), true));
     instance.forwardTo(output);
+    this.output = output;
+    arguments = evaluator.values();
+    shortcut = functions.shortcut(function, argumentTrees, Values.typeOf(instance.inspector()));
     table.origin.closeLater(
         () -> {
           // Reached first only where the query stopped early and wants no more rows.
@@ -68,7 +77,11 @@ public final class Generator {
     evaluator.moveTo(index);
     calls++;
     try {
-      instance.process();
+      if (shortcut != null && shortcut.apply(arguments) instanceof Object result) {
+        output.accept(result);
+      } else {
+        instance.process();
+      }
     } catch (Throwable thrown) {
       throw boundary.failure(thrown);
     }
