@@ -8,15 +8,40 @@ import java.util.Random;
  * blocks with room to spare, and each block knows the smallest gap after any of its bins.
  */
 final class Bins {
-  private static final int MAX_FILL = 40;
+  private static final int MAX_FILL = 24;
+  private static final int RUN = 16;
   private static final double UNKNOWN = Double.NEGATIVE_INFINITY;
 
   private double[] places = {};
   private double[] weights = {};
   private int[] counts = {};
-  private double[] smallestGaps = {};
+  private Gaps ofBlocks = new Gaps(0);
+  private Gaps ofRuns = new Gaps(0);
   private int room;
   private int size;
+
+  // The search under way.
+  private double smallest;
+  private int found;
+  private int equal;
+  private int draws;
+
+  /** What the last search saw in each block, or in each run of blocks. */
+  private static final class Gaps {
+    final double[] least;
+
+    /** The smallest gap that came before; NaN if the search then met a tie here. */
+    final double[] before;
+
+    final int[] found;
+
+    Gaps(int count) {
+      least = new double[count];
+      before = new double[count];
+      found = new int[count];
+      Arrays.fill(least, UNKNOWN);
+    }
+  }
 
   Bins() {
     set(new double[0]);
@@ -49,8 +74,8 @@ final class Bins {
       places = new double[counts.length * room];
       weights = new double[places.length];
     }
-    smallestGaps = new double[counts.length];
-    Arrays.fill(smallestGaps, UNKNOWN);
+    ofBlocks = new Gaps(counts.length);
+    ofRuns = new Gaps(Math.ceilDiv(counts.length, RUN));
     for (int block = 0, next = 0; block < counts.length; block++) {
       counts[block] = Math.min(fill, size - block * fill);
       for (int at = block * room; at < end(block); at++) {
@@ -78,7 +103,7 @@ final class Bins {
     move(at, at + 1, end - at);
     places[at] = value;
     weights[at] = 1;
-    smallestGaps[block] = UNKNOWN;
+    forget(block);
     size++;
     if (++counts[block] == room) {
       set(pairs());
@@ -104,9 +129,9 @@ final class Bins {
     places[left] = place;
     weights[left] = weight;
     move(right + 1, right, end(rightBlock) - right - 1);
-    smallestGaps[Math.max(previous, 0) / room] = UNKNOWN;
-    smallestGaps[block] = UNKNOWN;
-    smallestGaps[rightBlock] = UNKNOWN;
+    forget(Math.max(previous, 0) / room);
+    forget(block);
+    forget(rightBlock);
     size--;
     if (--counts[rightBlock] == 0) {
       set(pairs());
@@ -114,36 +139,69 @@ final class Bins {
     return ordered;
   }
 
-  /** Draws a random number wherever Hive does: at each gap that equals the smallest before it. */
   private int closest(Random ties) {
-    double smallest = Double.POSITIVE_INFINITY;
-    int found = 0;
-    int equal = 0;
-    for (int block = 0; block < smallestGaps.length; block++) {
-      if (smallestGaps[block] > smallest) {
+    smallest = Double.POSITIVE_INFINITY;
+    search(ofRuns, 0, ofRuns.least.length, ties);
+    return found;
+  }
+
+  /** Goes through some blocks or runs, and gives the smallest gap in them. */
+  private double search(Gaps gaps, int from, int to, Random ties) {
+    double own = Double.POSITIVE_INFINITY;
+    double[] least = gaps.least;
+    for (int part = from; part < to; part++) {
+      if (least[part] > own) {
         continue;
       }
-      double own = Double.POSITIVE_INFINITY;
-      int last = end(block) - 1;
-      boolean isLastBlock = block + 1 == counts.length;
-      // The spare slot after a block's bins takes the next block's first, to spare the loop a test.
-      places[last + 1] = isLastBlock ? Double.NaN : places[(block + 1) * room];
-      for (int at = block * room; at <= last; at++) {
-        double gap = places[at + 1] - places[at];
-        if (gap <= own) {
-          own = gap;
-          if (gap < smallest) {
-            smallest = gap;
-            found = at;
-            equal = 1;
-          } else if (gap == smallest && ties.nextDouble() <= 1.0 / ++equal) {
-            found = at;
-          }
-        }
+      if (least[part] <= smallest) {
+        enter(gaps, part, ties);
       }
-      smallestGaps[block] = own;
+      own = Math.min(own, least[part]);
     }
-    return found;
+    return own;
+  }
+
+  private void enter(Gaps gaps, int part, Random ties) {
+    double before = smallest;
+    if (gaps.least[part] != UNKNOWN && gaps.before[part] == before) {
+      smallest = gaps.least[part];
+      found = gaps.found[part];
+      equal = 1;
+      return;
+    }
+    int drawn = draws;
+    gaps.least[part] =
+        gaps.equals(ofBlocks)
+            ? read(part, ties)
+            : search(ofBlocks, part * RUN, Math.min(counts.length, (part + 1) * RUN), ties);
+    gaps.before[part] = draws == drawn ? before : Double.NaN;
+    gaps.found[part] = found;
+  }
+
+  /** Draws a random number wherever Hive does: at each gap that equals the smallest before it. */
+  private double read(int block, Random ties) {
+    double own = Double.POSITIVE_INFINITY;
+    int end = end(block);
+    // The spare slot after a block's bins takes the next block's first, to spare the loop a test.
+    places[end] = block + 1 == counts.length ? Double.NaN : places[(block + 1) * room];
+    for (int at = block * room; at < end; at++) {
+      double gap = places[at + 1] - places[at];
+      own = gap < own ? gap : own;
+      if (gap < smallest) {
+        smallest = gap;
+        found = at;
+        equal = 1;
+      } else if (gap == smallest) {
+        draws++;
+        found = ties.nextDouble() <= 1.0 / ++equal ? at : found;
+      }
+    }
+    return own;
+  }
+
+  private void forget(int block) {
+    ofBlocks.least[block] = UNKNOWN;
+    ofRuns.least[block / RUN] = UNKNOWN;
   }
 
   /** Where the next bin lies, or -1. */

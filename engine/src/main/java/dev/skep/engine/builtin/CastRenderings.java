@@ -77,7 +77,8 @@ final class CastRenderings {
   }
 
   private static @Nullable Rendering toDecimal(Site call) {
-    return Types.isIntegral(call.type(0)) || call.is(0, PrimitiveCategory.DECIMAL)
+    return Types.isIntegral(call.type(0))
+            || (call.is(0, PrimitiveCategory.DECIMAL) && !call.isDecimalQuotient(0))
         ? strict("TRY_CAST($0 AS " + call.resultSql() + ")")
         : null;
   }

@@ -209,6 +209,7 @@ final class NumberRenderings {
           "CAST(CAST($0 * 1e%1$d AS BIGINT) AS DOUBLE) / 1e%1$d".formatted(digits));
     }
     return call.is(0, PrimitiveCategory.DECIMAL)
+            && !call.isDecimalQuotient(0)
             && call.result() instanceof DecimalTypeInfo result
             && digits != null
             && digits == result.scale()

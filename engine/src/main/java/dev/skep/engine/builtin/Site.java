@@ -1,9 +1,11 @@
 package dev.skep.engine.builtin;
 
 import dev.skep.engine.plan.Expr;
+import dev.skep.engine.plan.Exprs;
 import dev.skep.engine.plan.Types;
 import java.util.List;
 import java.util.function.Predicate;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPDivide;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,12 @@ record Site(List<Expr> arguments, TypeInfo result) {
 
   boolean is(int argument, PrimitiveCategory category) {
     return Types.category(type(argument)) == category;
+  }
+
+  /** Whether Java divides decimals to make the argument, and would round it faster than DuckDB. */
+  boolean isDecimalQuotient(int argument) {
+    return is(argument, PrimitiveCategory.DECIMAL)
+        && Exprs.isCallOf(arguments.get(argument), GenericUDFOPDivide.class);
   }
 
   boolean isString(int argument) {

@@ -12,19 +12,25 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.IsoFields;
 import java.time.zone.ZoneRules;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.hive.common.type.Timestamp;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.udf.UDFDayOfMonth;
+import org.apache.hadoop.hive.ql.udf.UDFDayOfWeek;
 import org.apache.hadoop.hive.ql.udf.UDFHour;
 import org.apache.hadoop.hive.ql.udf.UDFMinute;
 import org.apache.hadoop.hive.ql.udf.UDFMonth;
 import org.apache.hadoop.hive.ql.udf.UDFSecond;
+import org.apache.hadoop.hive.ql.udf.UDFWeekOfYear;
 import org.apache.hadoop.hive.ql.udf.UDFYear;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFAddMonths;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDate;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDateAdd;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDateDiff;
@@ -32,11 +38,13 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDateFormat;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFDateSub;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFFromUnixTime;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFFromUtcTimestamp;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFLastDay;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFQuarter;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFTimestamp;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFToDate;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFToUnixTimeStamp;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFToUtcTimestamp;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFTrunc;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFUnixTimeStamp;
 import org.apache.hadoop.hive.serde2.io.DateWritableV2;
 import org.apache.hadoop.hive.serde2.io.TimestampWritableV2;
@@ -49,6 +57,7 @@ import org.jspecify.annotations.Nullable;
 /** Functions on timestamps, and on the texts in which most tables hold their dates and times. */
 final class TimeShortcuts {
   private static final int DAY = 86_400;
+  private static final int MAX_MONTHS = 100_000;
 
   /** From here to the last second, all of Hive's calendars and formatters agree with Java's. */
   private static final long FIRST_SECOND = LocalDate.of(1901, 1, 1).toEpochDay() * DAY;
@@ -62,6 +71,11 @@ final class TimeShortcuts {
           .put(GenericUDFQuarter.class, calendar(day -> (day.getMonthValue() + 2) / 3))
           .put(UDFMonth.class, calendar(LocalDate::getMonthValue))
           .put(UDFDayOfMonth.class, calendar(LocalDate::getDayOfMonth))
+          .put(UDFWeekOfYear.class, calendar(day -> day.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR)))
+          .put(UDFDayOfWeek.class, calendar(day -> day.getDayOfWeek().getValue() % 7 + 1))
+          .put(GenericUDFLastDay.class, (_, _) -> dayText(TimeShortcuts::lastDay))
+          .put(GenericUDFTrunc.class, (call, _) -> truncated(call))
+          .put(GenericUDFAddMonths.class, (call, _) -> addMonths(call))
           .put(UDFHour.class, number(second -> Math.floorMod(second, DAY) / 3600))
           .put(UDFMinute.class, number(second -> Math.floorMod(second, 3600) / 60))
           .put(UDFSecond.class, number(second -> Math.floorMod(second, 60)))
@@ -128,6 +142,43 @@ final class TimeShortcuts {
       }
       result.set((int) Math.floorDiv(second, DAY) + added);
       return result;
+    };
+  }
+
+  private static @Nullable Shortcut truncated(Site call) {
+    return switch (call.count() == 2 ? call.constant(1) : null) {
+      case "MONTH", "MON", "MM" -> dayText(day -> day.withDayOfMonth(1));
+      case "QUARTER", "Q" -> dayText(day -> day.with(IsoFields.DAY_OF_QUARTER, 1));
+      case "YEAR", "YYYY", "YY" -> dayText(day -> day.withDayOfYear(1));
+      case null, default -> null;
+    };
+  }
+
+  /** A month's last day stays one. */
+  private static @Nullable Shortcut addMonths(Site call) {
+    return call.count() == 2
+            && call.whole(1) instanceof Long months
+            && Math.abs(months) < MAX_MONTHS
+        ? dayText(
+            day ->
+                day.equals(lastDay(day)) ? lastDay(day.plusMonths(months)) : day.plusMonths(months))
+        : null;
+  }
+
+  private static LocalDate lastDay(LocalDate day) {
+    return day.withDayOfMonth(day.lengthOfMonth());
+  }
+
+  private static Shortcut dayText(UnaryOperator<LocalDate> change) {
+    TimePattern pattern = Objects.requireNonNull(TimePattern.of("yyyy-MM-dd"));
+    Text result = new QuickText();
+    return arguments -> {
+      long second = second(arguments[0].get());
+      long changed =
+          second < 0 ? OTHER : change.apply(LocalDate.ofEpochDay(second / DAY)).toEpochDay() * DAY;
+      return changed < FIRST_SECOND || changed > LAST_SECOND
+          ? null
+          : pattern.format(changed, result);
     };
   }
 

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Holds the quick ways to a built-in's result to Hive's class, on usual values and damaged ones.
@@ -124,9 +125,23 @@ class ShortcutsTest {
     String value = "CAST(sample('number', n) AS decimal(%d,%d))".formatted(precision, scale);
     assertSame(
         value,
-        "x / CAST(sample('number', -n) AS decimal(%d,%d)), x / 8"
+        "x / CAST(sample('number', -n) AS decimal(%d,%d)), x / 8, round(x / 8, 2), CAST(x / 8 AS decimal(9,1))"
             .formatted(divisorPrecision, divisorScale));
     assertSame("SELECT avg(x) FROM " + rows(value) + " GROUP BY floor(sqrt(n * 4))", List.of());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "date_add('1965-01-01', n * 11)",
+        "CAST(from_unixtime(n * 1234567L - 100000000) AS timestamp)",
+        "sample('yyyy-MM-dd', n)"
+      })
+  void calendar(String value) {
+    assertSame(
+        value,
+        "weekofyear(x), dayofweek(x), last_day(x), add_months(x, 1), add_months(x, -11), add_months(x, -9000), add_months(x, 96000), "
+            + each("trunc(x, '%s')", "MM", "Q", "YEAR", "mm"));
   }
 
   @Test
