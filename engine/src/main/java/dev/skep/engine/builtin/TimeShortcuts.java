@@ -42,6 +42,7 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFLastDay;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFQuarter;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFTimestamp;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFToDate;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFToString;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFToUnixTimeStamp;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFToUtcTimestamp;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFTrunc;
@@ -76,6 +77,9 @@ final class TimeShortcuts {
           .put(GenericUDFLastDay.class, (_, _) -> dayText(TimeShortcuts::lastDay))
           .put(GenericUDFTrunc.class, (call, _) -> truncated(call))
           .put(GenericUDFAddMonths.class, (call, _) -> addMonths(call))
+          .put(
+              GenericUDFToString.class,
+              (call, _) -> call.is(0, PrimitiveCategory.TIMESTAMP) ? timeText() : null)
           .put(UDFHour.class, number(second -> Math.floorMod(second, DAY) / 3600))
           .put(UDFMinute.class, number(second -> Math.floorMod(second, 3600) / 60))
           .put(UDFSecond.class, number(second -> Math.floorMod(second, 60)))
@@ -179,6 +183,16 @@ final class TimeShortcuts {
       return changed < FIRST_SECOND || changed > LAST_SECOND
           ? null
           : pattern.format(changed, result);
+    };
+  }
+
+  private static Shortcut timeText() {
+    TimePattern pattern = Objects.requireNonNull(TimePattern.of(TimePattern.USUAL));
+    Text result = new QuickText();
+    return arguments -> {
+      Object value = arguments[0].get();
+      long second = second(value);
+      return second == OTHER || nanos(value) != 0 ? null : pattern.format(second, result);
     };
   }
 

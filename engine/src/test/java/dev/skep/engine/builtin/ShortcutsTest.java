@@ -140,7 +140,7 @@ class ShortcutsTest {
   void calendar(String value) {
     assertSame(
         value,
-        "weekofyear(x), dayofweek(x), last_day(x), add_months(x, 1), add_months(x, -11), add_months(x, -9000), add_months(x, 96000), "
+        "string(x), weekofyear(x),  dayofweek(x), last_day(x), add_months(x, 1), add_months(x, -11), add_months(x, -9000), add_months(x, 96000), "
             + each("trunc(x, '%s')", "MM", "Q", "YEAR", "mm"));
   }
 
