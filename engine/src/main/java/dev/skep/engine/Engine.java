@@ -13,7 +13,6 @@ import dev.skep.engine.statement.Statement;
 import dev.skep.engine.statement.Workspace;
 import dev.skep.engine.syntax.SparkSql;
 import dev.skep.engine.syntax.Syntax;
-import dev.skep.model.ErrorCode;
 import dev.skep.model.ResultColumn;
 import dev.skep.model.SkepException;
 import dev.skep.model.Table;
@@ -49,14 +48,15 @@ public final class Engine {
   public void execute(String sql, StatementContext context, ResultSink sink) {
     Syntax syntax = parse(sql, context);
     Workspace workspace = workspace(context, sink::progress);
-    boolean functionFailed = false;
+    var profile = new ProfileReports(workspace.functions(), sink, database.timer());
+    SkepException outcome = null;
     try {
       Statement.of(syntax, workspace).run(sink);
     } catch (SkepException failure) {
-      functionFailed = failure.code() == ErrorCode.FUNCTION_FAILED;
+      outcome = failure;
       throw failure;
     } finally {
-      sink.profile(workspace.functions().profile(functionFailed));
+      profile.finish(outcome);
     }
   }
 

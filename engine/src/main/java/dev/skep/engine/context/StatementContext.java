@@ -5,6 +5,7 @@ import dev.skep.protocol.wire.Request;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.jspecify.annotations.Nullable;
 
@@ -65,5 +66,10 @@ public interface StatementContext {
    */
   default void closeWithStatement(AutoCloseable shared) {
     own(shared);
+  }
+
+  /** Narrows this thread's mark to one of the functions that it lists, counted from 1. */
+  default IntUnaryOperator partMarker() {
+    return _ -> 0;
   }
 }

@@ -122,7 +122,7 @@ public final class DuckDb implements AutoCloseable {
     return threadCount;
   }
 
-  ScheduledThreadPoolExecutor timer() {
+  public ScheduledThreadPoolExecutor timer() {
     return timer;
   }
 

@@ -7,6 +7,7 @@ import dev.skep.engine.function.call.TimeShares;
 import dev.skep.engine.value.Row;
 import dev.skep.engine.value.Specialized;
 import dev.skep.engine.value.Value;
+import java.util.function.IntUnaryOperator;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,11 @@ abstract class Call extends Value {
 
   /** Set where other users' functions run in the same batch. */
   TimeShares.@Nullable Share share;
+
+  /** Its place among those functions, and during a batch the means to say that it runs. */
+  int part;
+
+  @Nullable IntUnaryOperator marker;
 
   Call(ObjectInspector inspector, Boundary boundary) {
     super(inspector);
@@ -56,6 +62,8 @@ abstract class Call extends Value {
       }
       calls++;
       TimeShares.Share sampled = share != null && share.begin() ? share : null;
+      IntUnaryOperator marking = marker;
+      int outer = marking == null ? 0 : marking.applyAsInt(part);
       Object value;
       try {
         // The batch runs under one loader, but a tree may mix functions from several jars.
@@ -68,6 +76,9 @@ abstract class Call extends Value {
       } finally {
         if (sampled != null) {
           sampled.end();
+        }
+        if (marking != null) {
+          var _ = marking.applyAsInt(outer);
         }
       }
       if (value == null) {

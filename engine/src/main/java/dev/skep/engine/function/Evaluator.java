@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,12 +91,23 @@ public final class Evaluator {
     prefetch.enter(chunk);
     long start = System.nanoTime();
     try {
-      boundary.run(code);
+      boundary.run(shares == null ? code : () -> runMarked(code));
     } finally {
       if (shares != null) {
         shares.divide(System.nanoTime() - start);
       }
       calls.forEach(Call::reportCalls);
+    }
+  }
+
+  /** A crash or a timeout is then laid to the one function that was running. */
+  private void runMarked(Boundary.Action code) throws Exception {
+    IntUnaryOperator marker = boundary.partMarker();
+    calls.forEach(call -> call.marker = call.part > 0 ? marker : null);
+    try {
+      code.run();
+    } finally {
+      calls.forEach(call -> call.marker = null);
     }
   }
 
@@ -158,6 +170,7 @@ public final class Evaluator {
     calls.add(call);
     if (shares != null && function.isUserCode()) {
       call.share = shares.add(own);
+      call.part = 1 + List.copyOf(userCode).indexOf(own);
     }
     Value value = call;
     if (Specialized.anyVaries(arguments) && functions.shortcut(tree) instanceof Shortcut shortcut) {

@@ -19,15 +19,20 @@ import java.lang.classfile.ClassModel;
 import java.lang.reflect.AccessFlag;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.hadoop.hive.ql.exec.Description;
 
 /** Finds the functions among the classes of some jars. Only those classes are loaded. */
 public final class Survey {
   private static final List<String> SDK_ANNOTATIONS =
       Stream.of(Scalar.class, Aggregate.class, Table.class).map(Class::descriptorString).toList();
+
+  private static final Set<String> CALLED = Set.of("evaluate", "getEvaluator", "getDisplayString");
 
   private final Functions functions;
   private final StatementCode code;
@@ -91,11 +96,24 @@ public final class Survey {
       return false;
     }
     List<String> supertypes = ClassFiles.supertypes(model);
-    // Where a superclass is missing, only the name can tell a broken function from a helper.
-    return supertypes.stream().anyMatch(this::isBase)
-        || (FunctionNames.hasAffix(name)
-            && supertypes.stream()
-                .anyMatch(type -> files.read(type).isEmpty() && host(type).isEmpty()));
+    return supertypes.stream().anyMatch(this::isBase) || isBroken(name, false, new HashSet<>());
+  }
+
+  /** Where a supertype is missing, only names can tell a broken function from a helper. */
+  private boolean isBroken(String name, boolean likely, Set<String> seen) {
+    boolean named = likely || FunctionNames.hasAffix(name);
+    var file = files.read(name);
+    if (file.isEmpty()) {
+      return named && host(name).isEmpty();
+    }
+    ClassModel model = file.get().model();
+    boolean fits =
+        named
+            || isAnnotated(model, List.of(Description.class.descriptorString()))
+            || model.methods().stream()
+                .anyMatch(method -> CALLED.contains(method.methodName().stringValue()));
+    return seen.add(name)
+        && ClassFiles.supertypes(model).stream().anyMatch(type -> isBroken(type, fits, seen));
   }
 
   /** Whether the subclasses of this one are functions. */
@@ -123,8 +141,12 @@ public final class Survey {
   }
 
   private static boolean hasSdkAnnotation(AttributedElement element) {
+    return isAnnotated(element, SDK_ANNOTATIONS);
+  }
+
+  private static boolean isAnnotated(AttributedElement element, List<String> types) {
     return element.findAttribute(Attributes.runtimeVisibleAnnotations()).stream()
         .flatMap(attribute -> attribute.annotations().stream())
-        .anyMatch(annotation -> SDK_ANNOTATIONS.contains(annotation.className().stringValue()));
+        .anyMatch(annotation -> types.contains(annotation.className().stringValue()));
   }
 }

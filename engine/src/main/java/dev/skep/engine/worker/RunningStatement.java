@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +99,11 @@ final class RunningStatement implements StatementContext, ResultSink {
   }
 
   @Override
+  public IntUnaryOperator partMarker() {
+    return marks.partMarker();
+  }
+
+  @Override
   public <T extends AutoCloseable> T own(T resource) {
     return owned.own(resource);
   }
@@ -125,7 +131,7 @@ final class RunningStatement implements StatementContext, ResultSink {
   @Override
   public void profile(List<FunctionUse> functions) {
     if (!functions.isEmpty()) {
-      daemon.queue(new Message.Profile(functions));
+      daemon.send(new Message.Profile(functions));
     }
   }
 

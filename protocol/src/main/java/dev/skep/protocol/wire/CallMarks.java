@@ -12,15 +12,18 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The functions that a worker's threads are running, in a mapped file that outlives the process. A
- * thread holds a slot while it is in user code: a length byte, then the name.
+ * thread holds a slot while it is in user code: a length byte, then the name. Where that lists
+ * several functions, the slot's last byte tells which of them runs.
  */
 public final class CallMarks {
   private static final int SLOTS = 256;
   private static final int SLOT_SIZE = 256;
+  private static final int PART = SLOT_SIZE - 1;
 
   private static final class Mark {
     int slot = -1;
@@ -57,10 +60,26 @@ public final class CallMarks {
       mark.slot = -1;
     } else if (!function.equals(before)) {
       byte[] name = function.getBytes(UTF_8);
-      int length = Math.min(name.length, SLOT_SIZE - 1);
+      int length = Math.min(name.length, PART - 1);
       file.put(start + 1, name, 0, length).put(start, (byte) length);
     }
     return before;
+  }
+
+  /**
+   * Notes which of the functions in this thread's mark runs, counted from 1, and returns the one
+   * before. It is cheap enough for each row.
+   */
+  public IntUnaryOperator partMarker() {
+    int slot = marks.get().slot;
+    int at = slot * SLOT_SIZE + PART;
+    return slot < 0
+        ? _ -> 0
+        : part -> {
+          int before = Byte.toUnsignedInt(file.get(at));
+          file.put(at, (byte) part);
+          return before;
+        };
   }
 
   /** The distinct functions noted in a worker's file. */
@@ -70,7 +89,10 @@ public final class CallMarks {
     Set<String> names = new TreeSet<>();
     for (int start = 0; start < bytes.length; start += SLOT_SIZE) {
       if (bytes[start] != 0) {
-        names.add(new String(bytes, start + 1, Byte.toUnsignedInt(bytes[start]), UTF_8));
+        String mark = new String(bytes, start + 1, Byte.toUnsignedInt(bytes[start]), UTF_8);
+        String[] parts = mark.split(", ", -1);
+        int part = Byte.toUnsignedInt(bytes[start + PART]);
+        names.add(part > 0 && part <= parts.length ? parts[part - 1] : mark);
       }
     }
     return List.copyOf(names);

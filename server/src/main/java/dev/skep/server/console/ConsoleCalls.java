@@ -37,6 +37,7 @@ import org.eclipse.jetty.io.QuietException;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.Fields;
 
 /**
  * What the console's pages may ask: to sign in, to send a file, and to run statements as any client
@@ -146,9 +147,11 @@ final class ConsoleCalls {
     Visit visit = visits.find(token);
     Session session = visit.session();
     if (call.equals("upload")) {
-      String path =
-          Objects.requireNonNullElse(Request.extractQueryParameters(request).getValue("path"), "");
-      uploads.receive(session, path, Content.Source.asInputStream(request));
+      Fields query = Request.extractQueryParameters(request);
+      uploads.receive(
+          visit.session(Objects.requireNonNullElse(query.getValue("side"), "")),
+          Objects.requireNonNullElse(query.getValue("path"), ""),
+          Content.Source.asInputStream(request));
       return Map.of();
     }
     JsonNode body = read(request, mostBytes);
@@ -172,12 +175,16 @@ final class ConsoleCalls {
       }
       case "execute" -> {
         return poll(
-            visit,
-            visit.start(body.path("sql").asText(), parameters(body), body.path("rows").asInt()),
+            visit.start(
+                body.path("ticket").asText(),
+                body.path("side").asText(),
+                body.path("sql").asText(),
+                parameters(body),
+                body.path("rows").asInt()),
             body);
       }
       case "poll" -> {
-        return poll(visit, visit.cursor(id), body);
+        return poll(visit.cursor(id), body);
       }
       case "cancel" -> visit.cursor(id).cancel();
       case "close" -> visit.close(id);
@@ -195,12 +202,8 @@ final class ConsoleCalls {
         .toList();
   }
 
-  private static Cursor.Answer poll(Visit visit, Cursor cursor, JsonNode body) {
-    Cursor.Answer answer = cursor.poll();
-    if (answer.done() && !body.path("keep").asBoolean()) {
-      visit.close(cursor.id());
-    }
-    return answer;
+  private static Cursor.Answer poll(Cursor cursor, JsonNode body) {
+    return cursor.poll(body.path("have").asInt(), body.path("drain").asBoolean());
   }
 
   private void download(Visit visit, Request request, Response response) throws IOException {

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.Properties;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,7 +27,9 @@ import org.eclipse.jetty.util.Callback;
 public final class ConsoleHandler extends Handler.Abstract {
   private static final String ROOT = "/console/";
   private static final String CALLS = ROOT + "api/";
-  private static final Pattern FILE = Pattern.compile("[a-z-]+\\.(html|css|js|svg)");
+  private static final Pattern FILE =
+      Pattern.compile("(?:codemirror/(?:[a-z]+/)+)?[a-z-]+\\.(html|css|js|svg)");
+  private static final String EDITOR = "codemirror";
   private static final Map<String, String> TYPES =
       Map.of(
           "html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
@@ -73,7 +76,7 @@ public final class ConsoleHandler extends Handler.Abstract {
       throws IOException {
     Matcher file = FILE.matcher(name);
     try (InputStream content =
-        file.matches() ? ConsoleHandler.class.getResourceAsStream(name) : null) {
+        file.matches() ? ConsoleHandler.class.getResourceAsStream(locate(name)) : null) {
       if (content == null) {
         Replies.text(response, HttpStatus.NOT_FOUND_404, "The console has no such page", callback);
         return;
@@ -84,5 +87,21 @@ public final class ConsoleHandler extends Handler.Abstract {
       response.getHeaders().put(HttpHeader.CACHE_CONTROL, "no-cache");
       response.write(true, ByteBuffer.wrap(content.readAllBytes()), callback);
     }
+  }
+
+  /** The editor's files are in its WebJar, under the version. */
+  private static String locate(String name) throws IOException {
+    if (!name.startsWith(EDITOR + "/")) {
+      return name;
+    }
+    Properties jar = new Properties();
+    try (InputStream in =
+        ConsoleHandler.class.getResourceAsStream(
+            "/META-INF/maven/org.webjars.npm/codemirror/pom.properties")) {
+      jar.load(in);
+    }
+    return "/META-INF/resources/webjars/codemirror/"
+        + jar.getProperty("version")
+        + name.substring(EDITOR.length());
   }
 }

@@ -1,6 +1,7 @@
 package dev.skep.server.console;
 
 import dev.skep.model.ResultColumn;
+import dev.skep.model.Type;
 import dev.skep.rows.Batch;
 import dev.skep.rows.Encoding;
 import dev.skep.server.shell.Spreadsheets;
@@ -15,6 +16,7 @@ final class CsvWriter {
   private final OutputStream out;
   private final List<ResultColumn> columns;
   private final StringBuilder text = new StringBuilder("\uFEFF");
+  private long quoted;
 
   CsvWriter(OutputStream out, List<ResultColumn> columns) throws IOException {
     this.out = out;
@@ -32,11 +34,17 @@ final class CsvWriter {
         cell(
             column,
             CellText.of(batch, column, row, columns.get(column).type().kind()),
-            batch.encoding(column) != Encoding.BYTES);
+            batch.encoding(column) != Encoding.BYTES
+                || columns.get(column).type().kind() == Type.Kind.DECIMAL);
       }
       text.append("\r\n");
     }
     flush();
+  }
+
+  /** How many cells were given a leading quote. */
+  long quoted() {
+    return quoted;
   }
 
   private void cell(int column, @Nullable String value, boolean number) {
@@ -44,7 +52,9 @@ final class CsvWriter {
       text.append(',');
     }
     if (value != null) {
-      Spreadsheets.appendCsv(text, !number && Spreadsheets.isFormula(value) ? "'" + value : value);
+      boolean formula = !number && Spreadsheets.isFormula(value);
+      quoted += formula ? 1 : 0;
+      Spreadsheets.appendCsv(text, formula ? "'" + value : value);
     }
   }
 

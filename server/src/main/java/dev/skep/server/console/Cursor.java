@@ -24,31 +24,39 @@ final class Cursor implements AutoCloseable {
   private static final long MOST_BYTES = 16 << 20;
 
   /**
-   * @param rows those that no earlier answer had
+   * @param rows those that the page does not have yet
    * @param done whether the page has had all that it will be sent
    * @param more whether the result has further rows than those
+   * @param quoted how many cells of the last download were given a leading quote
    */
   record Answer(
       String id,
       OperationState state,
-      double progress,
       List<ResultColumn> columns,
       List<List<@Nullable String>> rows,
       boolean done,
       boolean more,
       long updateCount,
+      long quoted,
       List<String> warnings,
       @Nullable String error) {}
 
+  private final String ticket;
   private final Operation operation;
   private final int limit;
   private long sentBytes;
   private int sent;
   private boolean more;
+  private boolean done;
+  private long quoted;
+
+  /** The rows that the page has not confirmed, since an answer may be lost on its way. */
+  private final List<List<@Nullable String>> rows = new ArrayList<>();
 
   private final AtomicBoolean wanted = new AtomicBoolean(true);
 
-  Cursor(Operation operation, int limit) {
+  Cursor(String ticket, Operation operation, int limit) {
+    this.ticket = ticket;
     this.operation = operation;
     this.limit = limit;
     operation.keep(Long.MAX_VALUE);
@@ -58,37 +66,55 @@ final class Cursor implements AutoCloseable {
     return operation.id();
   }
 
-  /** Waits a little for news. */
-  synchronized Answer poll() {
+  String ticket() {
+    return ticket;
+  }
+
+  /**
+   * Waits a little for news.
+   *
+   * @param have how many rows the page has
+   * @param drain whether to run the statement to its end, and drop the rows beyond the limit
+   */
+  synchronized Answer poll(int have, boolean drain) {
     wanted.set(true);
-    List<List<@Nullable String>> rows = new ArrayList<>();
+    if (have == sent) {
+      rows.clear();
+    }
+    if (drain) {
+      operation.keep(0);
+    }
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
     String error = null;
     try {
       Optional<Batch> next =
-          more || !operation.await(PATIENCE) ? Optional.empty() : operation.next(PATIENCE);
+          done || !operation.await(PATIENCE) ? Optional.empty() : operation.next(PATIENCE);
       while (next.isPresent()) {
-        take(next.get(), rows);
-        next = more ? Optional.empty() : operation.next(Duration.ZERO);
+        take(next.get());
+        next =
+            more && (!drain || System.nanoTime() - deadline > 0)
+                ? Optional.empty()
+                : operation.next(Duration.ZERO);
       }
       error = operation.failure().map(SkepException::detail).orElse(null);
     } catch (SkepException failure) {
       error = failure.detail();
     }
-    boolean done = error != null || more || operation.isExhausted();
+    done |= error != null || (more && !drain) || operation.isExhausted();
     return new Answer(
         id(),
         operation.state(),
-        operation.progress(),
         operation.columns(),
-        rows,
+        List.copyOf(rows),
         done,
         more,
         operation.updateCount(),
+        quoted,
         operation.warnings(),
         error);
   }
 
-  private void take(Batch batch, List<List<@Nullable String>> rows) {
+  private void take(Batch batch) {
     List<ResultColumn> columns = operation.columns();
     int taken = sentBytes > MOST_BYTES ? 0 : Math.min(batch.rowCount(), limit - sent);
     for (int row = 0; row < taken; row++) {
@@ -103,14 +129,13 @@ final class Cursor implements AutoCloseable {
     more = taken < batch.rowCount();
   }
 
-  /** Writes the whole result, which can be done once. Throws if the statement fails. */
+  /** Writes the whole result. Throws if the statement fails. */
   synchronized void download(OutputStream out) throws IOException {
     if (!operation.rewind()) {
       throw new SkepException(
           ErrorCode.INVALID_OPERATION,
           "The first rows of this result are no longer kept. Run the statement again.");
     }
-    operation.keep(0);
     while (!operation.await(PATIENCE)) {
       wanted.set(true);
     }
@@ -123,6 +148,7 @@ final class Cursor implements AutoCloseable {
         csv.write(next.get());
       }
     }
+    quoted = csv.quoted();
   }
 
   /** Whether its page has not asked for it since this was last called. */

@@ -32,14 +32,19 @@ final class Visits {
 
   /** Gives the token. */
   String signIn(User user, InetAddress peer) {
-    Session session = sessions.open(user, "", Map.of(), Map.of());
+    Session session = open(user, peer);
     byte[] secret = new byte[32];
     random.nextBytes(secret);
     String token = Base64.getUrlEncoder().withoutPadding().encodeToString(secret);
-    byToken.put(token, new Visit(session));
+    byToken.put(token, new Visit(session, () -> open(user, peer)));
     session.onClose(() -> byToken.remove(token));
-    security.audit().login(session, peer, "console");
     return token;
+  }
+
+  private Session open(User user, InetAddress peer) {
+    Session session = sessions.open(user, "", Map.of(), Map.of());
+    security.audit().login(session, peer, "console");
+    return session;
   }
 
   Visit find(String token) {

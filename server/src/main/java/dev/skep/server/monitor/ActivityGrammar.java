@@ -6,6 +6,7 @@ import dev.skep.server.session.Command;
 import dev.skep.server.session.Command.Row;
 import dev.skep.server.session.Grammar;
 import dev.skep.server.session.Role;
+import dev.skep.server.statement.ProcessGrammar;
 import dev.skep.server.syntax.Tokens;
 import dev.skep.server.worker.WorkerPool;
 import dev.skep.server.worker.WorkerStatus;
@@ -15,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** SHOW QUERY HISTORY, PROFILE and LOG, and SHOW WORKERS. */
+/** SHOW QUERY HISTORY, TEXT, PROFILE and LOG, and SHOW WORKERS. */
 final class ActivityGrammar implements Grammar {
   private static final List<ResultColumn> HISTORY =
       Command.layout(
@@ -61,6 +62,11 @@ final class ActivityGrammar implements Grammar {
                   history.find(call.session().user(), id).profile().stream()
                       .map(ActivityGrammar::row)
                       .toList());
+    } else if (tokens.accept("SHOW", "QUERY", "TEXT")) {
+      String id = tokens.string();
+      command =
+          Command.lines(
+              Role.READER, "query", call -> List.of(history.find(call.session().user(), id).sql()));
     } else if (tokens.accept("SHOW", "QUERY", "LOG")) {
       String id = tokens.string();
       command = Command.lines(Role.READER, "log", call -> history.log(call.session().user(), id));
@@ -80,7 +86,7 @@ final class ActivityGrammar implements Grammar {
         seconds(trace.startedAt()),
         trace.elapsed().toMillis(),
         trace.progress(),
-        trace.sql(),
+        ProcessGrammar.shorten(trace.sql()),
         trace.error());
   }
 

@@ -21,10 +21,12 @@ import org.jspecify.annotations.Nullable;
 /** The clients' running and recent statements, in memory. */
 final class History implements StatementObserver {
   private static final int KEPT = 500;
+  private static final long KEPT_CHARACTERS = 32_000_000;
 
   private final Sessions sessions;
   private final InstantSource clock;
   private final Deque<Trace> recent = new ArrayDeque<>();
+  private long characters;
 
   History(Sessions sessions, InstantSource clock) {
     this.sessions = sessions;
@@ -37,8 +39,9 @@ final class History implements StatementObserver {
       Trace trace = Trace.ended(operation, failure, clock.instant());
       synchronized (recent) {
         recent.addFirst(trace);
-        if (recent.size() > KEPT) {
-          recent.removeLast();
+        characters += trace.sql().length();
+        while (recent.size() > KEPT || characters > KEPT_CHARACTERS) {
+          characters -= recent.removeLast().sql().length();
         }
       }
     }

@@ -72,7 +72,7 @@ record Trace(
         operation.startedAt(),
         Duration.between(operation.startedAt(), until),
         state == OperationState.FINISHED ? 1 : operation.progress(),
-        standIn.orElseGet(() -> ProcessGrammar.shorten(operation.sql())),
+        standIn.orElse(operation.sql()),
         error,
         operation.profile(),
         log);

@@ -7,6 +7,7 @@ import static dev.skep.server.session.OperationState.RUNNING;
 import static dev.skep.server.session.OperationState.STREAMING;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import com.google.common.collect.Iterables;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.QualifiedName;
 import dev.skep.model.ResultColumn;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.BooleanSupplier;
@@ -61,6 +63,8 @@ final class LiveOperation implements Operation, Invocation, Results {
   private volatile long updateCount;
   private volatile double progress;
   private volatile List<FunctionUse> profile = List.of();
+  private volatile Supplier<List<FunctionUse>> suspects = List::of;
+  private volatile List<FunctionUse> blamed = List.of();
   private volatile Supplier<String> activity = () -> "";
   private volatile @Nullable SkepException failure;
   private volatile @Nullable Instant endedAt;
@@ -186,7 +190,22 @@ final class LiveOperation implements Operation, Invocation, Results {
 
   @Override
   public List<FunctionUse> profile() {
-    return profile;
+    if (blamed.isEmpty()) {
+      return profile;
+    }
+    Map<String, FunctionUse> uses = new TreeMap<>();
+    for (FunctionUse use : Iterables.concat(profile, blamed)) {
+      uses.merge(
+          use.name() + "@" + use.version(),
+          use,
+          (reported, other) -> reported.failures() > 0 ? reported : reported.plus(other));
+    }
+    return List.copyOf(uses.values());
+  }
+
+  @Override
+  public void suspects(Supplier<List<FunctionUse>> running) {
+    suspects = running;
   }
 
   @Override
@@ -322,10 +341,20 @@ final class LiveOperation implements Operation, Invocation, Results {
     stop(new SkepException(ErrorCode.CANCELLED, "Query was cancelled"));
   }
 
+  @Override
+  public void kill(String user) {
+    stop(
+        new SkepException(
+            ErrorCode.CANCELLED, "Query was cancelled: " + user + " killed it" + activity.get()),
+        suspects.get());
+  }
+
   void timeOut(Duration limit) {
     String time =
         limit.toMillis() % 1000 == 0 ? limit.toSeconds() + " seconds" : limit.toMillis() + " ms";
-    stop(new SkepException(ErrorCode.TIMED_OUT, "Query timed out after " + time + activity.get()));
+    stop(
+        new SkepException(ErrorCode.TIMED_OUT, "Query timed out after " + time + activity.get()),
+        suspects.get());
   }
 
   /** Called by the statement's thread, as the last thing that it does. */
@@ -362,8 +391,12 @@ final class LiveOperation implements Operation, Invocation, Results {
     }
   }
 
-  /** A commit that has begun decides the outcome, so that a client is never told a wrong one. */
   private void stop(SkepException reason) {
+    stop(reason, List.of());
+  }
+
+  /** A commit that has begun decides the outcome, so that a client is never told a wrong one. */
+  private void stop(SkepException reason, List<FunctionUse> culprits) {
     List<Runnable> actions;
     synchronized (this) {
       if (state.isEnded() || stopReason != null) {
@@ -371,6 +404,7 @@ final class LiveOperation implements Operation, Invocation, Results {
       }
       stopReason = reason;
       if (!committing) {
+        blamed = culprits;
         fail(reason);
       }
       actions = List.copyOf(cancelActions);

@@ -248,7 +248,9 @@ public final class StatementRunner implements Operations, AutoCloseable {
   private String prepare(LiveOperation operation) {
     String sql = operation.sql();
     StatementText.checkLength(sql, maxLength);
-    return StatementText.trim(variables.substitute(operation, sql, maxLength));
+    String text = variables.substitute(operation, sql, maxLength);
+    StatementText.checkComments(text);
+    return StatementText.trim(text);
   }
 
   private Optional<Command> parse(String sql) {

@@ -87,11 +87,14 @@ public interface Operation extends AutoCloseable {
   /** From 0 to 1. */
   double progress();
 
-  /** What the users' functions did. Known once the statement has ended. */
+  /** What the users' functions have done so far. */
   List<FunctionUse> profile();
 
   /** Ends the statement, unless it has ended or is committing. Does not wait. */
   void cancel();
+
+  /** Cancels it in a user's name, which counts as a failure of the functions that are running. */
+  void kill(String user);
 
   /** Waits until nothing works on the statement any more. */
   void awaitStopped(Duration timeout);

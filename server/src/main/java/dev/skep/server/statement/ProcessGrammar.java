@@ -1,5 +1,6 @@
 package dev.skep.server.statement;
 
+import com.google.common.base.Ascii;
 import dev.skep.model.ErrorCode;
 import dev.skep.model.ResultColumn;
 import dev.skep.model.SkepException;
@@ -81,7 +82,7 @@ public final class ProcessGrammar implements Grammar {
                           ErrorCode.INVALID_OPERATION,
                           "No running query has the id '" + id + "'; see SHOW QUERIES")));
     }
-    found.forEach(Operation::cancel);
+    found.forEach(query -> query.kill(asker.session().user().name()));
   }
 
   private void killSession(Invocation asker, String id) {
@@ -136,15 +137,14 @@ public final class ProcessGrammar implements Grammar {
 
   /** What is shown in the place of a statement that may hold a secret. */
   public static Optional<String> standIn(String sql) {
-    String start = shorten(sql);
-    return new Tokens(start).peek("SET") && HiveKeys.isSecret(start)
+    return new Tokens(sql).peek("SET") && HiveKeys.isSecret(sql)
         ? Optional.of("SET ...")
-        : Optional.of(UserGrammar.withoutPassword(start)).filter(shown -> !shown.equals(start));
+        : Optional.of(UserGrammar.withoutPassword(sql)).filter(shown -> !shown.equals(sql));
   }
 
   /** As much of a statement as listings show. */
   public static String shorten(String sql) {
-    return sql.substring(0, Math.min(sql.length(), SHOWN_LENGTH));
+    return Ascii.truncate(sql, SHOWN_LENGTH, "...");
   }
 
   private Duration since(Instant then) {

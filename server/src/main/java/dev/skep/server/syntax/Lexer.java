@@ -26,6 +26,12 @@ public final class Lexer {
     return at;
   }
 
+  /** A position as Hive's errors give it. */
+  static String place(String sql, int at) {
+    long line = 1 + sql.chars().limit(at).filter(c -> c == '\n').count();
+    return "line " + line + ":" + (at - sql.lastIndexOf('\n', at - 1) - 1);
+  }
+
   static int lineEnd(String sql, int at) {
     while (at < sql.length() && sql.charAt(at) != '\n' && sql.charAt(at) != '\r') {
       at++;

@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 /** Text that a user typed or saved, cut into statements. */
 public record Script(String origin, List<Script.Entry> entries) {
   /** These take paths and values as they are, in which a quote or a {@code /*} opens nothing. */
-  private static final Pattern LITERAL =
-      Pattern.compile("(?i)(ADD|LIST|SET|SOURCE|DELETE\\s+(JAR|FILE|ARCHIVE)S?)\\b");
+  static final Pattern LITERAL =
+      Pattern.compile("(?i)(ADD|DFS|LIST|SET|SOURCE|DELETE\\s+(JAR|FILE|ARCHIVE)S?)\\b");
 
   /** A statement without its semicolon, or a shell command, which starts with {@code !}. */
   public record Entry(String text, int line, boolean terminated) {}

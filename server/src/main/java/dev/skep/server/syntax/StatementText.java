@@ -20,6 +20,29 @@ public final class StatementText {
     }
   }
 
+  /** Refuses a comment that is never closed, which would hide all that follows it. */
+  public static void checkComments(String sql) {
+    if (!sql.contains("/*")
+        || Script.LITERAL.matcher(sql).region(Lexer.skipBlank(sql, 0), sql.length()).lookingAt()) {
+      return;
+    }
+    int at = 0;
+    while (at < sql.length()) {
+      if (sql.startsWith("--", at)) {
+        at = Lexer.lineEnd(sql, at);
+      } else if (!sql.startsWith("/*", at)) {
+        at = Lexer.tokenEnd(sql, at);
+      } else {
+        int close = sql.indexOf("*/", at + 2);
+        if (close < 0) {
+          throw new SkepException(
+              ErrorCode.SYNTAX, Lexer.place(sql, at) + " this comment is never closed with */");
+        }
+        at = close + 2;
+      }
+    }
+  }
+
   /** Drops a byte order mark, and closing semicolons with any comment after them. */
   public static String trim(String statement) {
     String sql = statement.startsWith("\uFEFF") ? statement.substring(1) : statement;

@@ -166,14 +166,10 @@ public final class Tokens {
       near.add(at == end ? "<EOF>" : sql.substring(at, Math.min(end, at + 100)));
       at = Lexer.skipBlank(sql, end);
     }
-    long line = 1 + sql.chars().limit(start).filter(c -> c == '\n').count();
-    int column = start - sql.lastIndexOf('\n', start - 1) - 1;
+
     return new SkepException(
         ErrorCode.SYNTAX,
-        "line "
-            + line
-            + ":"
-            + column
+        Lexer.place(sql, start)
             + " cannot recognize input near '"
             + String.join("' '", near)
             + "'; expected "

@@ -84,6 +84,7 @@ final class Exchange implements AutoCloseable {
     process.sendOutputTo(invocation::log);
     invocation.describeActivity(
         () -> process.functions().isEmpty() ? "" : ", in " + name(process.functions()));
+    results.suspects(() -> given.blame(process.functions()));
     invocation.onCancel(() -> cancel(number));
     boolean sent = false;
     try {
@@ -102,6 +103,7 @@ final class Exchange implements AutoCloseable {
       }
       process.sendOutputTo(_ -> {});
       invocation.describeActivity(() -> "");
+      results.suspects(List::of);
     }
   }
 

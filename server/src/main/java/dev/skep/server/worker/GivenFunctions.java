@@ -4,17 +4,17 @@ import dev.skep.protocol.SessionView;
 import dev.skep.protocol.function.FunctionDefinition;
 import dev.skep.protocol.function.FunctionUse;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.LongStream;
 
 /**
  * The functions that a task was given. Its worker runs user code, so it may report on no others.
  */
 final class GivenFunctions {
-  private final Map<String, Integer> versions = new HashMap<>();
+  private final Map<String, Integer> versions = new ConcurrentHashMap<>();
 
   GivenFunctions(SessionView view) {
     view.functions().values().forEach(this::add);
@@ -36,7 +36,7 @@ final class GivenFunctions {
         .toList();
   }
 
-  /** A failure for each function that was running when its worker died. */
+  /** A failure for each function that was running when its statement was ended by force. */
   List<FunctionUse> blame(List<String> marks) {
     List<String> names = marks.stream().flatMap(mark -> Arrays.stream(mark.split(", "))).toList();
     return versions.entrySet().stream()

@@ -4,6 +4,7 @@ import dev.skep.model.ResultColumn;
 import dev.skep.protocol.function.FunctionUse;
 import dev.skep.rows.Batch;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Takes what a worker reports of a statement. */
 public interface Results {
@@ -29,4 +30,7 @@ public interface Results {
 
   /** What the users' functions did. A later attempt's report replaces an earlier one's. */
   default void profile(List<FunctionUse> functions) {}
+
+  /** Takes the means to ask which functions run now, each with one failure. */
+  default void suspects(Supplier<List<FunctionUse>> running) {}
 }

@@ -1,6 +1,6 @@
 // Running and recent statements, and sessions.
 
-import { query } from "./api.js";
+import { isActive, query } from "./api.js";
 import { h } from "./dom.js";
 import { count, millis, plural } from "./format.js";
 import {
@@ -23,23 +23,16 @@ import {
 
 const MOST_SHOWN = 100;
 
-/** @param {Row} statement a row of SHOW QUERY HISTORY */
-export const isActive = (statement) => ["QUEUED", "RUNNING", "STREAMING"].includes(statement.state);
-
-/** @param {Row} statement */
-export const progressBar = (statement) =>
-  h("progress", { value: statement.progress || null, "aria-label": "Progress" });
-
 /** @param {Row} statement */
 export function killButton({ query_id, user_name }) {
   const question = {
     title: "Kill this statement?",
-    text: `It ends at once, and ${user_name} is told that it was cancelled.`,
+    text: `It ends at once, and ${user_name} is told who killed it. What it was writing is undone, unless it is already committing.`,
     verb: "Kill",
   };
   const kill = async () => {
     await query("KILL QUERY ?", query_id);
-    notify("The statement was killed.");
+    location.hash = `#activity/${query_id}`;
   };
   return h(
     "button.small",
@@ -101,10 +94,7 @@ function statementTable(name, statements) {
     h("a.clip.code", { href: `#activity/${each.query_id}`, "data-key": each.query_id }, each.query),
     each.error !== null && h("small.clip", each.error),
   ];
-  const whileActive = [
-    { title: "Progress", cell: progressBar },
-    { title: "Action", style: "number", cell: killButton },
-  ];
+  const kill = { title: "Action", style: "number", cell: killButton };
   return table(
     name,
     [
@@ -113,7 +103,7 @@ function statementTable(name, statements) {
       { title: "User", style: "tight", cell: (each) => each.user_name },
       { title: "Started", style: "tight", cell: (each) => when(each.started_at) },
       { title: "Time", style: "number", cell: (each) => millis(each.elapsed_ms) },
-      ...(isActive(statements[0]) ? whileActive : []),
+      ...(isActive(statements[0]) ? [kill] : []),
     ],
     statements,
   );

@@ -5,11 +5,11 @@
  * @typedef {object} Result
  * @property {string} id
  * @property {string} state
- * @property {number} progress
  * @property {Column[]} columns
  * @property {(string|null)[][]} rows
  * @property {boolean} more whether there are further rows than these
  * @property {number} updateCount
+ * @property {number} quoted how many cells of the last download were given a leading quote
  * @property {string[]} warnings
  * @property {string|null} error
  */
@@ -20,6 +20,16 @@
 const TOKEN = "skep.token";
 const ATTEMPT = "skep.attempt";
 const ALL_ROWS = 100000;
+const RETRY_MILLIS = 1000;
+const PROXY_FAILURES = [502, 503, 504];
+
+/** No answer came, so the server may or may not have had the request. */
+class NoAnswer extends Error {
+  message = "The server does not answer.";
+}
+
+/** @param {number} millis */
+export const pause = (millis) => new Promise((resolve) => setTimeout(resolve, millis));
 
 /** @param {string} path @param {BodyInit} body @param {RequestInit} options */
 async function post(path, body, options = {}) {
@@ -30,9 +40,15 @@ async function post(path, body, options = {}) {
     body,
     ...options,
   }).catch(() => {
-    throw new Error("The server does not answer.");
+    throw new NoAnswer();
   });
+  return accept(response, token);
+}
+
+/** Throws the server's refusal. @param {Response} response @param {string|null} token */
+async function accept(response, token) {
   if (response.ok) return response;
+  if (PROXY_FAILURES.includes(response.status)) throw new NoAnswer();
   const { error } = await response
     .json()
     .catch(() => ({ error: `The server answered ${response.status}.` }));
@@ -45,7 +61,26 @@ async function post(path, body, options = {}) {
 
 /** @param {string} name @param {object} body @param {RequestInit} [options] */
 export async function call(name, body = {}, options) {
-  return (await post(name, JSON.stringify(body), options)).json();
+  const response = await post(name, JSON.stringify(body), options);
+  return response.json().catch(() => {
+    throw new NoAnswer();
+  });
+}
+
+/** Makes a call that is safe to repeat, until it is answered. @param {string} name @param {object} [body] */
+export async function persist(name, body) {
+  for (;;) {
+    let lost = false;
+    try {
+      return await call(name, body);
+    } catch (failure) {
+      lost = failure instanceof NoAnswer;
+      if (!lost) throw failure;
+    } finally {
+      dispatchEvent(new CustomEvent("connection", { detail: { lost } }));
+    }
+    await pause(RETRY_MILLIS);
+  }
 }
 
 export const isSignedIn = () => sessionStorage.getItem(TOKEN) !== null;
@@ -80,38 +115,64 @@ export async function signOut() {
  * Runs a statement until it ends or has given enough rows. Its failure is in the result.
  *
  * @param {string} sql
- * @param {{parameters?: (string|null)[], rows?: number, keep?: boolean, onNews?: (result: Result) => void}} options
- *     `keep` leaves it open, for a download
+ * @param {object} options
+ * @param {(string|null)[]} [options.parameters]
+ * @param {number} [options.rows]
+ * @param {boolean} [options.keep] leaves it open, for a download
+ * @param {boolean} [options.drain] runs it to its end, though further rows are dropped
+ * @param {string} [options.side] the page whose own session runs it
+ * @param {(result: Result) => void} [options.onNews]
  * @returns {Promise<Result>}
  */
 export async function execute(
   sql,
-  { parameters = [], rows = ALL_ROWS, keep = false, onNews } = {},
+  { parameters = [], rows = ALL_ROWS, keep, drain, side, onNews } = {},
 ) {
-  let result = await call("execute", { sql, parameters, rows, keep });
+  const ticket = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  let result = await persist("execute", { ticket, side, sql, parameters, rows, drain });
   while (!result.done) {
     onNews?.(result);
-    const news = await call("poll", { id: result.id, keep });
+    const news = await persist("poll", { id: result.id, have: result.rows.length, drain });
     result = { ...news, rows: result.rows.concat(news.rows) };
   }
+  // This fails only if the session has ended, which has closed the statement too.
+  if (!keep) persist("close", { id: result.id }).catch(() => {});
   return result;
 }
+
+/** What has become of a statement that was kept open. @param {Result} result @returns {Promise<Result>} */
+export const recheck = ({ id, rows }) => persist("poll", { id, have: rows.length });
+
+/** @param {{state: string}} statement */
+export const isActive = ({ state }) => ["QUEUED", "RUNNING", "STREAMING"].includes(state);
 
 /**
  * A statement's rows by their columns' labels. Throws its failure.
  *
  * @param {string} sql @param {(string|null)[]} parameters for each `?`
- * @returns {Promise<Row[] & {warnings: string[]}>}
+ * @returns {Promise<Row[] & {warnings: string[], more: boolean}>}
  */
-export async function query(sql, ...parameters) {
-  const { columns, rows, warnings, error } = await execute(sql, { parameters });
+export const query = (sql, ...parameters) => queryWith({ parameters }, sql);
+
+/** The same in a page's own session. @param {string} side @returns {typeof query} */
+export const queryAside =
+  (side) =>
+  (sql, ...parameters) =>
+    queryWith({ parameters, side }, sql);
+
+/** The first column of a listing. @param {Row[]} rows @returns {string[]} */
+export const names = (rows) => rows.map((row) => Object.values(row)[0]);
+
+/** @param {Parameters<typeof execute>[1]} options @param {string} sql */
+export async function queryWith(options, sql) {
+  const { columns, rows, more, warnings, error } = await execute(sql, options);
   if (error !== null) throw new Error(error);
   const value = (cell, index) =>
     cell !== null && isNumeric(columns[index].type) ? Number(cell) : cell;
   const named = rows.map((row) =>
     Object.fromEntries(row.map((cell, index) => [columns[index].label, value(cell, index)])),
   );
-  return Object.assign(named, { warnings });
+  return Object.assign(named, { warnings, more });
 }
 
 /** @param {Row[]} rows @param {string} column */
@@ -124,17 +185,37 @@ export const isNumeric = (type) => /^((tiny|small|big)?int$|float|double|decimal
 export const quoteName = (...parts) =>
   parts.map((part) => `\`${part.replaceAll("`", "``")}\``).join(".");
 
-/** Sends a file, and adds it to the session under that path. @param {File} file @param {string} path */
-export async function uploadJar(file, path) {
-  await post(`upload?${new URLSearchParams({ path })}`, file);
-  await query("UPLOAD JAR ?", path);
+/**
+ * Sends a file, and adds it to a session under that path. Unlike fetch, XMLHttpRequest tells how
+ * much it has sent.
+ *
+ * @param {File} file @param {string} path
+ * @param {{side?: string, signal?: AbortSignal, onSent?: (bytes: number) => void}} options
+ */
+export async function uploadJar(file, path, { side = "", signal, onSent } = {}) {
+  signal?.throwIfAborted();
+  const token = sessionStorage.getItem(TOKEN);
+  const request = new XMLHttpRequest();
+  request.open("POST", `api/upload?${new URLSearchParams({ path, side })}`);
+  request.setRequestHeader("X-Skep-Console", token);
+  request.upload.onprogress = (event) => onSent?.(event.loaded);
+  signal?.addEventListener("abort", () => request.abort());
+  await new Promise((resolve) => {
+    request.onloadend = resolve;
+    request.send(file);
+  });
+  signal?.throwIfAborted();
+  if (request.status === 0) throw new NoAnswer();
+  await accept(new Response(request.response, { status: request.status }), token);
+  await queryAside(side)("UPLOAD JAR ?", path);
 }
 
-/** The whole result of a statement that was kept open. @param {string} id */
-export async function fetchCsv(id) {
-  const file = await (await post("csv", JSON.stringify({ id }))).blob().catch(() => null);
+/** The whole result of a statement that was kept open. @param {Result} result */
+export async function fetchCsv(result) {
+  const response = await post("csv", JSON.stringify({ id: result.id }));
+  const file = await response.blob().catch(() => null);
   // A proxy may pass on a download that broke off as if it were whole.
-  const { error } = await call("poll", { id, keep: true });
+  const { error, quoted } = await recheck(result);
   if (error !== null || file === null) throw new Error(error ?? "The download broke off.");
-  return file;
+  return { file, quoted };
 }

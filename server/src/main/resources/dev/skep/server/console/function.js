@@ -1,10 +1,11 @@
 // One function: what it is, who changed it, what each version cost, and the way back.
 
-import { query, quoteName, sum } from "./api.js";
-import { columnChart } from "./chart.js";
+import { names, query, quoteName, sum } from "./api.js";
+import { barChart, columnChart } from "./chart.js";
 import { h } from "./dom.js";
 import { count, millis, nanos, NONE, percent, plural, words } from "./format.js";
-import { badge, card, confirmThen, empty, load, notify, table, when } from "./widgets.js";
+import { usageFacts } from "./usage.js";
+import { badge, card, confirmThen, empty, facts, load, notify, table, when } from "./widgets.js";
 
 /** @typedef {import("./api.js").Row} Row */
 
@@ -33,7 +34,10 @@ export function functionPage(session, name) {
       return [
         head(details),
         details.scope === "PERMANENT" && (await history(session, name, draw)),
-        about(details),
+        await about(details),
+        details.scope === "PERMANENT" &&
+          session.role !== "READER" &&
+          card("Usage", await usageFacts(name)),
       ];
     });
   draw();
@@ -56,16 +60,22 @@ function head(details) {
 }
 
 /** @param {Row} details */
-function about(details) {
-  const fact = (label, text) => text !== "" && [h("dt", label), h("dd", h("pre", text))];
+async function about(details) {
+  const made =
+    details.scope === "BUILTIN"
+      ? []
+      : await query(`SHOW CREATE FUNCTION ${quoteName(...details.name.split("."))}`).then(
+          names,
+          (refusal) => [refusal.message],
+        );
   return card(
     "Definition",
-    h(
-      "dl.facts",
-      fact("Signatures", details.signatures || "Decided for each call"),
-      fact("Class", details.class),
-      fact("Usage", details.usage),
-    ),
+    facts({
+      Signatures: details.signatures || "Decided for each call",
+      Class: details.class,
+      Help: details.usage,
+      Statement: made.join("\n"),
+    }),
   );
 }
 
@@ -136,14 +146,14 @@ function charts(versions, hours) {
   });
   return h(
     "div.charts",
-    card("Time per call", columnChart(cost)),
-    card("Failed statements", columnChart(failures)),
+    card("Time per call", barChart(cost)),
+    card("Failed statements", barChart(failures)),
     card(
       [
         "Calls by hour",
         h("small", sum(hours, "failures") ? "red where it failed" : `last ${HOURS} hours`),
       ],
-      columnChart(calls, { dense: true }),
+      columnChart(calls),
     ),
   );
 }

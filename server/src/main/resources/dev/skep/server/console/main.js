@@ -1,14 +1,26 @@
 // The frame around the pages: signing in, navigation and the theme.
 
 import { activityPage } from "./activity.js";
-import { call, isSignedIn, returnFromProvider, signIn, signOut, visitProvider } from "./api.js";
+import {
+  call,
+  isSignedIn,
+  persist,
+  returnFromProvider,
+  signIn,
+  signOut,
+  visitProvider,
+} from "./api.js";
+import { comparePage } from "./compare.js";
+import { dataPage } from "./data.js";
 import { fill, h } from "./dom.js";
 import { editorPage } from "./editor.js";
 import { words } from "./format.js";
 import { functionPage } from "./function.js";
 import { functionsPage } from "./functions.js";
+import { inlinePage } from "./inline.js";
 import { statementPage } from "./statement.js";
 import { uploadPage } from "./upload.js";
+import { usagePage } from "./usage.js";
 import { field, problem } from "./widgets.js";
 import { workersPage } from "./workers.js";
 
@@ -18,6 +30,10 @@ const ROLES = ["READER", "DEVELOPER", "ADMIN"];
 const PAGES = {
   functions: { title: "Functions", role: "READER", list: functionsPage, item: functionPage },
   upload: { title: "Upload", role: "DEVELOPER", list: uploadPage, kept: true },
+  write: { title: "Write", role: "DEVELOPER", list: inlinePage, kept: true },
+  compare: { title: "Compare", role: "READER", list: comparePage, kept: true },
+  usage: { title: "Usage", role: "DEVELOPER", list: usagePage },
+  data: { title: "Data", role: "READER", list: dataPage, item: dataPage },
   sql: { title: "SQL", role: "READER", list: editorPage, kept: true },
   activity: { title: "Activity", role: "READER", list: activityPage, item: statementPage },
   workers: { title: "Workers", role: "ADMIN", list: workersPage },
@@ -95,7 +111,7 @@ async function showConsole() {
   const leave = () => signOut().finally(() => showSignIn());
   const route = async () => {
     const hash = location.hash;
-    const session = await call("session");
+    const session = await persist("session");
     if (hash !== location.hash) return;
     const [wanted, item] = hash.slice(1).split("/");
     const name = Object.hasOwn(PAGES, wanted) ? wanted : "functions";
@@ -134,6 +150,24 @@ async function showConsole() {
 }
 
 addEventListener("signed-out", (event) => showSignIn(event.detail));
+const offline = h(
+  "p.warning.offline",
+  { role: "alert", hidden: true },
+  "The server does not answer. Statements run on, and this page catches up when it does.",
+);
+app.before(offline);
+addEventListener("connection", (event) => (offline.hidden = !event.detail.lost));
+// The work of a double click's first half may be over before its second half comes.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail > 1 && event.target.closest("button.primary, button.small")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  { capture: true },
+);
 // Nobody will fetch the results of a page that has gone.
 addEventListener("pagehide", () => isSignedIn() && call("close-all", {}, { keepalive: true }));
 addEventListener("keydown", (event) => {

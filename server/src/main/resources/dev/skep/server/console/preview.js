@@ -1,10 +1,11 @@
-// Tries an uploaded function, as a temporary one, on typed values or on a table's first rows.
+// Tries a new function, as a temporary one, on typed values or on a table's first rows.
 
-import { call, execute, query, quoteName } from "./api.js";
+import { execute, names, queryAside, quoteName } from "./api.js";
+import { onTrial } from "./candidate.js";
 import { fill, h } from "./dom.js";
-import { field, load, problem, resultTable, warnings } from "./widgets.js";
+import { actionForm, field, notify, resultTable, warnings } from "./widgets.js";
 
-/** @typedef {import("./upload.js").Entry} Entry */
+/** @typedef {import("./candidate.js").Candidate} Entry */
 /** @typedef {{element: HTMLElement, read: () => {sql: string, parameters: string[]}}} Argument */
 
 const ROWS = 20;
@@ -14,7 +15,7 @@ const TYPES = [
   "int",
   "bigint",
   "double",
-  "decimal(38,10)",
+  "decimal",
   "boolean",
   "date",
   "timestamp",
@@ -28,7 +29,16 @@ const HINTS = {
   timestamp: "2025-12-31 23:59:59",
   [EXPRESSION]: "array('a', 'b')",
 };
-let previews = 0;
+
+/** A type that names no size gets one that holds the value whole. @param {string} type @param {string} value */
+function sized(type, value) {
+  if (type === "varchar" || type === "char") return `${type}(${Math.max(1, [...value].length)})`;
+  if (type !== "decimal") return type;
+  const digits = /^[+-]?0*(\d*)\.?(\d*)$/.exec(value.trim());
+  if (!digits) throw new Error(`Write the decimal ${value} in plain digits, such as 12.50.`);
+  const [, whole, fraction] = digits;
+  return `decimal(${Math.max(1, whole.length + fraction.length)},${fraction.length})`;
+}
 
 /** The types that its first signature takes. @param {string} signatures */
 function parameterTypes(signatures) {
@@ -44,9 +54,7 @@ export function previewForm(entry) {
     h("option", { value: "" }, "Typed values"),
   );
   const list = h("div.stack");
-  const outcome = h("div.stack");
-  const cancel = h("button", { hidden: true }, "Cancel");
-  const fail = (failure) => fill(outcome, problem(failure.message));
+  const fail = (failure) => notify(failure.message, "bad");
   const source = () => tableName.value && quoteName(...tableName.value.split("."));
   let columns = [];
   /** @type {Argument[]} */
@@ -64,7 +72,8 @@ export function previewForm(entry) {
     parts.push(part);
   };
   const chooseTable = async () => {
-    const empty = source() && (await execute(`SELECT * FROM ${source()} t LIMIT 0`));
+    const empty =
+      source() && (await execute(`SELECT * FROM ${source()} t LIMIT 0`, { side: entry.side }));
     if (empty?.error) throw new Error(empty.error);
     columns = empty
       ? empty.columns.map(({ label, type }) => ({ name: label.replace(/^t\./, ""), type }))
@@ -73,61 +82,38 @@ export function previewForm(entry) {
     parameterTypes(entry.signatures).forEach(add);
     draw();
   };
-  const submit = (event) => {
-    event.preventDefault();
-    if (outcome.hasAttribute("aria-busy")) return;
-    const onNews = ({ id }) => {
-      cancel.hidden = false;
-      cancel.onclick = () => call("cancel", { id });
-    };
-    load(outcome, () =>
-      preview(
-        entry,
-        parts.map((part) => part.read()),
-        source(),
-        onNews,
-      ).finally(() => (cancel.hidden = true)),
-    );
-  };
   const addArgument = () => {
     add("string");
     draw();
   };
   chooseTable();
-  tableNames().then(
-    (names) =>
+  tableNames(entry.side).then(
+    (tables) =>
       tableName.append(
-        ...names.map((name) => h("option", { value: name }, `The first ${ROWS} rows of ${name}`)),
+        ...tables.map((name) => h("option", { value: name }, `The first ${ROWS} rows of ${name}`)),
       ),
     fail,
   );
-  return h(
-    "form.stack",
-    { onsubmit: submit },
-    h("div.row", field("Try it on", tableName)),
-    list,
-    h(
-      "div.row",
-      h("button.primary", { type: "submit" }, "Preview"),
-      h("button", { onclick: addArgument }, "Add an argument"),
-      cancel,
-    ),
-    outcome,
+  return actionForm(
+    "Preview",
+    [h("div.row", field("Try it on", tableName)), list],
+    async (onNews) => {
+      const values = parts.map((part) => part.read());
+      return onTrial(entry, (name) => preview(entry, name, values, source(), onNews));
+    },
+    h("button", { onclick: addArgument }, "Add an argument"),
   );
 }
 
-/** As `database.table`. */
-async function tableNames() {
-  const first = (rows) => rows.map((row) => Object.values(row)[0]);
-  const names = [];
-  for (const database of first(await query("SHOW DATABASES"))) {
-    names.push(
-      ...first(await query(`SHOW TABLES IN ${quoteName(database)}`)).map(
-        (table) => `${database}.${table}`,
-      ),
-    );
+/** As `database.table`. @param {string} side */
+async function tableNames(side) {
+  const query = queryAside(side);
+  const found = [];
+  for (const database of names(await query("SHOW DATABASES"))) {
+    const tables = names(await query(`SHOW TABLES IN ${quoteName(database)}`));
+    found.push(...tables.map((table) => `${database}.${table}`));
   }
-  return names;
+  return found;
 }
 
 /** @param {string} type @param {{name: string, type: string}[]} columns @param {() => void} remove @returns {Argument} */
@@ -158,8 +144,8 @@ function argument(type, columns, remove) {
     if (kind.value === EXPRESSION)
       return { sql: isNull.checked ? "NULL" : `(${value.value})`, parameters: [] };
     return isNull.checked
-      ? { sql: `CAST(NULL AS ${kind.value})`, parameters: [] }
-      : { sql: `CAST(? AS ${kind.value})`, parameters: [value.value] };
+      ? { sql: `CAST(NULL AS ${sized(kind.value, "")})`, parameters: [] }
+      : { sql: `CAST(? AS ${sized(kind.value, value.value)})`, parameters: [value.value] };
   };
   const element = h(
     "div.row",
@@ -176,11 +162,11 @@ function argument(type, columns, remove) {
 /**
  * Shows the arguments beside the result, so that a value that its type could not hold shows as NULL.
  *
- * @param {Entry} entry @param {{sql: string, parameters: string[]}[]} parts @param {string} table quoted, or empty
+ * @param {Entry} entry @param {string} name of the temporary function
+ * @param {{sql: string, parameters: string[]}[]} parts @param {string} table quoted, or empty
  * @param {(result: import("./api.js").Result) => void} onNews
  */
-async function preview(entry, parts, table, onNews) {
-  const name = `console_preview_${++previews}`;
+async function preview(entry, name, parts, table, onNews) {
   const invocation = `${name}(${parts.map((part) => part.sql).join(", ")})`;
   const shown = entry.kind === "SCALAR" ? parts : [];
   const items = [
@@ -189,21 +175,13 @@ async function preview(entry, parts, table, onNews) {
   ];
   const from = table && ` FROM (SELECT * FROM ${table} LIMIT ${ROWS}) first_rows`;
   const parameters = [...shown, ...parts].flatMap((part) => part.parameters);
-  await query(`CREATE TEMPORARY FUNCTION ${name} ${entry.clause}`, ...entry.parameters);
-  try {
-    const result = await execute(`SELECT ${items.join(", ")}${from}`, {
-      parameters,
-      rows: MOST_RESULTS,
-      onNews,
-    });
-    const cut = result.more ? [`Only the first ${result.rows.length} rows are shown.`] : [];
-    return [
-      warnings([...result.warnings, ...cut]),
-      result.error === null
-        ? resultTable(result)
-        : problem(result.error.replaceAll(name, () => entry.name)),
-    ];
-  } finally {
-    await query(`DROP TEMPORARY FUNCTION ${name}`);
-  }
+  const result = await execute(`SELECT ${items.join(", ")}${from}`, {
+    parameters,
+    rows: MOST_RESULTS,
+    side: entry.side,
+    onNews,
+  });
+  if (result.error !== null) throw new Error(result.error);
+  const cut = result.more ? [`Only the first ${result.rows.length} rows are shown.`] : [];
+  return [warnings([...result.warnings, ...cut]), resultTable(result)];
 }

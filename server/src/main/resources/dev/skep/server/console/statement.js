@@ -1,7 +1,7 @@
 // One statement: its text, outcome, profile and log.
 
-import { isActive, killButton, progressBar } from "./activity.js";
-import { query } from "./api.js";
+import { killButton } from "./activity.js";
+import { isActive, query } from "./api.js";
 import { h } from "./dom.js";
 import { millis } from "./format.js";
 import { card, empty, live, problem, profileTable, stateBadge, when } from "./widgets.js";
@@ -11,7 +11,8 @@ export function statementPage(_session, id) {
   return live(async () => {
     const statement = (await query("SHOW QUERY HISTORY")).find((each) => each.query_id === id);
     if (!statement) return empty("That statement is not among the running and recent ones.");
-    const [uses, lines] = await Promise.all([
+    const [[text], uses, lines] = await Promise.all([
+      query("SHOW QUERY TEXT ?", id),
       query("SHOW QUERY PROFILE ?", id),
       query("SHOW QUERY LOG ?", id),
     ]);
@@ -24,7 +25,7 @@ export function statementPage(_session, id) {
           "div.row",
           h("h1", "Statement"),
           stateBadge(statement.state),
-          active && [progressBar(statement), killButton(statement)],
+          active && killButton(statement),
         ),
         h(
           "p.muted",
@@ -35,16 +36,16 @@ export function statementPage(_session, id) {
       ),
       card(
         ["SQL", h("small.code", `statement ${id} · session ${statement.session_id}`)],
-        h("pre.log", statement.query),
+        h("pre.log", { tabindex: 0, "data-key": "sql" }, text.query),
       ),
       statement.error !== null && problem(statement.error),
       card(
-        "Profile",
+        ["Profile", active && h("small", "so far")],
         uses.length
           ? profileTable(uses)
           : empty(
               active
-                ? "The profile comes when the statement ends."
+                ? "No batch of calls has ended yet."
                 : "No calls of users' functions were reported.",
             ),
       ),

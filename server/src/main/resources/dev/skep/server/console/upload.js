@@ -1,36 +1,25 @@
 // Upload jars, see their functions, try one, and register it.
 
-import { query, quoteName, uploadJar } from "./api.js";
+import { queryAside, sum, uploadJar } from "./api.js";
 import { fill, h } from "./dom.js";
 import { plural, words } from "./format.js";
 import { previewForm } from "./preview.js";
-import {
-  badge,
-  card,
-  confirmThen,
-  empty,
-  field,
-  functionHref,
-  load,
-  notify,
-  pageHead,
-  problem,
-  warnings,
-} from "./widgets.js";
+import { registerForm } from "./register.js";
+import { badge, card, empty, facts, load, notify, pageHead, problem, warnings } from "./widgets.js";
 
 /** @typedef {import("./api.js").Row} Row */
 /** @typedef {import("./api.js").Session} Session */
-/**
- * A row of DESCRIBE JAR, with the clause that makes a function of it and that clause's parameters.
- *
- * @typedef {Row & {clause: string, parameters: string[]}} Entry
- */
+/** @typedef {Row & import("./candidate.js").Candidate} Entry with a row of DESCRIBE JAR */
 
-const FOLDER = "/console/";
+const SIDE = "upload";
+const query = queryAside(SIDE);
+
+/** @param {File} file */
+const pathOf = (file) => `/console/${file.name.replace(/[^\p{L}\p{N}._+-]/gu, "_")}`;
 
 /** @param {Session} session */
 export function uploadPage(session) {
-  const contents = h("div");
+  const contents = h("div.stack");
   const status = h(
     "span.muted",
     "Choose a jar together with the jars that it needs. Nobody else sees them until a function is registered.",
@@ -38,8 +27,22 @@ export function uploadPage(session) {
   const take = (files) => {
     if (!files.length || contents.hasAttribute("aria-busy")) return;
     fill(status, files.map((file) => file.name).join(", "));
-    fill(contents, empty("Uploading, and looking for functions…"));
-    load(contents, async () => chooser(session, await survey(files)));
+    const stop = new AbortController();
+    const progress = h("progress", { value: 0, max: sum(files, "size"), "aria-label": "Sent" });
+    const cancel = () => stop.abort(new Error("The upload was cancelled."));
+    fill(
+      contents,
+      h(
+        "div.row",
+        progress,
+        "Uploading, and looking for functions…",
+        h("button.small", { onclick: cancel }, "Cancel"),
+      ),
+    );
+    load(contents, async () => {
+      const entries = await survey(files, stop.signal, (bytes) => (progress.value = bytes));
+      return [chooser(session, entries), lendButton(files)];
+    });
   };
   const input = h("input", {
     type: "file",
@@ -65,26 +68,43 @@ export function uploadPage(session) {
   return h("div.stack", pageHead("Upload"), zone, contents);
 }
 
-/** @param {File[]} files @returns {Promise<Entry[]>} */
-async function survey(files) {
-  // Those of the last upload would lend their classes to these.
-  for (const { resource } of await query("LIST JARS")) {
-    if (resource.startsWith(`upload:${FOLDER}`)) await query("DELETE JAR ?", resource);
-  }
+/** @param {File[]} files */
+function lendButton(files) {
+  const lend = async () => {
+    for (const file of files) await uploadJar(file, pathOf(file));
+    notify("The jars are in the SQL page's session, for CREATE TEMPORARY FUNCTION.");
+  };
+  const onclick = () => lend().catch((failure) => notify(failure.message, "bad"));
+  return h("div.row", h("button", { onclick }, "Use these jars on the SQL page"));
+}
+
+/**
+ * @param {File[]} files @param {AbortSignal} signal @param {(bytes: number) => void} onSent
+ * @returns {Promise<Entry[]>}
+ */
+async function survey(files, signal, onSent) {
+  // Any other jar would lend these its classes, which a registered function then lacks.
+  await query("DELETE JARS");
   const sources = [];
-  for (const file of files) {
-    const path = FOLDER + file.name.replace(/[^\p{L}\p{N}._+-]/gu, "_");
-    if (sources.includes(`upload:${path}`))
-      throw new Error(`Two of the files are named ${file.name}.`);
-    await uploadJar(file, path);
-    sources.push(`upload:${path}`);
+  for (const [index, file] of files.entries()) {
+    const source = `upload:${pathOf(file)}`;
+    if (sources.includes(source)) throw new Error(`Two of the files are named ${file.name}.`);
+    const before = sum(files.slice(0, index), "size");
+    await uploadJar(file, pathOf(file), {
+      side: SIDE,
+      signal,
+      onSent: (bytes) => onSent(before + bytes),
+    });
+    sources.push(source);
   }
   const clause = `AS ? USING ${sources.map(() => "JAR ?").join(", ")}`;
   const entries = [];
   for (const source of sources) {
     const jars = [source, ...sources.filter((other) => other !== source)];
     const rows = await query("DESCRIBE JAR ?", source);
-    entries.push(...rows.map((row) => ({ ...row, clause, parameters: [row.class, ...jars] })));
+    signal.throwIfAborted();
+    const common = { side: SIDE, noun: "FUNCTION", clause };
+    entries.push(...rows.map((row) => ({ ...row, ...common, parameters: [row.class, ...jars] })));
   }
   return entries;
 }
@@ -130,74 +150,17 @@ function chooser(session, entries) {
 
 /** @param {Entry} entry */
 function about(entry) {
-  const fact = (label, text) => text !== "" && [h("dt", label), h("dd", h("pre", text))];
-  const facts = h(
-    "dl.facts",
-    fact("Description", entry.description),
-    !entry.problem && fact("Signatures", entry.signatures || "Decided for each call"),
-    fact("Class", `${entry.class} (Java ${entry.java})`),
-  );
   const lacks = entry.missing
     ? [`It refers to classes that none of the jars has: ${entry.missing}`]
     : [];
   return card(
     h("span.code", entry.name || entry.class),
-    facts,
+    facts({
+      Description: entry.description,
+      Signatures: entry.problem ? "" : entry.signatures || "Decided for each call",
+      Class: `${entry.class} (Java ${entry.java})`,
+    }),
     warnings(lacks),
     entry.problem !== "" && problem(entry.problem),
-  );
-}
-
-/** @param {Session} session @param {Entry} entry */
-function registerForm(session, entry) {
-  if (session.role !== "ADMIN") {
-    return h(
-      "p.muted",
-      "Only an admin can register a function for everyone. The jar is in your session, for CREATE TEMPORARY FUNCTION on the SQL page.",
-    );
-  }
-  const database = h("select", { name: "database" }, h("option", session.database));
-  const name = h("input", { name: "name", value: entry.name, required: true, spellcheck: "false" });
-  const outcome = h("div");
-  const fail = (failure) => fill(outcome, problem(failure.message));
-  query("SHOW DATABASES").then((rows) => {
-    const names = rows
-      .map((row) => Object.values(row)[0])
-      .filter((each) => each !== session.database);
-    database.append(...names.map((each) => h("option", each)));
-  }, fail);
-  const register = async () => {
-    const full = `${database.value}.${name.value.trim().toLowerCase()}`;
-    const create = async (verb) => {
-      const done = await query(
-        `${verb} FUNCTION ${quoteName(database.value, name.value.trim())} ${entry.clause}`,
-        ...entry.parameters,
-      );
-      notify(`${full} is registered.`);
-      done.warnings.forEach((warning) => notify(warning, "busy"));
-      location.hash = functionHref(full);
-    };
-    fill(outcome);
-    const taken = (await query("SHOW FUNCTION DETAILS")).find((each) => each.name === full);
-    if (!taken) return create("CREATE");
-    const text = `It is at version ${taken.version}, by ${taken.changed_by}. Every connection uses the new version from its next statement. You can roll it back.`;
-    confirmThen({ title: `Replace ${full}?`, text, verb: "Replace" }, () =>
-      create("CREATE OR REPLACE").catch(fail),
-    );
-  };
-  const submit = (event) => {
-    event.preventDefault();
-    register().catch(fail);
-  };
-  return h(
-    "form.stack",
-    { onsubmit: submit },
-    h(
-      "div.row.bottom",
-      field("Database", database),
-      field("Name", name),
-      h("button.primary", { type: "submit" }, "Register"),
-    ),
-    outcome,
   );
 }

@@ -1,13 +1,13 @@
 // The parts that several pages use.
 
-import { isNumeric, sum } from "./api.js";
+import { isNumeric, persist, sum } from "./api.js";
 import { fill, h } from "./dom.js";
-import { ago, count, millis, nanos, words } from "./format.js";
+import { ago, count, millis, nanos, plural, words } from "./format.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 /** @typedef {import("./api.js").Row} Row */
 
-const LONGEST_CELL = 2000;
+const LONGEST_CELL = 100;
 const REFRESH_MILLIS = 2000;
 const TONES = {
   FINISHED: "good",
@@ -103,18 +103,37 @@ export function table(name, columns, rows) {
   );
 }
 
+/** Terms and their texts, without the empty ones. @param {Record<string, string>} texts */
+export const facts = (texts) =>
+  h(
+    "dl.facts",
+    Object.entries(texts).map(([term, text]) =>
+      text ? [h("dt", term), h("dd", h("pre", text))] : null,
+    ),
+  );
+
+/** A value, or its start as a button that shows the whole. @param {string|null} text @param {string} label */
+export function valueCell(text, label) {
+  if (text === null) return h("span.null", "NULL");
+  if (text.length <= LONGEST_CELL && !text.includes("\n")) return text;
+  const show = () =>
+    showDialog(
+      [label, " ", h("small", plural(text.length, "character"))],
+      h("textarea.code", { readonly: true, rows: 16, "aria-label": label }, text),
+    );
+  return h(
+    "button.value",
+    { onclick: show, title: "Show the whole value" },
+    `${text.slice(0, LONGEST_CELL).split("\n")[0]}…`,
+  );
+}
+
 /** @param {import("./api.js").Result} result */
 export function resultTable({ columns, rows }) {
-  const cell = (text) =>
-    text === null
-      ? h("span.null", "NULL")
-      : text.length > LONGEST_CELL
-        ? `${text.slice(0, LONGEST_CELL)}…`
-        : text;
   const shown = columns.map(({ label, type }, index) => ({
     title: [label, h("small", type)],
     style: isNumeric(type) ? "number" : undefined,
-    cell: (row) => cell(row[index]),
+    cell: (row) => valueCell(row[index], label),
   }));
   return h("div.result", table("Result", shown, rows));
 }
@@ -155,29 +174,70 @@ export function notify(message, tone = "good") {
   setTimeout(() => notice.remove(), tone === "good" ? 5000 : 12000);
 }
 
-/**
- * Asks before a change that others will feel, and reports its failure.
- *
- * @param {{title: string, text: string, verb: string}} question @param {() => Promise<void>} change
- */
-export function confirmThen({ title, text, verb }, change) {
-  const agree = () => {
-    dialog.close();
-    change().catch((failure) => notify(failure.message, "bad"));
-  };
+/** @param {Child} title @param {Child} content @param {HTMLElement} [choice] a button beside the way out */
+function showDialog(title, content, choice) {
+  const leave = { autofocus: true, onclick: () => dialog.close() };
+  const heading = h("h2", title);
   const dialog = h(
     "dialog",
-    { "aria-label": title, onclose: () => dialog.remove() },
-    h("h2", title),
-    h("p", text),
+    { "aria-label": heading.textContent, onclose: () => dialog.remove() },
     h(
-      "div.row.end",
-      h("button", { autofocus: true, onclick: () => dialog.close() }, "Not now"),
-      h("button.primary", { onclick: agree }, verb),
+      "div.stack",
+      heading,
+      content,
+      h("div.row.end", h("button", leave, choice ? "Not now" : "Close"), choice),
     ),
   );
   document.body.append(dialog);
   dialog.showModal();
+  return dialog;
+}
+
+/**
+ * Asks before a change that others will feel, and reports its failure.
+ *
+ * @param {{title: string, text: string, verb: string, details?: Child}} question
+ * @param {() => Promise<void>} change
+ */
+export function confirmThen({ title, text, verb, details }, change) {
+  const agree = () => {
+    dialog.close();
+    change().catch((failure) => notify(failure.message, "bad"));
+  };
+  const dialog = showDialog(
+    title,
+    [h("p.muted", text), details],
+    h("button.primary", { onclick: agree }, verb),
+  );
+}
+
+/**
+ * A form whose work cannot be started twice at once, with a button to cancel the work's statement.
+ *
+ * @param {string} verb @param {Child} fields
+ * @param {(onNews: (result: import("./api.js").Result) => void) => Promise<Child>} work
+ * @param {Child} [beside] further buttons
+ */
+export function actionForm(verb, fields, work, beside) {
+  const outcome = h("div.stack");
+  const cancel = h("button", { hidden: true }, "Cancel");
+  const onNews = ({ id }) => {
+    cancel.hidden = false;
+    cancel.onclick = () => persist("cancel", { id });
+  };
+  const submit = (event) => {
+    event.preventDefault();
+    if (outcome.hasAttribute("aria-busy")) return;
+    fill(outcome);
+    load(outcome, () => work(onNews).finally(() => (cancel.hidden = true)));
+  };
+  return h(
+    "form.stack",
+    { onsubmit: submit },
+    fields,
+    h("div.row", h("button.primary", { type: "submit" }, verb), beside, cancel),
+    outcome,
+  );
 }
 
 /** Fills an element with what `work` gives, or with its failure. @param {Element} element @param {() => Promise<Child>} work */

@@ -17,11 +17,13 @@ import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.remote.RemoteWebDriver;
 
@@ -95,6 +97,37 @@ final class Browser implements AutoCloseable {
           element.clear();
           element.sendKeys(keys);
         });
+  }
+
+  /** Replaces the text of the page's code editor. */
+  void edit(CharSequence... keys) {
+    act(By.cssSelector(".CodeMirror"), WebElement::click);
+    press(Keys.chord(Keys.CONTROL, "a"));
+    press(keys);
+  }
+
+  void signIn(String user, String password) throws Exception {
+    open(Watched.uri("/"));
+    type("input[name=user]", user);
+    type("input[name=password]", password, Keys.ENTER);
+    awaitText("tbody", "default.dawdle");
+  }
+
+  void runSql(String sql) {
+    click("SQL");
+    awaitText("button:not([aria-disabled])", "Run");
+    edit(sql, Keys.chord(Keys.CONTROL, Keys.ENTER));
+  }
+
+  /** With a pause, in which quick work is over. */
+  void doubleClick(String selector) {
+    act(
+        By.cssSelector(selector),
+        element -> new Actions(driver).click(element).pause(200).click().perform());
+  }
+
+  Object script(String code) {
+    return driver.executeScript(code);
   }
 
   /** Types wherever the focus is. */

@@ -46,7 +46,7 @@ class ConsoleTest {
 
   @Test
   void uploadsPreviewsRegistersAndRollsBack() throws Exception {
-    signIn("admin", Watched.server().adminPassword());
+    browser.signIn("admin", Watched.server().adminPassword());
     try (Connection reader = Watched.reader()) {
       upload("v1");
       browser.type("input[name=value]", "it's <b>", Keys.ENTER);
@@ -83,7 +83,7 @@ class ConsoleTest {
 
   @Test
   void previewsAggregatesAndTableFunctions() throws Exception {
-    signIn("admin", Watched.server().adminPassword());
+    browser.signIn("admin", Watched.server().adminPassword());
     browser.click("Upload");
     browser.choose(Project.EXAMPLES_JAR);
 
@@ -101,17 +101,18 @@ class ConsoleTest {
 
   @Test
   void textStaysTextInPagesAndDownloads() throws Exception {
-    signIn("rita", Watched.PASSWORD);
-    assertThat(browser.texts("nav a")).containsExactly("Functions", "SQL", "Activity");
+    browser.signIn("rita", Watched.PASSWORD);
+    assertThat(browser.texts("nav a"))
+        .containsExactly("Functions", "Compare", "Data", "SQL", "Activity");
     browser.screenshot("functions");
     browser.press("/");
     browser.press("injected");
     browser.awaitText("tbody", "marked(n) - <img id=injected src=x> & <b>more</b>");
     assertThat(browser.texts("tbody").toString()).doesNotContain("dawdle");
 
-    runSql("ALTER FUNCTION marked ROLLBACK");
+    browser.runSql("ALTER FUNCTION marked ROLLBACK");
     browser.awaitText(".problem", "needs the admin role");
-    runSql(
+    browser.runSql(
         "SET x=1; SELECT -n AS n, '=1+1' AS `@a`, '<img id=injected>,å' AS b, '' AS c, marked(NULL) AS d FROM numbers ORDER BY n DESC");
     browser.awaitText("[role=status]", "the first 1,000 rows");
     assertThat(browser.texts(".result tbody tr:first-child td"))
@@ -133,8 +134,8 @@ class ConsoleTest {
 
   @Test
   void cancelsAndKills() throws Exception {
-    signIn("admin", Watched.server().adminPassword());
-    runSql("SELECT dawdle(10 + n) FROM numbers");
+    browser.signIn("admin", Watched.server().adminPassword());
+    browser.runSql("SELECT dawdle(10 + n) FROM numbers");
     browser.click("Cancel");
     browser.awaitText(".problem", "Query was cancelled");
 
@@ -154,6 +155,7 @@ class ConsoleTest {
       browser.awaitText("dialog", "rita");
       browser.click("Kill");
       assertThatThrownBy(slow::get).hasMessageContaining("cancelled");
+      browser.awaitText(".problem", "admin killed it, in function default.dawdle");
     }
 
     browser.click("Workers");
@@ -166,23 +168,10 @@ class ConsoleTest {
     browser.awaitText("button", "Sign in");
   }
 
-  private static void signIn(String user, String password) throws Exception {
-    browser.open(Watched.uri("/"));
-    browser.type("input[name=user]", user);
-    browser.type("input[name=password]", password, Keys.ENTER);
-    browser.awaitText("tbody", "default.dawdle");
-  }
-
   private static void upload(String jar) {
     browser.click("Upload");
     browser.choose(Fixtures.jar(jar));
     browser.awaitText(".drop", jar + ".jar");
     browser.awaitText(".facts", "version(STRING) -> STRING");
-  }
-
-  private static void runSql(String sql) {
-    browser.click("SQL");
-    browser.awaitText("button:not([aria-disabled])", "Run");
-    browser.type("textarea", sql, Keys.chord(Keys.CONTROL, Keys.ENTER));
   }
 }

@@ -129,7 +129,7 @@ class MonitoringTest {
     assertThat(get("/metrics", "rita:wrong").statusCode()).isEqualTo(401);
   }
 
-  private static String latest(Connection connection, String text) throws SQLException {
+  static String latest(Connection connection, String text) throws SQLException {
     return entry(connection, text)[0];
   }
 

@@ -5,6 +5,7 @@ import dev.skep.model.ErrorCode;
 import dev.skep.model.SkepException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.exec.MapredContext;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentLengthException;
@@ -109,20 +110,30 @@ public final class Boundary {
           try {
             return code.call();
           } catch (SemanticException refusal) {
+            usage.noteThrow();
             throw new SkepException(codeOf(refusal), String.valueOf(refusal.getMessage()), refusal);
           } catch (Exception thrown) {
-            throw Failures.of(ErrorCode.WRONG_ARGUMENTS, name, className, thrown);
+            throw failure(ErrorCode.WRONG_ARGUMENTS, thrown);
           }
         });
   }
 
   public SkepException failure(Throwable thrown) {
-    SkepException failure = Failures.of(ErrorCode.FUNCTION_FAILED, name, className, thrown);
+    return failure(ErrorCode.FUNCTION_FAILED, thrown);
+  }
+
+  private SkepException failure(ErrorCode code, Throwable thrown) {
+    SkepException failure = Failures.of(code, name, className, thrown);
     // Otherwise this function only passed on another's failure.
     if (thrown.equals(failure.getCause())) {
       usage.noteThrow();
     }
     return failure;
+  }
+
+  /** For use inside a boundary {@link #around} several functions, to say which of them runs. */
+  public IntUnaryOperator partMarker() {
+    return context.partMarker();
   }
 
   public @Nullable ClassLoader loader() {
