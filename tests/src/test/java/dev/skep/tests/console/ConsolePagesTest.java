@@ -69,8 +69,9 @@ class ConsolePagesTest {
   @Test
   void aFailureAfterTheFirstRowsIsShown() {
     browser.runSql(
-        "SELECT n, dawdle(if(i = 2999 AND n = 2999, -1, 0)) FROM (SELECT n, i FROM numbers LATERAL VIEW explode(array(1,2,3,4,5,6,7,8,9,2999)) x AS i) t");
-    browser.awaitText(".problem", "timeout value is negative");
+        "SELECT n, marked(if(n = 2999 AND i = 199, dawdle(n + 5000) - 7986, 0)) FROM numbers LATERAL VIEW posexplode(split(space(199), ' ')) x AS i, blank");
+    browser.awaitText("[role=status]", "has not finished");
+    browser.awaitText(".problem", "unlucky");
     assertThat(browser.texts(".result")).isEmpty();
   }
 
