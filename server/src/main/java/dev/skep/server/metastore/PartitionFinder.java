@@ -31,7 +31,10 @@ final class PartitionFinder {
    */
   private static final int PAGE = 1000;
 
-  private static final int LONGEST_FILTER = 4000;
+  /** These are asked for one by one: a metastore's database may answer a list of names by a scan. */
+private static final int FEW = 5;
+
+private static final int LONGEST_FILTER = 4000;
 
   private final MetastoreClient client;
   private final Table table;
@@ -64,7 +67,12 @@ final class PartitionFinder {
   List<Partition> fetch(List<List<String>> wanted) {
     List<List<String>> unknown =
         wanted.stream().filter(values -> !fetched.containsKey(values)).toList();
-    for (List<List<String>> page : Lists.partition(unknown, PAGE)) {
+    if (unknown.size() <= FEW) {
+for (List<String> values : unknown) { fetched.put(values, client.find(thrift -> thrift.getPartitionByName(table.name().database(), table.name().name(), name(values))).filter(found -> values.equals(found.getValues()))); } }
+else { Lists.partition(unknown, PAGE).forEach(this::fetchPage); }
+return wanted.stream().flatMap(values -> fetched.getOrDefault(values, Optional.empty()).stream()).toList(); }
+
+private void fetchPage(List<List<String>> page) {
       checkCancelled.run();
       page.forEach(values -> fetched.put(values, Optional.empty()));
       keep(
@@ -73,12 +81,7 @@ final class PartitionFinder {
                   thrift.getPartitionsByNames(
                       table.name().database(),
                       table.name().name(),
-                      Lists.transform(page, this::name))));
-    }
-    return wanted.stream()
-        .flatMap(values -> fetched.getOrDefault(values, Optional.empty()).stream())
-        .toList();
-  }
+                      Lists.transform(page, this::name)))); }
 
   String name(List<String> values) {
     return PartitionNames.name(table.partitionColumns(), values);

@@ -15,7 +15,7 @@ import java.sql.Connection;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What release 0.1.0 stored must open whole in every later one. */
+/** What a release stored must open whole in every later one. */
 class StoredHomeTest {
   private static final Path STORED = Project.RESOURCES.resolve("homes/0.1.0");
 
@@ -47,8 +47,16 @@ class StoredHomeTest {
     }
   }
 
-  @Test
-  void itsBackupIsRestored(@TempDir Path backup, @TempDir Path home) throws IOException {
+  @Test void aHomeOfTheSecondFormatOpens() throws Exception {
+try (SkepServer server = SkepServer.unstarted(_ -> {})) {
+unpack("../format-2/home.tar.gz", Files.createDirectory(server.home()));
+server.restart();
+try (Connection clerk = server.connect("ann", "fixture"); Connection stranger = server.connect("bob", "fixture")) {
+assertThat(row(clerk, "SELECT count(*), sum(price), shop.with_tax(100) FROM shop.stock")).isEqualTo("2 | 130 | 119.0");
+assertThat(row(clerk, "SELECT * FROM shop.total")).isEqualTo("130");
+assertThat(row(stranger, "SHOW DATABASES")).isEqualTo("default"); } } }
+
+@Test void itsBackupIsRestored(@TempDir Path backup, @TempDir Path home) throws IOException {
     unpack("backup.tar.gz", backup);
     succeed(skep("restore", "--home", home, backup));
     assertThat(succeed(skep("check", "--home", home))).contains("3 files: 0 damaged");
