@@ -137,6 +137,7 @@ public final class Planning implements AutoCloseable {
     requests.add(request);
     return switch (request) {
       case Request.GetTable get -> TABLES.get(get.name().name());
+      case Request.ReadTable read -> TABLES.get(read.table().name().name());
       case Request.GetPartitions _ ->
           Stream.of("1", "2", "3")
               .map(day -> new Partition(List.of(day), null))

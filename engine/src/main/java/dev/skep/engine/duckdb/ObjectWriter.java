@@ -1,6 +1,5 @@
 package dev.skep.engine.duckdb;
 
-import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hive.common.type.Date;
@@ -135,11 +134,12 @@ final class ObjectWriter {
     decimal.mutateEnforcePrecisionScale(precision, scale);
     if (!decimal.isSet()) {
       vector.setNull(row);
-    } else if (decimal.precision() - decimal.scale() + scale <= LONG_DIGITS) {
+    } else if (Math.min(precision, decimal.precision() - decimal.scale() + scale) <= LONG_DIGITS) {
       vector.setLong(row, decimal.serialize64(scale));
     } else {
+      // Not by bigIntegerBytesScaled, which can turn a zero that had an exponent into a one.
       vector.setBigInteger(
-          row, new BigInteger(decimal.getHiveDecimal().bigIntegerBytesScaled(scale)));
+          row, decimal.getHiveDecimal().bigDecimalValue().setScale(scale).unscaledValue());
     }
   }
 

@@ -31,10 +31,12 @@ final class PartitionFinder {
    */
   private static final int PAGE = 1000;
 
-  /** These are asked for one by one: a metastore's database may answer a list of names by a scan. */
-private static final int FEW = 5;
+  /**
+   * These are asked for one by one: a metastore's database may answer a list of names by a scan.
+   */
+  private static final int FEW = 5;
 
-private static final int LONGEST_FILTER = 4000;
+  private static final int LONGEST_FILTER = 4000;
 
   private final MetastoreClient client;
   private final Table table;
@@ -68,20 +70,35 @@ private static final int LONGEST_FILTER = 4000;
     List<List<String>> unknown =
         wanted.stream().filter(values -> !fetched.containsKey(values)).toList();
     if (unknown.size() <= FEW) {
-for (List<String> values : unknown) { fetched.put(values, client.find(thrift -> thrift.getPartitionByName(table.name().database(), table.name().name(), name(values))).filter(found -> values.equals(found.getValues()))); } }
-else { Lists.partition(unknown, PAGE).forEach(this::fetchPage); }
-return wanted.stream().flatMap(values -> fetched.getOrDefault(values, Optional.empty()).stream()).toList(); }
+      for (List<String> values : unknown) {
+        fetched.put(
+            values,
+            client
+                .find(
+                    thrift ->
+                        thrift.getPartitionByName(
+                            table.name().database(), table.name().name(), name(values)))
+                .filter(found -> values.equals(found.getValues())));
+      }
+    } else {
+      Lists.partition(unknown, PAGE).forEach(this::fetchPage);
+    }
+    return wanted.stream()
+        .flatMap(values -> fetched.getOrDefault(values, Optional.empty()).stream())
+        .toList();
+  }
 
-private void fetchPage(List<List<String>> page) {
-      checkCancelled.run();
-      page.forEach(values -> fetched.put(values, Optional.empty()));
-      keep(
-          client.read(
-              thrift ->
-                  thrift.getPartitionsByNames(
-                      table.name().database(),
-                      table.name().name(),
-                      Lists.transform(page, this::name)))); }
+  private void fetchPage(List<List<String>> page) {
+    checkCancelled.run();
+    page.forEach(values -> fetched.put(values, Optional.empty()));
+    keep(
+        client.read(
+            thrift ->
+                thrift.getPartitionsByNames(
+                    table.name().database(),
+                    table.name().name(),
+                    Lists.transform(page, this::name))));
+  }
 
   String name(List<String> values) {
     return PartitionNames.name(table.partitionColumns(), values);

@@ -47,16 +47,23 @@ class StoredHomeTest {
     }
   }
 
-  @Test void aHomeOfTheSecondFormatOpens() throws Exception {
-try (SkepServer server = SkepServer.unstarted(_ -> {})) {
-unpack("../format-2/home.tar.gz", Files.createDirectory(server.home()));
-server.restart();
-try (Connection clerk = server.connect("ann", "fixture"); Connection stranger = server.connect("bob", "fixture")) {
-assertThat(row(clerk, "SELECT count(*), sum(price), shop.with_tax(100) FROM shop.stock")).isEqualTo("2 | 130 | 119.0");
-assertThat(row(clerk, "SELECT * FROM shop.total")).isEqualTo("130");
-assertThat(row(stranger, "SHOW DATABASES")).isEqualTo("default"); } } }
+  @Test
+  void aHomeOfTheSecondFormatOpens() throws Exception {
+    try (SkepServer server = SkepServer.unstarted(_ -> {})) {
+      unpack("../format-2/home.tar.gz", Files.createDirectory(server.home()));
+      server.restart();
+      try (Connection clerk = server.connect("ann", "fixture");
+          Connection stranger = server.connect("bob", "fixture")) {
+        assertThat(row(clerk, "SELECT count(*), sum(price), shop.with_tax(100) FROM shop.stock"))
+            .isEqualTo("2 | 130 | 119.0");
+        assertThat(row(clerk, "SELECT * FROM shop.total")).isEqualTo("130");
+        assertThat(row(stranger, "SHOW DATABASES")).isEqualTo("default");
+      }
+    }
+  }
 
-@Test void itsBackupIsRestored(@TempDir Path backup, @TempDir Path home) throws IOException {
+  @Test
+  void itsBackupIsRestored(@TempDir Path backup, @TempDir Path home) throws IOException {
     unpack("backup.tar.gz", backup);
     succeed(skep("restore", "--home", home, backup));
     assertThat(succeed(skep("check", "--home", home))).contains("3 files: 0 damaged");
