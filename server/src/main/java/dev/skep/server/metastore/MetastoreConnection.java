@@ -3,27 +3,20 @@ package dev.skep.server.metastore;
 import io.trino.hive.thrift.metastore.ThriftHiveMetastore;
 import java.io.File;
 import java.io.IOException;
-import java.lang.reflect.UndeclaredThrowableException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.security.PrivilegedExceptionAction;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManagerFactory;
-import javax.security.sasl.Sasl;
-import org.apache.hadoop.security.SecurityUtil;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.protocol.TCompactProtocol;
-import org.apache.thrift.transport.TSaslClientTransport;
 import org.apache.thrift.transport.TSocket;
 import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.layered.TFramedTransport;
@@ -48,7 +41,10 @@ record MetastoreConnection(TSocket socket, ThriftHiveMetastore.Client thrift)
       socket.getConfiguration().setMaxMessageSize(LONGEST_ANSWER);
       TTransport transport =
           settings.flag("sasl.enabled")
-              ? signIn(socket, uri, settings)
+              ? settings
+                  .login()
+                  .signIn(
+                      socket, settings.keys().getOrDefault("kerberos.principal", ""), uri.getHost())
               : settings.flag("thrift.framed.transport.enabled")
                   ? new TFramedTransport(socket, LONGEST_ANSWER)
                   : socket;
@@ -108,39 +104,6 @@ record MetastoreConnection(TSocket socket, ThriftHiveMetastore.Client thrift)
       return socket;
     } catch (GeneralSecurityException | IllegalArgumentException e) {
       throw new IOException("cannot use its trust store: " + e.getMessage(), e);
-    }
-  }
-
-  /** With the Kerberos login that Hadoop's file systems use too. */
-  private static TTransport signIn(TSocket socket, URI uri, MetastoreSettings settings)
-      throws IOException, TException {
-    String[] principal =
-        SecurityUtil.getServerPrincipal(
-                settings
-                    .keys()
-                    .getOrDefault("kerberos.principal", "hive-metastore/_HOST@EXAMPLE.COM"),
-                uri.getHost())
-            .split("[/@]");
-    UserGroupInformation login = UserGroupInformation.getLoginUser();
-    login.checkTGTAndReloginFromKeytab();
-    try {
-      return login.doAs(
-          (PrivilegedExceptionAction<TTransport>)
-              () -> {
-                var transport =
-                    new TSaslClientTransport(
-                        "GSSAPI",
-                        null,
-                        principal[0],
-                        principal[1],
-                        Map.of(Sasl.QOP, "auth-conf,auth-int,auth", Sasl.SERVER_AUTH, "true"),
-                        null,
-                        socket);
-                transport.open();
-                return transport;
-              });
-    } catch (InterruptedException | UndeclaredThrowableException e) {
-      throw new IOException("cannot sign in with Kerberos", e);
     }
   }
 }

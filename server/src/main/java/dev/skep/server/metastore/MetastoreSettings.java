@@ -21,7 +21,11 @@ import org.apache.hadoop.conf.Configuration;
  * @param keys Hive's own keys that begin with {@code hive.metastore.}, without that prefix
  */
 public record MetastoreSettings(
-    List<URI> uris, List<String> writable, Duration timeout, Map<String, String> keys) {
+    List<URI> uris,
+    List<String> writable,
+    Duration timeout,
+    Map<String, String> keys,
+    KerberosLogin login) {
   /** Keys that begin so take the place of those in {@code hive-site.xml}. */
   public static final String FAMILY = "hive.metastore.";
 
@@ -50,7 +54,8 @@ public record MetastoreSettings(
             Stream.of(named.split("\\s*,\\s*")).map(MetastoreSettings::uri).toList(),
             settings.get(WRITABLE).stream().map(name -> name.toLowerCase(Locale.ROOT)).toList(),
             settings.get(TIMEOUT),
-            keys));
+            keys,
+            KerberosLogin.of(settings)));
   }
 
   boolean flag(String key) {

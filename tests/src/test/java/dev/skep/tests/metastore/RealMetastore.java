@@ -19,6 +19,9 @@ import org.apache.thrift.transport.TSocket;
 
 /** Apache Hive's metastore, on Derby. */
 public final class RealMetastore implements AutoCloseable {
+  /** Among the settings, an option for its JVM. */
+  static final String JAVA_OPTION = "java.option";
+
   private final Path folder;
   private final int port = Ports.free();
   private final List<String> jars = new ArrayList<>();
@@ -98,6 +101,7 @@ public final class RealMetastore implements AutoCloseable {
             settings,
             port,
             "-Dderby.system.durability=test",
+            settings.getOrDefault(JAVA_OPTION, "-Dnone"),
             "org.apache.hadoop.hive.metastore.HiveMetaStore",
             "-p",
             String.valueOf(port));
@@ -109,7 +113,11 @@ public final class RealMetastore implements AutoCloseable {
               .as(Project.textSoFar(folder.resolve("log")))
               .isTrue();
           try {
-            return !connect().getAllDatabases().isEmpty();
+            // With Kerberos, a plain client learns only that it is refused.
+            return settings.containsKey("hive.metastore.sasl.enabled")
+                ? Project.textSoFar(folder.resolve("log"))
+                    .contains("Compactor Cleaner is turned Off")
+                : !connect().getAllDatabases().isEmpty();
           } catch (TException _) {
             return false;
           }
