@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -156,6 +157,7 @@ class ConfinementTest {
   }
 
   @Test
+  @Tag("long")
   void foldersThatAppearBesideTheHomeStillWork() throws Exception {
     Path table = server.home().resolveSibling("made-by-skep");
     Sql.run(

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +45,7 @@ class LifecycleTest {
   }
 
   @Test
+  @Tag("long")
   void aSmallPoolQueuesRetriesAndDrains() throws Exception {
     try (SkepServer server =
         SkepServer.start(

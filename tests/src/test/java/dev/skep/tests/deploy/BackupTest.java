@@ -20,6 +20,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -94,6 +95,7 @@ class BackupTest {
   }
 
   @Test
+  @Tag("long")
   void itGoesFromSqliteToPostgresAndBackIntoAnotherHome() throws Exception {
     Path second = folder.resolve("second");
     try (Postgres postgres = Postgres.start()) {

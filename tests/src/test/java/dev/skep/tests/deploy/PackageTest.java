@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,6 +34,7 @@ class PackageTest {
   }
 
   @Test
+  @Tag("long")
   void beelineRunsTheDemosStatementsOnlyWithThePassword() throws IOException {
     String demo = succeed(packaged(Commands.skep("demo")));
     String[] answers = {"| doop ", "| hiveUDF ", " 153.33333333333334 "};

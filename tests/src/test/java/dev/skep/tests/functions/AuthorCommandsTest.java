@@ -21,6 +21,7 @@ class AuthorCommandsTest {
   @TempDir Path folder;
 
   @Test
+  @Tag("long")
   void aNewProjectBuildsAndIsTriedAgainOnEachRebuild() throws Exception {
     assertThat(skep("new", "say-hi").waitFor()).isZero();
     assertThat(skep("new", "say-hi").waitFor()).isOne();

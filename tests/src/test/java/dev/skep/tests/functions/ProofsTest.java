@@ -7,6 +7,7 @@ import dev.skep.tests.Project;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ProofsTest {
   @ParameterizedTest
   @CsvSource({"kills, 2", "replaces, 10", "cycles, 100"})
+  @Tag("long")
   void holds(String proof, String count) throws Exception {
     Process process =
         Project.skep(List.of())

@@ -121,6 +121,7 @@ class SparkClusterTest {
   /** The script deals its rows anew each time, so two of its runs must not meet in one answer. */
   @Test
   @Order(Integer.MAX_VALUE - 1)
+  @Tag("long")
   void aLostShuffleThatCannotBeRepeatedIsComputedAgainWhole() throws Exception {
     Hold hold = Hold.on(server, main);
     String dealt = "SELECT TRANSFORM(id) USING 'python3 deal.py' AS (k int, id int) FROM numbers";
@@ -145,6 +146,7 @@ class SparkClusterTest {
   }
 
   @Test
+  @Tag("long")
   void twoSessionsRunTwoVersionsOfAJarThatTravelsOnce() throws Exception {
     String query = "SELECT DISTINCT %s(cast(id * 0 AS string)) FROM numbers";
     String create = "CREATE OR REPLACE FUNCTION stored AS 'fixtures.Version' USING JAR '%s'";
