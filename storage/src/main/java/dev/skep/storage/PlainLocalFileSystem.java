@@ -1,5 +1,6 @@
 package dev.skep.storage;
 
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -44,7 +45,8 @@ public final class PlainLocalFileSystem extends LocalFileSystem {
 
   @Override
   public FSDataInputStream open(Path path, int bufferSize) throws IOException {
-    var input = new ChannelInput(FileChannel.open(pathToFile(path).toPath()));
+    // Hadoop's callers expect this stream's exception for a missing file.
+    var input = new ChannelInput(new FileInputStream(pathToFile(path)).getChannel());
     return new FSDataInputStream(new BufferedFSInputStream(input, bufferSize));
   }
 

@@ -110,7 +110,11 @@ public final class TableReader {
     List<ScanPart> parts = new ArrayList<>();
     layouts.forEach(
         (layout, files) -> {
-          boolean leavesOut = files.stream().anyMatch(file -> file.leftOut() != null);
+          boolean written = layout.origin() == Split.Origin.WRITTEN;
+          // ORC's reader leaves rows out by itself.
+          boolean leavesOut =
+              files.stream().anyMatch(file -> file.leftOut() != null)
+                  && (written || layoutFormat(table, layout).kind() != TableFormat.Kind.ORC);
           boolean withFile =
               leavesOut
                   || wanted.containsKey(FILE_NAME)
@@ -126,10 +130,12 @@ public final class TableReader {
                   new Scan.Slice(share.slice(), share.slices()),
                   withFile,
                   leavesOut || wanted.containsKey(ROW_POSITION));
-          parts.addAll(
-              layout.origin() == Split.Origin.WRITTEN
+          for (ScanPart part :
+              written
                   ? formats.readWritten(scan, layout, files)
-                  : parts(scan, layoutFormat(table, layout), files));
+                  : parts(scan, layoutFormat(table, layout), files)) {
+            parts.add(leavesOut ? LeftOutRows.without(execution, part) : part);
+          }
         });
 
     List<Column> output = List.copyOf(wanted.values());
@@ -151,7 +157,7 @@ public final class TableReader {
           (position, column) ->
               values.add(
                   perFile(part, file -> file.partition().get(position - width), column.type())));
-      union.add(select(values, output) + LeftOutRows.without(execution, part).clauses());
+      union.add(select(values, output) + part.clauses());
     }
     return union.toString();
   }

@@ -50,14 +50,19 @@ public final class AcidDeletes {
     ValidWriteIdList valid = ValidReaderWriteIdList.fromValue(deletes.writeIds());
     var deleted =
         new Cursor(byDeltas.computeIfAbsent(deletes.deltas(), deltas -> read(deltas, valid)));
-    if (deletes.first() instanceof Deletes.RowId first) {
+    var whole = new Deletes.File(file.location(), file.size());
+    Deletes.RowId first =
+        deletes.first() != null
+            ? deletes.first()
+            : file.read(() -> AcidEvents.onlyRun(files, whole, valid)).orElse(null);
+    if (first != null) {
       BitSet rows = deleted.of(first.writeId(), first.bucket());
       return position -> rows.get(Math.toIntExact(first.row() + position));
     }
     var gone = new BitSet();
     int[] next = {0};
     visit(
-        new Deletes.File(file.location(), file.size()),
+        whole,
         (writeId, bucket, row, by) -> {
           if (deleted.of(writeId, bucket).get(Math.toIntExact(row)) || !valid.isWriteIdValid(by)) {
             gone.set(next[0]);

@@ -5,8 +5,12 @@ import dev.skep.protocol.table.Deletes;
 import dev.skep.storage.Uris;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Optional;
+import org.apache.hadoop.hive.common.ValidWriteIdList;
 import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.ColumnStatistics;
+import org.apache.orc.IntegerColumnStatistics;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
@@ -34,6 +38,29 @@ final class AcidEvents {
         OrcFile.readerOptions(files.conf())
             .filesystem(files.hadoop(file.location()))
             .maxLength(file.size()));
+  }
+
+  /**
+   * The name of a file's first row, if its statistics show that one valid write numbered all in a
+   * row.
+   */
+  static Optional<Deletes.RowId> onlyRun(
+      FileSystems files, Deletes.File file, ValidWriteIdList valid) throws IOException {
+    try (Reader reader = open(files, file)) {
+      ColumnStatistics[] all = reader.getStatistics();
+      long[] least = new long[CURRENT_WRITE + 1];
+      for (int field = ORIGINAL_WRITE; field <= CURRENT_WRITE; field++) {
+        if (all.length <= field + 1
+            || !(all[field + 1] instanceof IntegerColumnStatistics range)
+            || range.getMaximum() - range.getMinimum()
+                != (field == ROW ? reader.getNumberOfRows() - 1 : 0)) {
+          return Optional.empty();
+        }
+        least[field] = range.getMinimum();
+      }
+      return Optional.of(new Deletes.RowId(least[ORIGINAL_WRITE], (int) least[BUCKET], least[ROW]))
+          .filter(_ -> valid.isWriteIdValid(least[CURRENT_WRITE]));
+    }
   }
 
   static void read(FileSystems files, Deletes.File file, Visitor visitor) throws IOException {

@@ -9,9 +9,13 @@ import dev.skep.engine.format.Scan;
 import dev.skep.engine.format.TableFile;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.FileFormatException;
@@ -112,11 +116,13 @@ public final class OrcReader implements FormatReader {
     private final FileColumns found;
     private final long firstRow;
     private final long endRow;
+    private final @Nullable Supplier<LongPredicate> leftOut;
     private @Nullable VectorizedRowBatch batch;
 
     /** Without a slice, all of the file is read. */
     BatchReader(TableFile file, @Nullable Slice slice, ConversionLosses losses) throws IOException {
       this.losses = losses;
+      leftOut = file.leftOut();
       reader = open(file);
       firstRow = slice == null ? 0 : slice.firstRow();
       endRow = slice == null ? reader.getNumberOfRows() : firstRow + slice.rows();
@@ -153,20 +159,56 @@ public final class OrcReader implements FormatReader {
                     TypeDescription.RowBatchVersion.USE_DECIMAL64,
                     Math.clamp(endRow - firstRow, 1, capacity));
       }
-      long position = records.getRowNumber();
-      if (position >= endRow || !records.nextBatch(batch)) {
-        return 0;
+      int kept = 0;
+      while (kept == 0) {
+        long position = records.getRowNumber();
+        if (position >= endRow || !records.nextBatch(batch)) {
+          return 0;
+        }
+        int rows = (int) Math.min(endRow - position, batch.size);
+        losses.add(reader, evolution, found, batch, rows);
+        kept = copy(batch, position, runs(position, rows), columns);
       }
-      int rows = (int) Math.min(endRow - position, batch.size);
-      losses.add(reader, evolution, found, batch, rows);
+      return kept;
+    }
+
+    /** The first row and the length of each run of rows that are not left out. */
+    private int[] runs(long position, int rows) {
+      if (leftOut == null) {
+        return new int[] {0, rows};
+      }
+      LongPredicate gone = leftOut.get();
+      int[] runs = new int[rows + 2];
+      int count = 0;
+      for (int row = 0; row < rows; row++) {
+        int first = row;
+        while (row < rows && !gone.test(position + row)) {
+          row++;
+        }
+        if (row > first) {
+          runs[count++] = first;
+          runs[count++] = row - first;
+        }
+      }
+      return Arrays.copyOf(runs, count);
+    }
+
+    private int copy(VectorizedRowBatch from, long position, int[] runs, VectorWriter[] columns) {
       int width = scan.columns().size();
       for (int i = 0; i < width; i++) {
-        VectorCopy.copy(found.type(i), found.vector(batch, i), 0, rows, columns[i], 0);
+        TypeDescription type = found.type(i);
+        ColumnVector vector = found.vector(from, i);
+        for (int run = 0, to = 0; run < runs.length; to += runs[run + 1], run += 2) {
+          VectorCopy.copy(type, vector, runs[run], runs[run + 1], columns[i], to);
+        }
       }
-      for (int row = 0; scan.withRowPosition() && row < rows; row++) {
-        columns[width].setLong(row, position + row);
+      int kept = 0;
+      for (int run = 0; run < runs.length; kept += runs[run + 1], run += 2) {
+        for (int row = 0; scan.withRowPosition() && row < runs[run + 1]; row++) {
+          columns[width].setLong(kept + row, position + runs[run] + row);
+        }
       }
-      return rows;
+      return kept;
     }
 
     @Override

@@ -57,6 +57,19 @@ class AcidFolderTest {
   }
 
   @Test
+  void aDeltaOfSeveralWritesIsReadRowByRow() throws IOException {
+    var options = options(4).maximumWriteId(6);
+    RecordUpdater stream =
+        new OrcOutputFormat().getRecordUpdater(Uris.hadoopPath(folder.toString()), options);
+    for (int write = 4; write <= 6; write++) {
+      stream.insert(write, List.of(10 * write, List.of()));
+    }
+    stream.close(false);
+    assertThat(read("6:9223372036854775807::5"))
+        .containsExactlyInAnyOrder("1", "2", "4", "5", "40", "60");
+  }
+
+  @Test
   void anInsertOnlyTablesFilesMayHaveAnyName() throws IOException {
     folder = tables.newFolder();
     table =
@@ -116,20 +129,23 @@ class AcidFolderTest {
   }
 
   private RecordUpdater updater(long writeId) throws IOException {
+    return new OrcOutputFormat()
+        .getRecordUpdater(Uris.hadoopPath(folder.toString()), options(writeId));
+  }
+
+  private AcidOutputFormat.Options options(long writeId) throws IOException {
     var rows =
         ObjectInspectorFactory.getStandardStructObjectInspector(
             List.of("n", "id"),
             List.of(
                 PrimitiveObjectInspectorFactory.javaIntObjectInspector,
                 RecordIdentifier.StructInfo.oi));
-    var options =
-        new AcidOutputFormat.Options(tables.conf())
-            .filesystem(new FileSystems(tables).hadoop(folder.toString()))
-            .inspector(rows)
-            .recordIdColumn(1)
-            .bucket(0)
-            .minimumWriteId(writeId)
-            .maximumWriteId(writeId);
-    return new OrcOutputFormat().getRecordUpdater(Uris.hadoopPath(folder.toString()), options);
+    return new AcidOutputFormat.Options(tables.conf())
+        .filesystem(new FileSystems(tables).hadoop(folder.toString()))
+        .inspector(rows)
+        .recordIdColumn(1)
+        .bucket(0)
+        .minimumWriteId(writeId)
+        .maximumWriteId(writeId);
   }
 }
