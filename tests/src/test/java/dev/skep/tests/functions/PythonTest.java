@@ -157,6 +157,11 @@ class PythonTest {
     assertThat(
             row(
                 session,
+                "SELECT hex(pd_upper(s)), hex(pa_upper(s)) FROM (SELECT explode(array(decode(unhex('610062'), 'UTF-8'))) s) t"))
+        .isEqualTo("410042 | 410042");
+    assertThat(
+            row(
+                session,
                 "SELECT string(pd_later(TIMESTAMP '2024-02-28 01:02:03.5')), pa_same(map('k', array(DATE '2024-02-29')))"))
         .isEqualTo("2024-02-29 01:02:03.5 | {\"k\":[\"2024-02-29\"]}");
     assertThatThrownBy(() -> row(session, "SELECT pd_short(1)"))

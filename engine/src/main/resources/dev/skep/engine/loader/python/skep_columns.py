@@ -147,26 +147,30 @@ class Arrow:
         import pyarrow.compute
 
         self.arrow, self.compute = pyarrow, pyarrow.compute
+        self.zero, self.one = pyarrow.array([0], pyarrow.int64()), pyarrow.scalar(1, pyarrow.int64())
 
     def read(self, column, sql_type):
         arrow = self.arrow
         if column.form in (WHOLE, REAL) and not column.has_nulls:
             kind = arrow.int64() if column.form == WHOLE else arrow.float64()
             return arrow.Array.from_buffers(kind, len(column.marks), [None, arrow.py_buffer(column.data)])
-        if column.form == TEXT and column.data.count(0) == len(column.marks):
-            return self.read_texts(column)
+        if column.form == TEXT:
+            try:
+                return self.read_texts(column)
+            except arrow.ArrowInvalid:
+                pass  # Bytes that are not UTF-8 are replaced below.
         return arrow.array(read(column, sql_type), self.type_of(sql_type))
 
     def read_texts(self, column):
-        """Makes no Python object of any text."""
-        arrow, rows = self.arrow, len(column.marks)
-        whole = arrow.array([column.data.decode(errors="replace")], arrow.large_string())
-        texts = self.compute.split_pattern(whole, "\0").values[:rows]
-        if not column.has_nulls:
-            return texts
-        marks = arrow.Array.from_buffers(arrow.int32(), rows, [None, arrow.py_buffer(column.marks)])
-        present = self.compute.greater_equal(marks, arrow.scalar(0, arrow.int32()))
-        return arrow.Array.from_buffers(texts.type, rows, [present.buffers()[1], *texts.buffers()[1:]])
+        """Makes no Python object of any text: the marks say where each one ends."""
+        arrow, compute, rows = self.arrow, self.compute, len(column.marks)
+        marks = arrow.Array.from_buffers(arrow.int32(), rows, [None, arrow.py_buffer(column.marks)]).cast(arrow.int64())
+        sizes = compute.add(compute.max_element_wise(marks, self.zero[0]), self.one)
+        starts = compute.cumulative_sum(arrow.concat_arrays([self.zero, sizes]))
+        present = compute.greater_equal(marks, self.zero[0]).buffers()[1] if column.has_nulls else None
+        buffers = [present, starts.buffers()[1], arrow.py_buffer(column.data)]
+        ended = arrow.Array.from_buffers(arrow.large_binary(), rows, buffers)
+        return compute.binary_slice(ended, 0, -1).cast(arrow.large_string())
 
     def write_texts(self, texts):
         """None if a text has a zero byte of its own."""
